@@ -1,0 +1,22 @@
+/* The commands, and the option parsing that they share. */
+#ifndef COMMAND_H
+#define COMMAND_H
+
+#include "support.h"
+
+typedef struct {
+    const char *name;
+    const char *operands; /* for the usage line */
+    const char *summary;
+    const char *example;
+    int (*run)(char **arguments); /* arguments[0] is the command's name */
+} Command;
+
+extern const Command generate_command, kernels_command, diff_command, doctor_command;
+
+/* Fills `options`, whose strings the pool then owns, and returns the operands. -IDIR and -DNAME
+ * are read as a compiler would. Words after "--" go to `passed_on`, or with NULL are operands. */
+GPtrArray *command_parse(const Command *command, char **arguments, const GOptionEntry *options,
+                         GPtrArray *passed_on);
+
+#endif

@@ -1,0 +1,56 @@
+/* cuda-dyn: picks the command. */
+#include <clang-c/Index.h>
+#include <locale.h>
+#include <stdio.h>
+
+#include "command.h"
+
+static const Command *const commands[] = {&generate_command, &kernels_command, &diff_command,
+                                          &doctor_command};
+
+static int print_usage(FILE *stream, int status) {
+    fputs("Usage:\n  cuda-dyn COMMAND [OPTION...]\n\nCommands:\n", stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    fprintf(stream,
+            "\n'cuda-dyn COMMAND --help' lists a command's options, and 'cuda-dyn --version' the "
+            "versions.\n\nExample:\n  %s\n",
+            generate_command.example);
+    return status;
+}
+
+static int print_version(void) {
+    CXString clang = clang_getClangVersion();
+    printf("cuda-dyn %s\nlibclang: %s\n", CUDA_DYN_VERSION, clang_getCString(clang));
+    clang_disposeString(clang);
+    return 0;
+}
+
+static int run(char **arguments) {
+    const char *name = arguments[0];
+    if (!name)
+        return print_usage(stderr, 1);
+    if (same(name, "--help") || same(name, "-h") || same(name, "help"))
+        return print_usage(stdout, 0);
+    if (same(name, "--version"))
+        return print_version();
+    GPtrArray *names = pool_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (same(name, commands[i]->name))
+            return commands[i]->run(arguments);
+        g_ptr_array_add(names, (char *)commands[i]->name);
+    }
+    fail("'%s' is not a command.%s See 'cuda-dyn --help'.", name, suggestion(name, names));
+}
+
+int main(int argc, char **argv) {
+    setlocale(LC_CTYPE, "");
+#ifdef G_OS_WIN32
+    argv = pool_own(g_win32_get_command_line(), (GDestroyNotify)g_strfreev);
+#endif
+    int status = run(argv + (argc > 0));
+    if (fflush(stdout) != 0)
+        fail("cannot write to standard output");
+    pool_release();
+    return status;
+}

@@ -1,0 +1,117 @@
+/* What a call gives when its function is missing, and how a failure reaches the handler. */
+#include "runtime.h"
+
+static void *cuda_dyn_handler;
+
+/* The entry of this thread's last call that found no function, until that is reported. */
+static CUDA_DYN_THREAD const char *cuda_dyn_last_missing;
+
+void cuda_dyn_print_error(const cuda_dyn_error *error) {
+    fprintf(stderr, "%s\n", error->message);
+}
+
+CUDA_DYN_OPTIONAL(handler) void cuda_dyn_exit_on_error(const cuda_dyn_error *error) {
+    cuda_dyn_print_error(error);
+    exit(EXIT_FAILURE);
+}
+
+CUDA_DYN_OPTIONAL(handler)
+cuda_dyn_error_handler cuda_dyn_set_error_handler(cuda_dyn_error_handler handler) {
+    void *previous = CUDA_DYN_SET(&cuda_dyn_handler, CUDA_DYN_AS(void *, handler));
+    return previous ? CUDA_DYN_AS(cuda_dyn_error_handler, previous) : cuda_dyn_print_error;
+}
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_enum_name(const char *names, long long value) {
+    char key[24];
+    snprintf(key, sizeof key, "%lld", value);
+    return cuda_dyn_fact(names, key);
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_missing_status(const struct cuda_dyn_loaded *loaded) {
+    return cuda_dyn_number(loaded->facts, loaded->lookup ? "no-function" : "no-library");
+}
+
+static char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded, const char *entry) {
+    if (!loaded->lookup)
+        return cuda_dyn_join(loaded->text, "", "");
+    char *why = NULL;
+    const char *refusal = cuda_dyn_refusal(loaded, entry);
+    cuda_dyn_append(&why, "%s is %s %s", entry, refusal ? "not called in" : "missing from",
+                    loaded->text);
+    struct cuda_dyn_version version;
+    if (cuda_dyn_ask_version(cuda_dyn_fact(loaded->facts, "version"), loaded->lookup,
+                             loaded->context, &version) &&
+        version.status == 0)
+        cuda_dyn_append(&why, ", which is version %s", version.text);
+    long since = strtol(strchr(cuda_dyn_next(entry), ' '), NULL, 10);
+    if (refusal)
+        cuda_dyn_append(&why, ": %s", refusal);
+    else if (since)
+        cuda_dyn_append(&why, "; it came with CUDA %ld.%ld", since / 1000, since % 1000 / 10);
+    cuda_dyn_append(&why, ". Install a version of %s that has it.",
+                    cuda_dyn_fact(loaded->facts, "title"));
+    return why;
+}
+
+/* Frees `message`, which holds the error up to its reason. */
+static void cuda_dyn_raise(cuda_dyn_error *error, char *message) {
+    if (*error->reason)
+        cuda_dyn_append(&message, "\n%s", error->reason);
+    error->message = message ? message : error->call;
+    void *handler = CUDA_DYN_GET(&cuda_dyn_handler);
+    (handler ? CUDA_DYN_AS(cuda_dyn_error_handler, handler) : cuda_dyn_print_error)(error);
+    free(message);
+}
+
+/* Returns what the call should: the library's own error status, or else zero. */
+intptr_t cuda_dyn_missing(const char *entry) {
+    static CUDA_DYN_THREAD int reporting;
+    cuda_dyn_library library = cuda_dyn_library_of(entry);
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(library);
+    cuda_dyn_last_missing = entry;
+    if (strstr(cuda_dyn_next(entry), "STATUS"))
+        return cuda_dyn_missing_status(loaded);
+    if (reporting) /* the handler itself made this call */
+        return 0;
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    char *why = cuda_dyn_why_missing(loaded, entry);
+    cuda_dyn_error error = {library, "", 0, entry, 0, "", "", why ? why : "", ""};
+    reporting = 1;
+    cuda_dyn_raise(&error, cuda_dyn_join(entry, " ", "could not be called"));
+    reporting = 0;
+    free(why);
+    cuda_dyn_os_restore_errno(saved);
+    return 0;
+}
+
+/* Completes `error` and hands it on. `symbol` is the function that was called, or NULL for a
+ * status already in hand. `describe` gives the library's own text, and may be NULL. */
+CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(check) void cuda_dyn_report_status(
+    cuda_dyn_error *error, const char *names, const char *symbol, const char *(*describe)(int)) {
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    const char *entry = cuda_dyn_last_missing;
+    char *why = NULL;
+    cuda_dyn_last_missing = NULL;
+    if (entry && cuda_dyn_library_of(entry) == error->library &&
+        (!symbol || strcmp(symbol, entry) == 0)) {
+        const struct cuda_dyn_loaded *loaded = cuda_dyn_get(error->library);
+        if (error->status == cuda_dyn_missing_status(loaded))
+            why = cuda_dyn_why_missing(loaded, entry);
+    }
+    if (why || !error->reason)
+        error->reason = why ? why : "";
+    const char *name = cuda_dyn_enum_name(names, error->status);
+    const char *text = describe ? describe(error->status) : "";
+    error->name = name ? name : "unknown status";
+    /* Without the library, the text only repeats the name or the reason. */
+    error->text = strncmp(text, error->name, strlen(error->name)) == 0 ||
+                          strcmp(text, error->reason) == 0
+                      ? ""
+                      : text;
+    char *message = NULL;
+    cuda_dyn_append(&message, "%s:%d: %s failed: %s (%d)%s%s", error->file, error->line,
+                    error->call, error->name, error->status, *error->text ? ": " : "", error->text);
+    cuda_dyn_raise(error, message);
+    free(why);
+    cuda_dyn_os_restore_errno(saved);
+}

@@ -1,0 +1,213 @@
+/* Linux: dlopen, and where installations keep their libraries. */
+#include "runtime.h"
+
+#ifdef __linux__
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#if defined(__aarch64__)
+#define CUDA_DYN_MULTIARCH "aarch64-linux-gnu"
+#elif defined(__x86_64__)
+#define CUDA_DYN_MULTIARCH "x86_64-linux-gnu"
+#else
+#define CUDA_DYN_MULTIARCH "*-linux-gnu*"
+#endif
+
+/* Neither "stubs" nor "compat" is here: both hold a libcuda that is not this machine's. */
+#define CUDA_DYN_PREFIX_LAYOUT "lib64\0lib\0targets/*/lib\0extras/CUPTI/lib64\0"
+
+static const char cuda_dyn_in_this_module = 0;
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
+    Dl_info info;
+    return dladdr(&cuda_dyn_in_this_module, &info) ? NULL : "in a statically linked program";
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name) {
+    const char *value = getauxval(AT_SECURE) ? NULL : getenv(name);
+    return value && *value ? cuda_dyn_join(value, "", "") : NULL;
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_real_path(const char *path) {
+    return realpath(path, NULL);
+}
+
+/* Refused with raised privileges, where a hard link could move the program's folder. */
+CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(steer) char *cuda_dyn_os_own_path(cuda_dyn_base base) {
+    uintptr_t address = base == CUDA_DYN_FROM_MODULE ? (uintptr_t)&cuda_dyn_in_this_module
+                                                     : (uintptr_t)getauxval(AT_PHDR);
+    /* The kernel's list is right after a chdir, and for a program started through ld.so. */
+    FILE *maps = getauxval(AT_SECURE) ? NULL : fopen("/proc/self/maps", "re");
+    char *line = NULL, *path = NULL, *rest;
+    size_t capacity = 0;
+    while (maps && !path && getline(&line, &capacity, maps) > 0)
+        if (strtoull(line, &rest, 16) <= address && address < strtoull(rest + 1, &rest, 16) &&
+            (rest = strchr(rest, '/')) != NULL)
+            path = cuda_dyn_copy(rest, strlen(rest) - 1);
+    free(line);
+    if (maps)
+        fclose(maps);
+    return path;
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pattern,
+                                              const char *below) {
+    char *best = NULL;
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return NULL;
+    for (const struct dirent *item; (item = readdir(listing)) != NULL;)
+        cuda_dyn_rank(&best, item->d_name, pattern, below);
+    closedir(listing);
+    return best;
+}
+
+/* dlopen hangs on a pipe, and dies of SIGBUS on a library that was cut short. */
+static const char *cuda_dyn_hazard(const char *path) {
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return strerror(errno);
+    const char *hazard = NULL;
+    struct stat status;
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segment;
+    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
+        hazard = "not a regular file";
+    else if (pread(file, &header, sizeof header, 0) == sizeof header &&
+             header.e_phentsize == sizeof segment)
+        for (size_t i = 0; i < header.e_phnum; i++)
+            if (pread(file, &segment, sizeof segment,
+                      (off_t)(header.e_phoff + i * sizeof segment)) == sizeof segment &&
+                segment.p_type == PT_LOAD &&
+                segment.p_offset + segment.p_filesz > (uint64_t)status.st_size)
+                hazard = "the file is cut short";
+    close(file);
+    return hazard;
+}
+
+/* RTLD_NOW turns a symbol that the library itself lacks into a reason, not a later abort. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why) {
+    const char *reason = *path == '/' ? cuda_dyn_hazard(path) : NULL;
+    void *handle = reason ? NULL : dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (handle)
+        return handle;
+    if (!reason)
+        reason = dlerror();
+    size_t length = strlen(path);
+    if (reason && strncmp(reason, path, length) == 0 && reason[length] == ':')
+        reason += length + 2;
+    *why = reason ? cuda_dyn_join(reason, "", "") : NULL;
+    return NULL;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {
+    dlclose(handle);
+}
+
+CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol) {
+    void *address = dlsym(handle, symbol);
+    if (!address)
+        dlerror(); /* not the program's error to find later */
+    return address;
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle) {
+    struct link_map *map = NULL;
+    if (dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0 || !*map->l_name)
+        return NULL;
+    return cuda_dyn_join(map->l_name, "", "");
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name) {
+    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    char *path = handle ? cuda_dyn_os_path_of(handle) : NULL;
+    if (handle)
+        dlclose(handle);
+    else
+        dlerror();
+    return path;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted) {
+#ifdef __GLIBC__
+    Dl_serinfo measure, *list = NULL;
+    char *first = NULL;
+    if (dlinfo(handle, RTLD_DI_SERINFOSIZE, &measure) == 0)
+        list = (Dl_serinfo *)malloc(measure.dls_size + sizeof measure);
+    if (list) {
+        *list = measure;
+        const Dl_serpath *folders = list->dls_serpath;
+        for (unsigned i = 0, count = dlinfo(handle, RTLD_DI_SERINFO, list) ? 0 : list->dls_cnt;
+             i < count && !first; i++) {
+            char *path = cuda_dyn_join(folders[i].dls_name, "/", name);
+            first = path ? realpath(path, NULL) : NULL;
+            free(path);
+        }
+    }
+    char *real = wanted ? realpath(wanted, NULL) : NULL;
+    /* The cache cannot be listed, but RTLD_NOLOAD sets no error for a file that it knows. */
+    int finds = wanted ? first && real && strcmp(first, real) == 0
+                       : first || (!dlopen(name, RTLD_LAZY | RTLD_NOLOAD) && !dlerror());
+    free(real);
+    free(first);
+    free(list);
+    return finds;
+#else
+    (void)handle, (void)name, (void)wanted;
+    return 0;
+#endif
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
+                                                 const char *variable) {
+    return cuda_dyn_try_roots(
+        search, variable, "",
+        cuda_dyn_fact(search->facts, "cuda")
+            ? "lib/python*/site-packages/nvidia/*/lib\0lib64/python*/site-packages/nvidia/*/lib\0"
+              "lib\0targets/*/lib\0"
+            : "lib\0");
+}
+
+/* LD_LIBRARY_PATH is walked here, since dlopen stops at the first file, usable or not. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search) {
+    if (cuda_dyn_try_list(search, "LD_LIBRARY_PATH"))
+        return 1;
+    if (search->loader_unsafe)
+        return cuda_dyn_pass_over(search, "the system's loader",
+                                  "skipped, as LD_LIBRARY_PATH may lead into the working folder");
+    return cuda_dyn_try(search, search->file, CUDA_DYN_BY_LOADER);
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_prefix(struct cuda_dyn_search *search, const char *variable) {
+    return cuda_dyn_try_roots(search, variable, "", CUDA_DYN_PREFIX_LAYOUT);
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_usual(struct cuda_dyn_search *search) {
+    if ((cuda_dyn_fact(search->facts, "cuda") &&
+         cuda_dyn_try_roots(search, NULL, "usr/local/cuda\0usr/local/cuda-*\0opt/cuda\0",
+                            CUDA_DYN_PREFIX_LAYOUT)) ||
+        cuda_dyn_try_roots(search, NULL, "usr\0", "lib/" CUDA_DYN_MULTIARCH "\0lib64\0lib\0"))
+        return 1;
+    /* Where Debian, containers, WSL, Jetson and NixOS keep the driver. */
+    const char *folder = cuda_dyn_fact(search->facts, "driver")
+                             ? "/usr/lib/" CUDA_DYN_MULTIARCH "/nvidia/current\0"
+                               "/usr/local/nvidia/lib64\0/usr/lib/wsl/lib\0"
+#ifdef __aarch64__
+                               "/usr/lib/aarch64-linux-gnu/nvidia\0"
+                               "/usr/lib/aarch64-linux-gnu/tegra\0"
+#endif
+                               "/run/opengl-driver/lib\0"
+                             : "";
+    for (; *folder; folder = cuda_dyn_next(folder))
+        if (cuda_dyn_walk(folder, search->file, cuda_dyn_try_in_folder, search))
+            return 1;
+    return 0;
+}
+
+#endif

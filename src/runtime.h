@@ -1,0 +1,312 @@
+/* What the parts of the runtime share.
+ *
+ * The runtime takes no lock. Threads that race each do the work, and the first to finish
+ * publishes a record that never changes again. So a call from a library's constructor, or in a
+ * child after fork, has nothing to wait for. */
+#ifndef CUDA_DYN_RUNTIME_H
+#define CUDA_DYN_RUNTIME_H
+
+#if defined(__linux__) && !defined(_GNU_SOURCE)
+#define _GNU_SOURCE
+#endif
+#if defined(_MSC_VER) && !defined(_CRT_SECURE_NO_WARNINGS)
+#define _CRT_SECURE_NO_WARNINGS
+#endif
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef _WIN32
+#ifndef WIN32_LEAN_AND_MEAN
+#define WIN32_LEAN_AND_MEAN
+#endif
+#include <windows.h>
+#endif
+
+#if defined(_MSC_VER) && !defined(__GNUC__)
+#define CUDA_DYN_MSVC
+#endif
+
+/* Nothing is exported, unless -DCUDA_DYN_SHARED asks for one copy that modules share. */
+#ifdef _WIN32
+#define CUDA_DYN_HIDDEN
+#define CUDA_DYN_EXPORTED __declspec(dllexport)
+#else
+#define CUDA_DYN_HIDDEN __attribute__((visibility("hidden")))
+#define CUDA_DYN_EXPORTED __attribute__((visibility("default")))
+#endif
+#undef CUDA_DYN_API
+#ifdef CUDA_DYN_SHARED
+#define CUDA_DYN_API CUDA_DYN_EXPORTED
+#else
+#define CUDA_DYN_API CUDA_DYN_HIDDEN
+#endif
+
+#include "loader.h"
+
+#ifdef CUDA_DYN_MSVC
+#define CUDA_DYN_UNUSED
+#define CUDA_DYN_USED
+#define CUDA_DYN_THREAD __declspec(thread)
+#else
+#define CUDA_DYN_UNUSED __attribute__((unused))
+#define CUDA_DYN_USED __attribute__((used))
+#define CUDA_DYN_THREAD __thread
+#endif
+
+#if defined(_WIN32) || defined(CUDA_DYN_MSVC)
+#define CUDA_DYN_PRINTF(position)
+#else
+#define CUDA_DYN_PRINTF(position) __attribute__((format(printf, position, position + 1)))
+#endif
+
+/* A section of its own lets --gc-sections drop a part even without -ffunction-sections. */
+#ifdef __ELF__
+#define CUDA_DYN_SECTION(name) __attribute__((section(name)))
+#else
+#define CUDA_DYN_SECTION(name)
+#endif
+#define CUDA_DYN_OPTIONAL(part) CUDA_DYN_SECTION(".text.cuda_dyn_" #part)
+
+#ifdef CUDA_DYN_FOLDED
+#define CUDA_DYN_PRIVATE static CUDA_DYN_UNUSED
+#else
+#define CUDA_DYN_PRIVATE
+#endif
+
+/* ISO C converts between data and code pointers only through an integer. */
+#define CUDA_DYN_AS(type, pointer) ((type)(uintptr_t)(pointer))
+
+/* Atomic pointers. Stubs need only an acquire; the rest is sequentially consistent. */
+#ifdef CUDA_DYN_MSVC
+static __forceinline void *cuda_dyn_acquire(void **place) {
+    void *value = *(void *volatile *)place;
+#ifdef _M_X64
+    _ReadWriteBarrier();
+#else
+    MemoryBarrier();
+#endif
+    return value;
+}
+#define CUDA_DYN_ACQUIRE(place) cuda_dyn_acquire(place)
+#define CUDA_DYN_GET(place) InterlockedCompareExchangePointer(place, NULL, NULL)
+#define CUDA_DYN_SET(place, value) InterlockedExchangePointer(place, value)
+#define CUDA_DYN_REPLACE(place, old, value)                                                        \
+    (InterlockedCompareExchangePointer(place, value, old) == (old))
+#else
+#define CUDA_DYN_ACQUIRE(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
+#define CUDA_DYN_GET(place) __atomic_load_n(place, __ATOMIC_SEQ_CST)
+#define CUDA_DYN_SET(place, value) __atomic_exchange_n(place, (void *)(value), __ATOMIC_SEQ_CST)
+#define CUDA_DYN_REPLACE(place, old, value)                                                        \
+    __sync_bool_compare_and_swap(place, (void *)(old), (void *)(value))
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Text. A string that is built here is on the heap, and NULL if memory ran out. */
+
+CUDA_DYN_PRIVATE char *cuda_dyn_copy(const char *text, size_t length);
+CUDA_DYN_PRIVATE char *cuda_dyn_join(const char *first, const char *between, const char *last);
+CUDA_DYN_PRIVATE void cuda_dyn_vappend(char **text, const char *format, va_list arguments);
+CUDA_DYN_PRIVATE void cuda_dyn_append(char **text, const char *format, ...) CUDA_DYN_PRINTF(2);
+CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name);
+
+/* A list is strings laid end to end, closed by an empty one. Facts are a list of "key=value".
+ * Neither holds a pointer, so they cost no relocation at start-up. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_next(const char *item);
+CUDA_DYN_PRIVATE const char *cuda_dyn_fact_value(const char *fact, const char *key);
+CUDA_DYN_PRIVATE const char *cuda_dyn_fact(const char *facts, const char *key);
+CUDA_DYN_PRIVATE int cuda_dyn_number(const char *facts, const char *key);
+#define CUDA_DYN_EACH_FACT(value, facts, key)                                                      \
+    for (const char *value = cuda_dyn_fact(facts, key); value;                                     \
+         value = cuda_dyn_fact(cuda_dyn_next(value), key))
+
+/* The search for one library. */
+
+struct cuda_dyn_search {
+    const char *facts;
+    const char *file;     /* may hold a wildcard */
+    const char *variable; /* names the one file to load */
+    const char *folders;  /* the application's own, as a list */
+    int helper;           /* `file` is one that the library opens later, not the library */
+    char *tried;          /* a line for each file that was passed over */
+    char *seen;           /* the real folders that were looked into */
+    int terse;            /* leave folders that do not exist out of `tried` */
+    int loader_unsafe;    /* the OS loader would take the file from the working folder */
+    void *handle;         /* the result, with its path */
+    char *path;
+};
+
+/* Where a candidate comes from, which decides how far it is trusted. */
+enum cuda_dyn_source { CUDA_DYN_IN_FOLDER, CUDA_DYN_BY_LOADER, CUDA_DYN_NAMED, CUDA_DYN_RESIDENT };
+
+typedef int (*cuda_dyn_visit)(void *context, const char *path);
+
+CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search, const char *facts,
+                                            const char *folders);
+CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search);
+CUDA_DYN_PRIVATE char *cuda_dyn_explain(const struct cuda_dyn_search *search);
+CUDA_DYN_PRIVATE void cuda_dyn_end_search(struct cuda_dyn_search *search);
+CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path,
+                                  enum cuda_dyn_source source);
+CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *search, const char *path);
+CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable);
+CUDA_DYN_PRIVATE int cuda_dyn_try_roots(struct cuda_dyn_search *search, const char *variable,
+                                        const char *roots, const char *layout);
+CUDA_DYN_PRIVATE int cuda_dyn_pass_over(struct cuda_dyn_search *search, const char *what,
+                                        const char *format, ...) CUDA_DYN_PRINTF(3);
+CUDA_DYN_PRIVATE int cuda_dyn_is_usable(struct cuda_dyn_search *search, const char *variable,
+                                        const char *path);
+CUDA_DYN_PRIVATE int cuda_dyn_exists(void *unused, const char *path);
+CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome);
+CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_dyn_visit visit,
+                                   void *context);
+CUDA_DYN_PRIVATE int cuda_dyn_walk_installation(const char *path, const char *name,
+                                                cuda_dyn_visit visit, void *context);
+CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
+                                    const char *below);
+CUDA_DYN_PRIVATE char *cuda_dyn_folder_of(const char *path);
+
+/* The outcome of a search, or what the application supplied. */
+struct cuda_dyn_loaded {
+    const char *facts;
+    cuda_dyn_lookup lookup; /* NULL if the search failed */
+    void *context;
+    char *text; /* the path, or why the search failed */
+    void *epoch;
+    void *previous; /* an earlier failure, whose text a caller may still hold */
+};
+
+struct cuda_dyn_version {
+    int status, major;
+    char text[64];
+};
+
+CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const char *call, cuda_dyn_lookup lookup, void *context,
+                                          struct cuda_dyn_version *version);
+CUDA_DYN_PRIVATE void cuda_dyn_describe(FILE *stream, const struct cuda_dyn_loaded *loaded);
+
+/* Loading and binding. */
+
+/* A library's facts for the toolkit that the loader was generated from (0) or the other one that
+ * it accepts (1), or NULL. Libraries are counted from 0 by `index`. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_facts(int index, int toolkit);
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_peek(int index);
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(cuda_dyn_library library);
+CUDA_DYN_PRIVATE void cuda_dyn_advance(void **counter);
+CUDA_DYN_PRIVATE const char *cuda_dyn_refusal(const struct cuda_dyn_loaded *loaded,
+                                              const char *symbol);
+
+/* One place of the dispatch table. It starts as zeros. */
+struct cuda_dyn_slot {
+    void *target;
+    void *next_bound;
+    void *claim;
+};
+
+/* A function's entry is a list of two: its symbol, then "LIBRARY SINCE RESULT". RESULT is
+ * STATUS for a function that returns one. The assembly stubs call these two. */
+CUDA_DYN_HIDDEN CUDA_DYN_USED void *cuda_dyn_bind(struct cuda_dyn_slot *slot, const char *entry);
+CUDA_DYN_HIDDEN CUDA_DYN_USED intptr_t cuda_dyn_missing(const char *entry);
+
+CUDA_DYN_PRIVATE cuda_dyn_library cuda_dyn_library_of(const char *entry);
+CUDA_DYN_PRIVATE int cuda_dyn_missing_status(const struct cuda_dyn_loaded *loaded);
+CUDA_DYN_PRIVATE const char *cuda_dyn_enum_name(const char *names, long long value);
+CUDA_DYN_PRIVATE void cuda_dyn_report_status(cuda_dyn_error *error, const char *names,
+                                             const char *symbol, const char *(*describe)(int));
+
+/* The error-string functions, one helper for each shape that they come in. */
+struct cuda_dyn_describer {
+    struct cuda_dyn_slot *slot;
+    const char *entry;
+    const char *names;
+    int explains; /* it gives a status's text, not its name */
+};
+CUDA_DYN_PRIVATE const char *cuda_dyn_return_string(struct cuda_dyn_describer self, int status);
+CUDA_DYN_PRIVATE int cuda_dyn_store_string(struct cuda_dyn_describer self, int status,
+                                           const char **string);
+CUDA_DYN_PRIVATE const char *cuda_dyn_return_message(struct cuda_dyn_describer self, void *object);
+CUDA_DYN_PRIVATE void cuda_dyn_copy_message(struct cuda_dyn_describer self, char *buffer,
+                                            size_t size);
+
+#ifdef CUDA_DYN_TRACE
+struct cuda_dyn_value {
+    const void *address;
+    size_t size;
+};
+/* The "VALUE=NAME" facts of the enum that a signature calls e<number>. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_enum(int number);
+CUDA_DYN_PRIVATE void cuda_dyn_trace(const char *entry, const char *signature,
+                                     const struct cuda_dyn_value *values, uint64_t start);
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void);
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void);
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void);
+/* Opens for writing without emptying: of several racing threads, only one may do that. */
+CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path);
+CUDA_DYN_PRIVATE void cuda_dyn_os_empty(FILE *stream);
+CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked);
+#endif
+
+/* The operating system. Paths are UTF-8. */
+
+#ifdef _WIN32
+#define CUDA_DYN_SLASH "\\"
+#define CUDA_DYN_SLASHES "\\/"
+#define CUDA_DYN_LIST_SEPARATOR ";"
+#define CUDA_DYN_LIB_FOLDER "bin"
+#define CUDA_DYN_WHEEL_LAYOUT "*/bin/x86_64\0*/bin/x64\0*/bin\0"
+#else
+#define CUDA_DYN_SLASH "/"
+#define CUDA_DYN_SLASHES "/"
+#define CUDA_DYN_LIST_SEPARATOR ":"
+#define CUDA_DYN_LIB_FOLDER "lib"
+#define CUDA_DYN_WHEEL_LAYOUT "*/lib\0"
+#endif
+
+/* What the program's last failed system call left behind, kept across the loader's work. */
+struct cuda_dyn_errno {
+    int libc;
+    unsigned long system;
+};
+CUDA_DYN_PRIVATE struct cuda_dyn_errno cuda_dyn_os_save_errno(void);
+CUDA_DYN_PRIVATE void cuda_dyn_os_restore_errno(struct cuda_dyn_errno saved);
+
+/* Why this program can load no library at all, or NULL. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void);
+/* NULL if the variable is unset or empty, or the program runs with raised privileges. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name);
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path);
+/* The one spelling of an existing file or folder, else NULL. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_real_path(const char *path);
+CUDA_DYN_PRIVATE char *cuda_dyn_os_own_path(cuda_dyn_base base);
+/* The name in `folder` that matches `pattern` and ranks next under `below`, or first. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pattern,
+                                              const char *below);
+/* `path` is absolute, or a bare name for the OS loader. Sets `*why` on failure. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why);
+CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle);
+CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol);
+CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle);
+/* The path of the library of this name that is in the process already, or NULL. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name);
+/* Whether the library `handle`, opening `name` itself, would get `wanted`, or any if NULL. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted);
+/* The steps of the search that differ between systems. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
+                                                 const char *variable);
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search);
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_prefix(struct cuda_dyn_search *search, const char *variable);
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_usual(struct cuda_dyn_search *search);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

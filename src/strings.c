@@ -1,0 +1,61 @@
+/* Error-string functions. Programs call them when something has gone wrong, so they give a valid
+ * string whatever is missing, and whatever the library answers. */
+#include "runtime.h"
+
+static CUDA_DYN_OPTIONAL(strings) void *cuda_dyn_describer_target(struct cuda_dyn_describer self) {
+    void *target = CUDA_DYN_ACQUIRE(&self.slot->target);
+    return target ? target : cuda_dyn_bind(self.slot, self.entry);
+}
+
+static CUDA_DYN_OPTIONAL(strings) const char *cuda_dyn_own_string(struct cuda_dyn_describer self,
+                                                                  int status) {
+    static CUDA_DYN_THREAD char unknown[32];
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(cuda_dyn_library_of(self.entry));
+    if (self.explains && !loaded->lookup && status == cuda_dyn_missing_status(loaded))
+        return loaded->text;
+    const char *name = cuda_dyn_enum_name(self.names, status);
+    if (name)
+        return name;
+    snprintf(unknown, sizeof unknown, "unknown status %d", status);
+    return unknown;
+}
+
+CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
+    char *cuda_dyn_return_string(struct cuda_dyn_describer self, int status) {
+    void *target = cuda_dyn_describer_target(self);
+    const char *string = target ? CUDA_DYN_AS(const char *(*)(int), target)(status) : NULL;
+    return string ? string : cuda_dyn_own_string(self, status);
+}
+
+CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) int cuda_dyn_store_string(
+    struct cuda_dyn_describer self, int status, const char **string) {
+    void *target = cuda_dyn_describer_target(self);
+    int result = 0;
+    if (string)
+        *string = NULL;
+    if (target)
+        result = CUDA_DYN_AS(int (*)(int, const char **), target)(status, string);
+    else if (!string || !cuda_dyn_enum_name(self.names, status))
+        result = (int)cuda_dyn_missing(self.entry);
+    if (string && !*string)
+        *string = cuda_dyn_own_string(self, status);
+    return result;
+}
+
+/* The two below give the last error's message, and take no status. */
+
+CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
+    char *cuda_dyn_return_message(struct cuda_dyn_describer self, void *object) {
+    void *target = cuda_dyn_describer_target(self);
+    const char *message = target ? CUDA_DYN_AS(const char *(*)(void *), target)(object) : NULL;
+    return message ? message : cuda_dyn_load_error(cuda_dyn_library_of(self.entry));
+}
+
+CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) void cuda_dyn_copy_message(
+    struct cuda_dyn_describer self, char *buffer, size_t size) {
+    void *target = cuda_dyn_describer_target(self);
+    if (target)
+        CUDA_DYN_AS(void (*)(char *, size_t), target)(buffer, size);
+    else if (buffer)
+        snprintf(buffer, size, "%s", cuda_dyn_load_error(cuda_dyn_library_of(self.entry)));
+}

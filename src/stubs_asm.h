@@ -1,0 +1,238 @@
+/* The assembly stubs. Each has a section of its own, so that --gc-sections can drop it.
+ *
+ * A stub jumps to its slot's target. If there is none, it goes to cuda_dyn_first_call, which
+ * saves the argument registers around cuda_dyn_bind. The stack is never touched, so any
+ * parameter list passes through. A missing function returns cuda_dyn_missing's value, and 0.0. */
+#ifndef CUDA_DYN_STUBS_ASM_H
+#define CUDA_DYN_STUBS_ASM_H
+
+#include "stubs.h"
+
+/* clang-format off */
+#ifdef CUDA_DYN_SHARED
+#define CUDA_DYN_ASM_HIDE ""
+#else
+#define CUDA_DYN_ASM_HIDE "  .hidden \\name\n"
+#endif
+
+#if defined(__CET__) && (__CET__ & 1)
+#define CUDA_DYN_ASM_LANDING "  endbr64\n"
+#elif defined(__ARM_FEATURE_BTI_DEFAULT)
+#define CUDA_DYN_ASM_LANDING "  hint 34\n" /* bti c */
+#else
+#define CUDA_DYN_ASM_LANDING ""
+#endif
+
+#define CUDA_DYN_ASM_X86_64_JUMP \
+    "  movq .Lslot.\\name(%rip), %r11\n" \
+    "  testq %r11, %r11\n" \
+    "  jz .Lbind.\\name\n" \
+    "  jmp *%r11\n" \
+    ".Lbind.\\name:\n" \
+    "  leaq .Lslot.\\name(%rip), %r10\n" \
+    "  leaq .Lentry.\\name(%rip), %r11\n" \
+    "  jmp cuda_dyn_first_call\n"
+
+#if defined(CUDA_DYN_MSVC) || defined(_MSC_VER) || defined(__TINYC__)
+/* No assembly. */
+
+#elif defined(__ELF__) && defined(__x86_64__) && defined(__LP64__)
+#define CUDA_DYN_ASM_JUMP CUDA_DYN_ASM_X86_64_JUMP
+#define CUDA_DYN_ASM_FIRST_CALL \
+    "  subq $200, %rsp\n" \
+    "  .cfi_adjust_cfa_offset 200\n" \
+    "  .irp n,0,1,2,3,4,5,6,7\n" \
+    "  movups %xmm\\n, 16*\\n(%rsp)\n" \
+    "  .endr\n" \
+    "  movq %rdi, 128(%rsp); movq %rsi, 136(%rsp); movq %rdx, 144(%rsp)\n" \
+    "  movq %rcx, 152(%rsp); movq %r8, 160(%rsp); movq %r9, 168(%rsp)\n" \
+    "  movq %rax, 176(%rsp); movq %r11, 184(%rsp)\n" \
+    "  movq %r10, %rdi; movq %r11, %rsi\n" \
+    "  call cuda_dyn_bind\n" \
+    "  testq %rax, %rax\n" \
+    "  jz 1f\n" \
+    "  movq %rax, %r11\n" \
+    "  .irp n,0,1,2,3,4,5,6,7\n" \
+    "  movups 16*\\n(%rsp), %xmm\\n\n" \
+    "  .endr\n" \
+    "  movq 128(%rsp), %rdi; movq 136(%rsp), %rsi; movq 144(%rsp), %rdx\n" \
+    "  movq 152(%rsp), %rcx; movq 160(%rsp), %r8; movq 168(%rsp), %r9\n" \
+    "  movq 176(%rsp), %rax\n" \
+    "  addq $200, %rsp\n" \
+    "  .cfi_adjust_cfa_offset -200\n" \
+    "  jmp *%r11\n" \
+    "  .cfi_adjust_cfa_offset 200\n" \
+    "1:movq 184(%rsp), %rdi\n" \
+    "  call cuda_dyn_missing\n" \
+    "  xorps %xmm0, %xmm0\n" \
+    "  addq $200, %rsp\n" \
+    "  .cfi_adjust_cfa_offset -200\n" \
+    "  ret\n"
+
+#elif defined(__ELF__) && defined(__aarch64__) && defined(__LP64__)
+/* The slot and the entry travel in x9 and x10, which a linker's veneer leaves alone. */
+#define CUDA_DYN_ASM_JUMP \
+    "  adrp x9, .Lslot.\\name\n" \
+    "  add x9, x9, :lo12:.Lslot.\\name\n" \
+    "  ldar x17, [x9]\n" \
+    "  cbz x17, .Lbind.\\name\n" \
+    "  br x17\n" \
+    ".Lbind.\\name:\n" \
+    "  adr x10, .Lentry.\\name\n" \
+    "  b cuda_dyn_first_call\n"
+#define CUDA_DYN_ASM_FIRST_CALL \
+    "  stp x29, x30, [sp, -224]!\n" \
+    "  .cfi_def_cfa_offset 224\n" \
+    "  .cfi_offset 29, -224\n" \
+    "  .cfi_offset 30, -216\n" \
+    "  mov x29, sp\n" \
+    "  stp x0, x1, [sp, 16]; stp x2, x3, [sp, 32]; stp x4, x5, [sp, 48]\n" \
+    "  stp x6, x7, [sp, 64]; stp x8, x10, [sp, 80]\n" \
+    "  stp q0, q1, [sp, 96]; stp q2, q3, [sp, 128]; stp q4, q5, [sp, 160]; stp q6, q7, [sp, 192]\n" \
+    "  mov x0, x9; mov x1, x10\n" \
+    "  bl cuda_dyn_bind\n" \
+    "  cbz x0, 1f\n" \
+    "  mov x17, x0\n" \
+    "  ldp x0, x1, [sp, 16]; ldp x2, x3, [sp, 32]; ldp x4, x5, [sp, 48]\n" \
+    "  ldp x6, x7, [sp, 64]; ldr x8, [sp, 80]\n" \
+    "  ldp q0, q1, [sp, 96]; ldp q2, q3, [sp, 128]; ldp q4, q5, [sp, 160]; ldp q6, q7, [sp, 192]\n" \
+    "  .cfi_remember_state\n" \
+    "  ldp x29, x30, [sp], 224\n" \
+    "  .cfi_def_cfa_offset 0; .cfi_restore 29; .cfi_restore 30\n" \
+    "  br x17\n" \
+    "  .cfi_restore_state\n" \
+    "1:ldr x0, [sp, 88]\n" \
+    "  bl cuda_dyn_missing\n" \
+    "  movi d0, 0\n" \
+    "  ldp x29, x30, [sp], 224\n" \
+    "  .cfi_def_cfa_offset 0; .cfi_restore 29; .cfi_restore 30\n" \
+    "  ret\n"
+
+#elif defined(_WIN64) && defined(__x86_64__)
+#define CUDA_DYN_ASM_JUMP CUDA_DYN_ASM_X86_64_JUMP
+#define CUDA_DYN_ASM_FIRST_CALL \
+    "  subq $136, %rsp\n" \
+    "  .seh_stackalloc 136\n" \
+    "  .seh_endprologue\n" \
+    "  movups %xmm0, 32(%rsp); movups %xmm1, 48(%rsp)\n" \
+    "  movups %xmm2, 64(%rsp); movups %xmm3, 80(%rsp)\n" \
+    "  movq %rcx, 96(%rsp); movq %rdx, 104(%rsp); movq %r8, 112(%rsp); movq %r9, 120(%rsp)\n" \
+    "  movq %r11, 128(%rsp)\n" \
+    "  movq %r10, %rcx; movq %r11, %rdx\n" \
+    "  call cuda_dyn_bind\n" \
+    "  testq %rax, %rax\n" \
+    "  jz 1f\n" \
+    "  movups 32(%rsp), %xmm0; movups 48(%rsp), %xmm1\n" \
+    "  movups 64(%rsp), %xmm2; movups 80(%rsp), %xmm3\n" \
+    "  movq 96(%rsp), %rcx; movq 104(%rsp), %rdx; movq 112(%rsp), %r8; movq 120(%rsp), %r9\n" \
+    "  addq $136, %rsp\n" \
+    "  .byte 0x48, 0xff, 0xe0\n" /* rex.W jmp *%rax: how the unwinder knows a tail call */ \
+    "1:movq 128(%rsp), %rcx\n" \
+    "  call cuda_dyn_missing\n" \
+    "  xorps %xmm0, %xmm0\n" \
+    "  addq $136, %rsp\n" \
+    "  ret\n"
+#endif
+
+#ifdef _WIN32
+/* The statements here end in .text without telling the compiler, so it must be there too. */
+static CUDA_DYN_USED void cuda_dyn_enter_text(void) {}
+#endif
+
+#if defined(CUDA_DYN_ASM_JUMP) && \
+    (defined(CUDA_DYN_HAS_VARIADIC) || (!defined(CUDA_DYN_PORTABLE) && !defined(CUDA_DYN_TRACE)))
+#define CUDA_DYN_ASM(name, details) __asm__("cuda_dyn_stub " name ", \"" details "\"");
+#ifdef __ELF__
+__asm__(
+    ".macro cuda_dyn_stub name, details\n"
+    "  .pushsection .bss.\\name, \"aw\", %nobits\n"
+    "  .p2align 3\n"
+    ".Lslot.\\name:\n"
+    "  .zero 24\n"
+    "  .section .text.\\name, \"ax\", %progbits\n"
+    "  .p2align 4\n"
+    "  .weak \\name\n"
+    CUDA_DYN_ASM_HIDE
+    "  .type \\name, %function\n"
+    "\\name:\n"
+    "  .cfi_startproc\n"
+    CUDA_DYN_ASM_LANDING
+    CUDA_DYN_ASM_JUMP
+    "  .cfi_endproc\n"
+    "  .size \\name, . - \\name\n"
+    ".Lentry.\\name:\n"
+    "  .asciz \"\\name\", \"\\details\"\n"
+    "  .popsection\n"
+    ".endm\n"
+    "  .pushsection .text.cuda_dyn_first_call, \"ax\", %progbits\n"
+    "  .p2align 4\n"
+    "  .type cuda_dyn_first_call, %function\n"
+    "cuda_dyn_first_call:\n"
+    "  .cfi_startproc\n"
+    CUDA_DYN_ASM_LANDING
+    CUDA_DYN_ASM_FIRST_CALL
+    "  .cfi_endproc\n"
+    "  .size cuda_dyn_first_call, . - cuda_dyn_first_call\n"
+    "  .popsection\n");
+#else
+__asm__(
+    ".macro cuda_dyn_stub name, details\n"
+    "  .bss\n"
+    "  .p2align 3\n"
+    ".Lslot.\\name:\n"
+    "  .zero 24\n"
+    "  .section .rdata, \"dr\"\n"
+    "  .p2align 3\n"
+    "  .globl __imp_\\name\n"
+    "__imp_\\name:\n"
+    "  .quad \\name\n"
+    ".Lentry.\\name:\n"
+    "  .asciz \"\\name\", \"\\details\"\n"
+#ifdef CUDA_DYN_DIRECTIVE
+    "  .section .drectve\n"
+    "  .ascii \" " CUDA_DYN_DIRECTIVE "\\name\"\n"
+#endif
+    "  .text\n"
+    "  .p2align 4\n"
+    "  .globl \\name\n"
+    "  .def \\name; .scl 2; .type 32; .endef\n"
+    "\\name:\n"
+    CUDA_DYN_ASM_JUMP
+    ".endm\n"
+    "  .text\n"
+    "  .seh_proc cuda_dyn_first_call\n"
+    "cuda_dyn_first_call:\n"
+    CUDA_DYN_ASM_FIRST_CALL
+    "  .seh_endproc\n");
+#endif
+#else
+#define CUDA_DYN_ASM(name, details)
+#endif
+
+/* C cannot pass on a variable argument list, so these are assembly in every mode. */
+#define CUDA_DYN_VARIADIC(library, name, since, kind) \
+    CUDA_DYN_ASM(#name, CUDA_DYN_DETAILS(library, since, kind))
+
+#if defined(CUDA_DYN_ASM_JUMP) && !defined(CUDA_DYN_PORTABLE) && !defined(CUDA_DYN_TRACE)
+#define CUDA_DYN_FUNCTION(library, name, since, kind, type, count, types, signature) \
+    CUDA_DYN_ASM(#name, CUDA_DYN_DETAILS(library, since, kind))
+#else
+#define CUDA_DYN_FUNCTION CUDA_DYN_TYPED
+#endif
+
+/* Tells packagers of an optional dependency; see systemd's ELF_DLOPEN_METADATA. */
+#ifdef __ELF__
+#define CUDA_DYN_NOTE(json) \
+    __asm__(".pushsection .note.dlopen, \"a\", %note\n" \
+            "  .balign 4\n" \
+            "  .long 4, 2f - 1f, 0x407c0c0a\n" \
+            "  .asciz \"FDO\"\n" \
+            "1:.asciz " #json "\n" \
+            "2:.balign 4\n" \
+            "  .popsection");
+#else
+#define CUDA_DYN_NOTE(json)
+#endif
+/* clang-format on */
+
+#endif
