@@ -1,9 +1,9 @@
 /* cuda-dyn: picks the command. */
-#include <clang-c/Index.h>
 #include <locale.h>
 #include <stdio.h>
 
 #include "command.h"
+#include "scan/scan.h"
 
 static const Command *const commands[] = {&generate_command, &kernels_command, &diff_command,
                                           &doctor_command};
@@ -20,9 +20,7 @@ static int print_usage(FILE *stream, int status) {
 }
 
 static int print_version(void) {
-    CXString clang = clang_getClangVersion();
-    printf("cuda-dyn %s\nlibclang: %s\n", CUDA_DYN_VERSION, clang_getCString(clang));
-    clang_disposeString(clang);
+    printf("cuda-dyn %s\nlibclang: %s\n", CUDA_DYN_VERSION, scan_clang_version());
     return 0;
 }
 

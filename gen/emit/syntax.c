@@ -1,0 +1,184 @@
+#include "syntax.h"
+
+#include "tokens.h"
+
+typedef struct {
+    int indent;
+    bool unnamed;  /* leave parameter names out */
+    bool defaults; /* write default arguments */
+    const Decl *defining;
+} Style;
+
+static char *declare(const Type *type, const char *declarator, Style style);
+
+const char *syntax_keyword(const Decl *tag) {
+    return tag->kind == DECL_ENUM ? "enum" : tag->kind == DECL_UNION ? "union" : "struct";
+}
+
+bool syntax_is_inline(const Decl *tag) {
+    return !tag->name && !tag->alias;
+}
+
+static const char *qualifiers_of(const Type *type) {
+    static const char *const spellings[] = {"",
+                                            "const ",
+                                            "volatile ",
+                                            "const volatile ",
+                                            "__restrict ",
+                                            "const __restrict ",
+                                            "volatile __restrict ",
+                                            "const volatile __restrict "};
+    return spellings[type->qualifiers];
+}
+
+/* MSVC wants a literal, so an alignment in longs is worked out for both of their sizes. */
+static const char *alignment_text(const char *expression, int64_t here) {
+    if (!expression)
+        return "";
+    if (here > 0 && strstr(expression, "long") && !strstr(expression, "long long") &&
+        !strstr(expression, "double"))
+        return pool_printf("CUDA_DYN_ALIGN_LONGS_(%d, %d) ", (int)here, (int)here / 2);
+    bool is_type = g_ascii_isalpha(*expression) && !strchr(expression, '(');
+    return pool_printf(is_type ? "CUDA_DYN_ALIGN_(__alignof(%s)) " : "CUDA_DYN_ALIGN_(%s) ",
+                       expression);
+}
+
+/* In C++ an enum holds only the bits that its enumerators need, unless its type is fixed. int
+ * keeps the promotions that the plain enum has; a bit-field needs the true signedness. */
+static const char *enum_base(const Decl *decl) {
+    bool fits_int = decl->size == 4 && !decl->in_bit_field;
+    EACH(Member, enumerator, decl->members)
+        fits_int &= enumerator->value <= G_MAXINT32;
+    return fits_int ? "int" : replace_all(decl->type->spelling, "long", decl->size == 8 && !strstr(decl->type->spelling, "long long") ? "long long" : "long");
+}
+
+static void append_enumerators(GString *out, const Decl *decl, int indent) {
+    EACH(Member, enumerator, decl->members) {
+        int64_t value = enumerator->value;
+        g_string_append_printf(out, "%*s%s = ", indent, "", enumerator->name);
+        if (value == G_MININT64 && decl->type->kind == TYPE_SIGNED)
+            g_string_append(out, "-0x7fffffffffffffff - 1");
+        else if (value == G_MININT32 && decl->type->kind == TYPE_SIGNED)
+            g_string_append(out, "-0x7fffffff - 1");
+        else if (value < 0 ? decl->type->kind == TYPE_UNSIGNED
+                           : value > 0xffffff && decl->type->kind == TYPE_UNSIGNED)
+            g_string_append_printf(out, "0x%" G_GINT64_MODIFIER "x", (guint64)value);
+        else
+            g_string_append_printf(out, "%" G_GINT64_FORMAT, (gint64)value);
+        g_string_append(out, enumerator_index + 1 < decl->members->len ? ",\n" : "\n");
+    }
+}
+
+static void append_fields(GString *out, const Decl *decl, int indent) {
+    EACH(Member, field, decl->members) {
+        bool anonymous = !*field->name && field->bits < 0;
+        g_string_append_printf(out, "%*s%s%s%s", indent, "", anonymous ? "CUDA_DYN_ANONYMOUS_ " : "",
+                               alignment_text(field->alignment, 0),
+                               declare(field->type, field->name, (Style){.indent = indent}));
+        if (field->bits >= 0)
+            g_string_append_printf(out, " : %d", field->bits);
+        g_string_append(out, field->packed ? " CUDA_DYN_PACKED_;\n" : ";\n");
+    }
+    if (decl->cxx_members)
+        g_string_append_printf(out, "#ifdef __cplusplus\n%s#endif\n", decl->cxx_members);
+}
+
+static const char *tag_definition(const Decl *decl, int indent) {
+    GString *out = pool_string();
+    g_string_append_printf(out, "%s %s%s%s%s", syntax_keyword(decl),
+                           decl->packed ? "CUDA_DYN_PACKED_ " : "",
+                           alignment_text(decl->alignment, decl->actual_alignment),
+                           decl->name ? decl->name : "", decl->name ? " " : "");
+    if (decl->kind == DECL_ENUM) {
+        g_string_append_printf(out, "CUDA_DYN_BASE_(%s) {\n", enum_base(decl));
+        append_enumerators(out, decl, indent + 4);
+    } else {
+        g_string_append(out, "{\n");
+        append_fields(out, decl, indent + 4);
+    }
+    g_string_append_printf(out, "%*s}", indent, "");
+    return out->str;
+}
+
+static const char *base_type(const Type *type, Style style) {
+    if (type->kind != TYPE_NAMED)
+        return type->spelling;
+    const Decl *decl = type->decl;
+    if (decl->kind == DECL_TYPEDEF)
+        return decl->name;
+    if (decl == style.defining || syntax_is_inline(decl))
+        return tag_definition(decl, style.indent);
+    return decl->name ? pool_printf("%s %s", syntax_keyword(decl), decl->name) : decl->alias->name;
+}
+
+static const char *parameter_list(const Type *function, Style style) {
+    GString *out = pool_string();
+    EACH(Member, parameter, function->parameters) {
+        g_string_append(out, parameter_index ? ", " : "");
+        g_string_append(out, declare(parameter->type, style.unnamed ? "" : parameter->name,
+                                     (Style){.indent = style.indent}));
+        if (style.defaults && parameter->default_value)
+            g_string_append_printf(out, " CUDA_DYN_DEFAULT_(%s)", parameter->default_value);
+    }
+    if (function->variadic)
+        g_string_append(out, out->len ? ", ..." : "...");
+    return out->len ? out->str : "void";
+}
+
+/* A declarator is built from the name outwards, while the type is read from the outside in. */
+static char *declare(const Type *type, const char *declarator, Style style) {
+    for (;; type = type->inner) {
+        if (type->kind == TYPE_POINTER) {
+            declarator = g_strchomp(pool_take(g_strconcat("*", qualifiers_of(type), declarator, NULL)));
+            if (type->inner->kind == TYPE_ARRAY || type->inner->kind == TYPE_FUNCTION)
+                declarator = pool_take(g_strconcat("(", declarator, ")", NULL));
+        } else if (type->kind == TYPE_ARRAY) {
+            declarator = type->size < 0
+                             ? pool_printf("%s[]", declarator)
+                             : pool_printf("%s[%" G_GINT64_FORMAT "]", declarator, (gint64)type->size);
+        } else if (type->kind == TYPE_FUNCTION) {
+            declarator = pool_take(g_strconcat(declarator, "(", parameter_list(type, style), ")", NULL));
+            style.defaults = false;
+        } else {
+            return pool_take(g_strconcat(qualifiers_of(type), base_type(type, style),
+                                         *declarator ? " " : "", declarator, NULL));
+        }
+    }
+}
+
+char *syntax_declare(const Type *type, const char *name) {
+    return declare(type, name, (Style){0});
+}
+
+char *syntax_prototype(const Decl *function, bool defaults) {
+    return declare(function->type, function->name, (Style){.defaults = defaults});
+}
+
+char *syntax_pointer_to(const Type *function) {
+    return declare(function, "(*)", (Style){.unnamed = true});
+}
+
+/* The record that a definition writes out, whose packing must be in force around it. */
+static const Decl *record_written_by(const Decl *decl, const Decl *defining) {
+    if (decl->kind != DECL_TYPEDEF)
+        return decl;
+    const Type *type = decl->type;
+    while (type->inner)
+        type = type->inner;
+    return type->decl && (type->decl == defining || syntax_is_inline(type->decl)) ? type->decl : decl;
+}
+
+void syntax_define(GString *out, const Decl *decl, const Decl *defining) {
+    const Decl *record = record_written_by(decl, defining);
+    bool packed = record->packed && is_record(record);
+    if (record->pack)
+        g_string_append_printf(out, "#pragma pack(push, %d)\n", record->pack);
+    g_string_append(out, packed ? "CUDA_DYN_BEGIN_PACKED_\n" : "");
+    if (decl->kind == DECL_TYPEDEF)
+        g_string_append_printf(out, "typedef %s%s;\n", alignment_text(decl->alignment, 0),
+                               declare(decl->type, decl->name, (Style){.defining = defining}));
+    else
+        g_string_append_printf(out, "%s;\n", tag_definition(decl, 0));
+    g_string_append(out, packed ? "CUDA_DYN_END_PACKED_\n" : "");
+    g_string_append(out, record->pack ? "#pragma pack(pop)\n" : "");
+}

@@ -1,0 +1,256 @@
+/* The preprocessor's side of a view: which files were read, whose they are, and their macros. */
+#include "macros.h"
+#include "toolkit.h"
+#include "view.h"
+
+static const char standard_headers[] =
+    "assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h iso646.h limits.h locale.h "
+    "math.h setjmp.h signal.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h "
+    "stdlib.h stdnoreturn.h string.h tgmath.h threads.h time.h uchar.h wchar.h wctype.h "
+    "alloca.h byteswap.h dirent.h dlfcn.h endian.h fcntl.h features.h glob.h grp.h iconv.h "
+    "immintrin.h emmintrin.h xmmintrin.h arm_neon.h malloc.h memory.h netdb.h poll.h pthread.h "
+    "pwd.h regex.h sched.h semaphore.h stdc-predef.h strings.h syslog.h termios.h unistd.h "
+    "windows.h winsock2.h";
+
+View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlier) {
+    View *self = POOL_NEW(View);
+    *self = (View){.model = model,
+                   .unit = parse->unit,
+                   .is_cxx = is_cxx,
+                   .restating = earlier && earlier->restating,
+                   .headers_by_path = earlier ? earlier->headers_by_path : pool_names(),
+                   .headers = pool_pointers(),
+                   .decls = pool_pointers(),
+                   .parameter_types = pool_pointers(),
+                   .incomplete = pool_own(g_array_new(FALSE, FALSE, sizeof(CXCursor)),
+                                          (GDestroyNotify)g_array_unref)};
+    return self;
+}
+
+static Header *header_of(View *self, CXFile file, bool *fresh) {
+    Header *header = file ? g_hash_table_lookup(self->headers, file) : NULL;
+    if (header || !file)
+        return header;
+    const char *path = take_string(clang_getFileName(file));
+    const char *key = pool_take(g_canonicalize_filename(path, NULL));
+    header = g_hash_table_lookup(self->headers_by_path, key);
+    if (!header) {
+        header = POOL_NEW(Header);
+        header->path = path;
+        header->in_c_view = !self->is_cxx;
+        header->siblings = pool_array();
+        header->text = clang_getFileContents(self->unit, file, &header->size);
+        g_hash_table_insert(self->headers_by_path, (char *)key, header);
+        g_ptr_array_add(self->model->headers, header);
+        if (fresh)
+            *fresh = true;
+    }
+    g_hash_table_insert(self->headers, file, header);
+    return header;
+}
+
+Header *view_locate(View *self, CXCursor cursor, unsigned *offset) {
+    CXFile file = NULL;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, offset);
+    return header_of(self, file, NULL);
+}
+
+/* A user's description comes last and wins. The main file is a library's only by exact name. */
+static bool claim(View *self, Header *header) {
+    EACH(Library, library, self->model->libraries) {
+        const Description *about = library->about;
+        if (description_owns(about, header->path) &&
+            (header->parent || description_header_at(about, header->path) ||
+             array_has(about->files, pool_take(g_path_get_basename(header->path))))) {
+            header->library = library;
+            header->described = true;
+        }
+    }
+    if (header->library && !self->is_cxx)
+        header->library->present = true;
+    return header->described;
+}
+
+static bool lies_with(const Header *header, const Header *parent) {
+    const char *folder = pool_take(g_path_get_dirname(parent->path));
+    return !is_system_include_dir(folder) && g_str_has_prefix(header->path, folder) &&
+           G_IS_DIR_SEPARATOR(header->path[strlen(folder)]);
+}
+
+static bool is_standard(const char *name) {
+    return is_one_of(name, standard_headers) ||
+           g_regex_match_simple("^(sys|netinet|net|arpa|linux|bits|asm)/", name, 0, 0);
+}
+
+static bool is_quoted(const Header *parent, unsigned offset) {
+    const char *directive = parent->text + offset;
+    return directive[strcspn(directive, "\"<\n")] == '"';
+}
+
+static void classify(View *self, Header *header, CXFile file, const char *name) {
+    const Header *parent = header->parent;
+    bool system = clang_Location_isInSystemHeader(clang_getLocationForOffset(self->unit, file, 0));
+    if (parent->platform)
+        header->platform = parent->platform;
+    else if (system && is_standard(name) && !lies_with(header, parent))
+        header->platform = name;
+    else if (claim(self, header))
+        return;
+    else if (parent->users_own)
+        header->users_own = !system;
+    else if (is_quoted(parent, header->offset_in_parent) || lies_with(header, parent))
+        header->library = parent->library;
+}
+
+static void add_directive(View *self, Directive directive) {
+    Directive *copy = POOL_NEW(Directive);
+    *copy = directive;
+    g_ptr_array_add(self->model->preamble, copy);
+}
+
+/* cuda_dyn.h lies elsewhere than HEADER, so a path that leads from HEADER is no use to it. */
+static void repeat_include(View *self, Header *header, const char *name, Header *parent,
+                           unsigned offset) {
+    const char *described =
+        header->described ? description_header_at(header->library->about, header->path) : NULL;
+    if (described)
+        name = described;
+    else if (g_path_is_absolute(name) || *name == '.')
+        name = pool_take(g_path_get_basename(name));
+    add_directive(self,
+                  (Directive){pool_printf("#include <%s>", name), header, NULL, parent, offset});
+}
+
+static void read_include(View *self, CXCursor cursor) {
+    unsigned offset = 0;
+    Header *parent = view_locate(self, cursor, &offset);
+    CXFile file = clang_getIncludedFile(cursor);
+    bool fresh = false;
+    Header *header = header_of(self, file, &fresh);
+    if (!header)
+        return;
+    if (!parent) { /* included by the compiler itself */
+        header->platform = fresh ? "stddef.h" : header->platform;
+        return;
+    }
+    if (parent->platform && !fresh)
+        return;
+    const char *name = take_string(clang_getCursorSpelling(cursor));
+    if (fresh) {
+        header->parent = parent;
+        header->offset_in_parent = offset;
+        classify(self, header, file, name);
+    }
+    if (self->is_cxx)
+        return;
+    if (parent->users_own && !header->users_own)
+        repeat_include(self, header, name, parent, offset);
+    else if (!header->platform && !header->described &&
+             (is_quoted(parent, offset) || lies_with(header, parent)))
+        g_ptr_array_add(parent->siblings, header);
+}
+
+static GHashTable *macro_table(const View *self) {
+    return self->is_cxx ? self->model->variant_macros : self->model->macros_by_name;
+}
+
+static void read_macro(View *self, CXCursor cursor) {
+    unsigned offset = 0;
+    Header *header = view_locate(self, cursor, &offset);
+    if (!header || (self->is_cxx && !header->library))
+        return;
+    Macro *macro = POOL_NEW(Macro);
+    macro->name = take_string(clang_getCursorSpelling(cursor));
+    macro->header = header;
+    macro->offset = offset;
+    /* A stand-in's offsets do not fit the real file's text. */
+    size_t end = offset + strlen(macro->name);
+    if (end > header->size || strncmp(header->text + offset, macro->name, end - offset) != 0)
+        return;
+    macro->function_like = end < header->size && header->text[end] == '(';
+    Macro *earlier = g_hash_table_lookup(macro_table(self), macro->name);
+    macro->platform_name = header->platform || (earlier && earlier->platform_name);
+    if (earlier)
+        earlier->undefined = true;
+    g_hash_table_insert(macro_table(self), (char *)macro->name, macro);
+    if (!self->is_cxx)
+        g_ptr_array_add(self->model->macros, macro);
+    if (!self->is_cxx && header->users_own)
+        add_directive(self, (Directive){NULL, NULL, macro, header, offset});
+}
+
+static bool is_skipped(const CXSourceRangeList *skipped, unsigned offset) {
+    for (unsigned i = 0; i < skipped->count; i++) {
+        unsigned start = 0, end = 0;
+        clang_getExpansionLocation(clang_getRangeStart(skipped->ranges[i]), NULL, NULL, NULL,
+                                   &start);
+        clang_getExpansionLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, NULL, NULL, &end);
+        if (start <= offset && offset < end)
+            return true;
+    }
+    return false;
+}
+
+static bool begins_directive(const char *text, const char *word) {
+    const char *at = word;
+    while (at > text && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    if (at == text || *--at != '#')
+        return false;
+    while (at > text && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    return at == text || at[-1] == '\n';
+}
+
+static bool is_in_comment(const char *text, const char *at) {
+    for (; at - text >= 2; at--)
+        if (at[-1] + at[-2] == '*' + '/' && (at[-1] == '*' || at[-1] == '/'))
+            return at[-1] == '*';
+    return false;
+}
+
+/* libclang records no #undef, so the text is searched for them. */
+static void apply_undefs(View *self, CXFile file, const Header *header) {
+    CXSourceRangeList *skipped = NULL;
+    for (const char *at = header->text; at && (at = strstr(at, "undef")); at++) {
+        unsigned offset = (unsigned)(at - header->text);
+        if (!begins_directive(header->text, at))
+            continue;
+        if (!skipped)
+            skipped = clang_getSkippedRanges(self->unit, file);
+        if (is_skipped(skipped, offset))
+            continue;
+        Macro *macro =
+            macro_find(macro_table(self), token_at(tokenize(at, header->size - offset, true), 1));
+        if (macro && compare_places(macro->header, macro->offset, header, offset) < 0 &&
+            !is_in_comment(header->text, at))
+            macro->undefined = true;
+    }
+    if (skipped)
+        clang_disposeSourceRangeList(skipped);
+}
+
+void view_read_preprocessor(View *self, GArray *cursors) {
+    const char *path = take_string(clang_getTranslationUnitSpelling(self->unit));
+    bool fresh = false;
+    Header *main_file = header_of(self, clang_getFile(self->unit, path), &fresh);
+    if (fresh && claim(self, main_file))
+        repeat_include(self, main_file, pool_take(g_path_get_basename(path)), main_file, 0);
+    else if (fresh)
+        main_file->users_own = true;
+    for (guint i = 0; i < cursors->len; i++) {
+        CXCursor cursor = g_array_index(cursors, CXCursor, i);
+        if (cursor.kind == CXCursor_InclusionDirective)
+            read_include(self, cursor);
+        else if (cursor.kind == CXCursor_MacroDefinition)
+            read_macro(self, cursor);
+    }
+    if (self->is_cxx)
+        return;
+    GHashTableIter files;
+    void *file, *header;
+    for (g_hash_table_iter_init(&files, self->headers);
+         g_hash_table_iter_next(&files, &file, &header);)
+        if (!((Header *)header)->platform)
+            apply_undefs(self, file, header);
+}

@@ -1,0 +1,199 @@
+#include "parse.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#ifdef G_OS_UNIX
+#include <signal.h>
+#include <unistd.h>
+#endif
+
+enum { TIME_LIMIT_SECONDS = 20, ERRORS_SHOWN = 10, SIGNAL_STACK_SIZE = 64 * 1024 };
+
+static GMutex lock;
+static GCond finished;
+
+const char *take_string(CXString string) {
+    const char *text = clang_getCString(string);
+    const char *copy = text ? pool_copy(text, strlen(text)) : "";
+    clang_disposeString(string);
+    return copy;
+}
+
+static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClientData cursors) {
+    (void)parent;
+    if (cursor.kind != CXCursor_MacroExpansion)
+        g_array_append_val((GArray *)cursors, cursor);
+    return CXChildVisit_Continue;
+}
+
+GArray *children_of(CXCursor cursor) {
+    GArray *cursors = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    clang_visitChildren(cursor, collect, cursors);
+    return cursors;
+}
+
+const char *print_cursor(CXCursor cursor, bool with_body) {
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, !with_body);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_Bool, 1);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, 0);
+    const char *text = take_string(clang_getCursorPrettyPrinted(cursor, policy));
+    clang_PrintingPolicy_dispose(policy);
+    /* The two expansions of NULL, each of which suits one language only. */
+    return replace_all(replace_all(text, "((void *)0)", "NULL"), "__null", "NULL");
+}
+
+/* libclang looks for stddef.h beside a clang program, which may not be installed. */
+static const char *resource_dir(void) {
+    const char *version = take_string(clang_getClangVersion());
+    int major = (int)g_ascii_strtoll(version + strcspn(version, "0123456789"), NULL, 10);
+    const char *conda = g_getenv("CONDA_PREFIX");
+    const char *bases[] = {LLVM_LIBDIR, pool_printf("/usr/lib/llvm-%d/lib", major), "/usr/lib",
+                           "/usr/lib64", conda ? pool_printf("%s/lib", conda) : "/usr/local/lib"};
+    for (size_t i = 0; i < G_N_ELEMENTS(bases); i++) {
+        GPtrArray *found = glob_under(bases[i], pool_printf("clang/%d*/include/stddef.h", major));
+        if (found->len > 0)
+            return pool_take(g_path_get_dirname(pool_take(g_path_get_dirname(found->pdata[0]))));
+    }
+    return NULL;
+}
+
+#ifdef G_OS_UNIX
+static void report_crash(int signal_number) {
+    static const char message[] = "cuda-dyn: error: libclang crashed, most likely on a "
+                                  "declaration that is nested too deeply. Simplify the header.\n";
+    (void)signal_number;
+    _exit(write(STDERR_FILENO, message, sizeof message - 1) < 0 ? 2 : 1);
+}
+#endif
+
+/* libclang's own recovery cannot catch a stack overflow, for which the handler needs a stack of
+ * its own on the thread that parses. */
+static void prepare_process(void) {
+    g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
+#ifdef G_OS_UNIX
+    g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
+    static char memory[SIGNAL_STACK_SIZE];
+    stack_t stack = {.ss_sp = memory, .ss_size = sizeof memory};
+    sigaltstack(&stack, NULL);
+    struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK};
+    sigaction(SIGSEGV, &action, NULL);
+#endif
+}
+
+static void release(void *data) {
+    Parse *self = data;
+    if (self->thread)
+        g_thread_join(self->thread);
+    clang_disposeTranslationUnit(self->unit);
+    clang_disposeIndex(self->index);
+    g_array_unref(self->unsaved);
+}
+
+Parse *parse_new(const char *path, const char *language) {
+    static const char *resources;
+    static bool prepared;
+    if (!prepared) {
+        prepare_process();
+        resources = resource_dir();
+        prepared = true;
+    }
+    Parse *self = POOL_NEW(Parse);
+    self->path = *path == '-' ? pool_printf("./%s", path) : path;
+    self->arguments = pool_array();
+    self->unsaved = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+    self->index = clang_createIndex(0, 0);
+    const char *common[] = {"-x", language, "-w", "-fno-spell-checking", "-resource-dir", resources};
+    for (size_t i = 0; i < G_N_ELEMENTS(common) - (resources ? 0 : 2); i++)
+        g_ptr_array_add(self->arguments, (char *)common[i]);
+    return pool_own(self, release);
+}
+
+void parse_add_arguments(Parse *self, const char *flag, GPtrArray *values) {
+    EACH(char, value, values) {
+        g_ptr_array_add(self->arguments, (char *)flag);
+        g_ptr_array_add(self->arguments, value);
+    }
+}
+
+void parse_replace_file(Parse *self, const char *path, const char *text) {
+    struct CXUnsavedFile file = {path, text, strlen(text)};
+    g_array_append_val(self->unsaved, file);
+}
+
+static void *run(void *data) {
+    Parse *self = data;
+#ifdef G_OS_UNIX
+    char memory[SIGNAL_STACK_SIZE];
+    stack_t stack = {.ss_sp = memory, .ss_size = sizeof memory}, previous;
+    sigaltstack(&stack, &previous);
+#endif
+    clang_parseTranslationUnit2(self->index, self->path,
+                                (const char *const *)self->arguments->pdata,
+                                (int)self->arguments->len, (void *)self->unsaved->data,
+                                self->unsaved->len, self->options, &self->unit);
+#ifdef G_OS_UNIX
+    sigaltstack(&previous, NULL);
+#endif
+    g_mutex_lock(&lock);
+    self->done = true;
+    g_cond_broadcast(&finished);
+    g_mutex_unlock(&lock);
+    return NULL;
+}
+
+void parse_start(Parse *self) {
+    self->thread = g_thread_new("parse", run, self);
+}
+
+void parse_wait(Parse *self) {
+    gint64 deadline = g_get_monotonic_time() + TIME_LIMIT_SECONDS * G_TIME_SPAN_SECOND;
+    g_mutex_lock(&lock);
+    while (!self->done)
+        if (!g_cond_wait_until(&finished, &lock, deadline))
+            fail_at(self->path,
+                    "not parsed after %d seconds, the limit. Look for a macro or an #include "
+                    "that expands without end.",
+                    TIME_LIMIT_SECONDS);
+    g_mutex_unlock(&lock);
+}
+
+static const char *remedy_for(const char *message) {
+    if (!g_str_has_suffix(message, "file not found"))
+        return "";
+    if (g_regex_match_simple("^'(stddef|stdarg|stdbool|float)\\.h'", message, 0, 0))
+        return ". It is one of clang's own headers: install libclang-common-N-dev (Debian, "
+               "Ubuntu) or clang of libclang's version";
+    return ". Install it, or pass its folder with -I";
+}
+
+const char *parse_errors(const Parse *self) {
+    if (!self->unit)
+        return pool_printf("%s:1: error: libclang cannot parse this file. Check -I and -D.\n",
+                           self->path);
+    GString *text = pool_string();
+    unsigned count = clang_getNumDiagnostics(self->unit), shown = 0;
+    for (unsigned i = 0; i < count && shown < ERRORS_SHOWN; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(self->unit, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+            CXString file;
+            unsigned line = 0;
+            clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, NULL);
+            const char *path = take_string(file);
+            const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
+            g_string_append_printf(text, "%s:%u: error: %.500s%s\n", *path ? path : self->path, line,
+                                   message, remedy_for(message));
+            shown++;
+        }
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return shown ? text->str : NULL;
+}
+
+void parse_require_success(const Parse *self) {
+    const char *errors = parse_errors(self);
+    if (!errors)
+        return;
+    fputs(errors, stderr);
+    fail("%s does not compile, so nothing was written.", self->path);
+}

@@ -1,0 +1,170 @@
+/* Parses the header twice, at the same time: as C, and as C++ with every variant macro defined.
+ * The second view finds what C cannot see: C++-only functions, per-thread stream variants,
+ * default arguments, and headers that clash with the first. Stand-ins from the descriptions keep
+ * it from parsing heavy C++ headers, so that it takes no longer than the first. */
+#include "scan.h"
+
+#include "macros.h"
+#include "toolkit.h"
+#include "view.h"
+
+const char *scan_clang_version(void) {
+    return take_string(clang_getClangVersion());
+}
+
+static GPtrArray *variant_macros(const ScanRequest *request) {
+    GPtrArray *macros = pool_array();
+    EACH(Description, description, request->descriptions) {
+        const char *macro = description_value(description, "library", "variant-macro");
+        if (macro)
+            array_add_once(macros, macro);
+    }
+    return macros;
+}
+
+static void add_stand_ins(Parse *parse, const ScanRequest *request) {
+    GPtrArray *folders = pool_array();
+    g_ptr_array_extend(folders, request->include_dirs, NULL, NULL);
+    g_ptr_array_extend(folders, request->system_dirs, NULL, NULL);
+    EACH(Description, description, request->descriptions) {
+        GPtrArray *names = array_of(pool_own(g_key_file_get_keys(description->keys, "cxx", NULL, NULL),
+                                             (GDestroyNotify)g_strfreev));
+        EACH(const char, name, names) {
+            const char *path = find_header(folders, name);
+            const char *text = replace_all(description_value(description, "cxx", name), "\\n", "\n");
+            if (path)
+                parse_replace_file(parse, path, text);
+        }
+    }
+}
+
+static Parse *start_view(const ScanRequest *request, bool is_cxx) {
+    Parse *parse = parse_new(request->path, is_cxx ? "c++" : "c");
+    parse->options = CXTranslationUnit_DetailedPreprocessingRecord;
+    if (request->text)
+        parse_replace_file(parse, parse->path, request->text);
+    GPtrArray *variants = variant_macros(request), *defines = pool_array();
+    EACH(char, define, request->defines)
+        if (!array_has(variants, pool_copy(define, strcspn(define, "="))))
+            g_ptr_array_add(defines, define);
+    parse_add_arguments(parse, "-I", request->include_dirs);
+    GPtrArray *system_dirs = pool_array();
+    EACH(char, folder, request->system_dirs)
+        if (!is_system_include_dir(folder))
+            g_ptr_array_add(system_dirs, folder);
+    parse_add_arguments(parse, "-isystem", system_dirs);
+    g_ptr_array_add(parse->arguments, is_cxx ? "-std=gnu++11" : "-std=gnu11");
+    if (is_cxx) {
+        g_ptr_array_add(parse->arguments, "-nostdinc++");
+        g_ptr_array_add(parse->arguments, "-U_GNU_SOURCE");
+        parse_add_arguments(parse, "-D", variants);
+        add_stand_ins(parse, request);
+    }
+    parse_add_arguments(parse, "-D", defines);
+    parse_start(parse);
+    return parse;
+}
+
+static void read_view(View *view) {
+    g_autoptr(GArray) cursors = children_of(clang_getTranslationUnitCursor(view->unit));
+    view_read_preprocessor(view, cursors);
+    view_read_decls(view, cursors);
+}
+
+/* Keeps HEADER's includes, and the macros that it defines for them. */
+static void settle_preamble(Model *model) {
+    GPtrArray *kept = pool_array();
+    guint through_last_include = 0;
+    EACH(Directive, directive, model->preamble) {
+        Macro *macro = directive->defined;
+        bool alone = false;
+        if (macro && (macro->undefined || (macro_is_conditional(macro, &alone) && !alone)))
+            continue;
+        if (macro)
+            directive->line = pool_printf("#ifndef %s\n#define %s\n#endif", macro->name,
+                                          macro_definition(macro));
+        g_ptr_array_add(kept, directive);
+        if (!macro)
+            through_last_include = kept->len;
+    }
+    g_ptr_array_set_size(kept, (int)through_last_include);
+    model->preamble = kept;
+}
+
+/* The same libraries without the rest of HEADER, and without a variant macro that it defines. */
+static ScanRequest bare_request(const ScanRequest *request, const Model *model) {
+    GPtrArray *variants = variant_macros(request);
+    GString *text = pool_string();
+    ScanRequest bare = *request;
+    bare.include_dirs = pool_array();
+    g_ptr_array_extend(bare.include_dirs, request->include_dirs, NULL, NULL);
+    EACH(Directive, directive, model->preamble) {
+        const Header *header = directive->included;
+        if (!header && array_has(variants, directive->defined->name))
+            continue;
+        g_string_append_printf(text, "%s\n", directive->line);
+        /* It may have been found beside the file that included it. */
+        if (header && header->library && !is_system_include_dir(pool_take(g_path_get_dirname(header->path))))
+            array_add_once(bare.include_dirs, pool_take(g_path_get_dirname(header->path)));
+    }
+    bare.path = "cuda-dyn-includes.h";
+    bare.text = text->str;
+    return bare;
+}
+
+static bool defines_variant(const ScanRequest *request, const Model *model) {
+    GPtrArray *variants = variant_macros(request);
+    EACH(Directive, directive, model->preamble)
+        if (directive->defined && array_has(variants, directive->defined->name))
+            return true;
+    return false;
+}
+
+static bool needs_cxx_view(const Model *model) {
+    EACH(Library, library, model->libraries)
+        if (library->present && (g_key_file_has_group(library->about->keys, "cxx") ||
+                                 description_value(library->about, "library", "variant-macro")))
+            return true;
+    return false;
+}
+
+/* HEADER is scanned for its includes; the model then comes from those alone. */
+static Model *scan_without_variant(const ScanRequest *request, const Model *first) {
+    ScanRequest bare = bare_request(request, first);
+    Model *model = scan(&bare);
+    GPtrArray *preamble = pool_array();
+    EACH(Directive, directive, first->preamble)
+        if (directive->defined && array_has(variant_macros(request), directive->defined->name))
+            g_ptr_array_add(preamble, directive);
+    g_ptr_array_extend(preamble, model->preamble, NULL, NULL);
+    model->preamble = preamble;
+    EACH(Header, header, first->headers)
+        if (header->users_own)
+            g_ptr_array_add(model->headers, header);
+    return model;
+}
+
+Model *scan(const ScanRequest *request) {
+    Parse *c = start_view(request, false), *cxx = start_view(request, true);
+    Model *model = model_new(request->descriptions);
+    parse_wait(c);
+    parse_require_success(c);
+    View *c_view = view_new(model, c, false, NULL);
+    c_view->restating = request->restating;
+    read_view(c_view);
+    settle_preamble(model);
+    parse_wait(cxx);
+    if (defines_variant(request, model))
+        return scan_without_variant(request, model);
+
+    if (parse_errors(cxx)) { /* HEADER's own code need not be C++ */
+        ScanRequest bare = bare_request(request, model);
+        cxx = start_view(&bare, true);
+        parse_wait(cxx);
+    }
+    if (needs_cxx_view(model))
+        parse_require_success(cxx);
+    if (!parse_errors(cxx))
+        read_view(view_new(model, cxx, true, c_view));
+    return model;
+}

@@ -1,0 +1,22 @@
+/* Headers in, model out. */
+#ifndef SCAN_SCAN_H
+#define SCAN_SCAN_H
+
+#include "model.h"
+
+typedef struct {
+    const char *path;
+    const char *text; /* stands in for the file at `path`; NULL to read that */
+    GPtrArray *descriptions;
+    GPtrArray *include_dirs; /* the user's */
+    GPtrArray *system_dirs;  /* the toolkit's */
+    GPtrArray *defines;
+    bool restating;
+} ScanRequest;
+
+Model *scan(const ScanRequest *request);
+
+/* libclang's name and version. */
+const char *scan_clang_version(void);
+
+#endif

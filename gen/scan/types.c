@@ -1,0 +1,273 @@
+/* Reads types, and the typedefs, structs, unions and enums behind them. */
+#include "tokens.h"
+#include "view.h"
+
+enum { DEEPEST = 256 };
+
+static Type *builtin_type(View *self, CXType type) {
+    CXType bare = clang_getCanonicalType(type);
+    TypeKind kind = TYPE_EXOTIC;
+    if (type.kind == CXType_Void)
+        kind = TYPE_VOID;
+    else if (type.kind >= CXType_Bool && type.kind <= CXType_ULongLong)
+        kind = TYPE_UNSIGNED;
+    else if (type.kind >= CXType_Char_S && type.kind <= CXType_LongLong)
+        kind = TYPE_SIGNED;
+    else if (type.kind == CXType_Float || type.kind == CXType_Double)
+        kind = TYPE_FLOAT;
+    else if (type.kind == CXType_LongDouble || type.kind == CXType_Complex ||
+             type.kind == CXType_Int128 || type.kind == CXType_UInt128)
+        kind = TYPE_WIDE;
+    Type *result = type_new(kind);
+    result->size = kind == TYPE_VOID ? 0 : clang_Type_getSizeOf(type);
+    const char *spelling = take_string(clang_getTypeSpelling(bare));
+    while (g_str_has_prefix(spelling, "const ") || g_str_has_prefix(spelling, "volatile "))
+        spelling = strchr(spelling, ' ') + 1;
+    result->spelling = type.kind == CXType_Bool ? "bool" : spelling;
+    self->model->uses_bool |= type.kind == CXType_Bool;
+    return result;
+}
+
+/* Thousands of parameters share a few hundred types. */
+static Type *parameter_type(View *self, CXType type) {
+    Type *known = g_hash_table_lookup(self->parameter_types, type.data[0]);
+    if (!known) {
+        known = view_type(self, type);
+        g_hash_table_insert(self->parameter_types, type.data[0], known);
+    }
+    return known;
+}
+
+static Type *function_type(View *self, CXType type, const CXCursor *function) {
+    Type *result = type_new(TYPE_FUNCTION);
+    result->inner = parameter_type(self, clang_getResultType(type));
+    result->parameters = pool_array();
+    /* libclang calls f() variadic; C++ and C23 read it as f(void), and so do we. */
+    result->variadic = clang_getCanonicalType(type).kind == CXType_FunctionProto &&
+                       clang_isFunctionTypeVariadic(type);
+    for (int i = 0, count = clang_getNumArgTypes(type); i < count; i++) {
+        const char *name =
+            function ? take_string(clang_getCursorSpelling(clang_Cursor_getArgument(*function, i)))
+                     : "";
+        g_ptr_array_add(result->parameters,
+                        member_new(name, parameter_type(self, clang_getArgType(type, i))));
+    }
+    return result;
+}
+
+Type *view_function_type(View *self, CXCursor function) {
+    return function_type(self, clang_getCursorType(function), &function);
+}
+
+static Type *unqualified_type(View *self, CXType type) {
+    Type *result;
+    switch (type.kind) {
+    case CXType_Elaborated:
+        return view_type(self, clang_Type_getNamedType(type));
+    case CXType_Pointer:
+        result = type_new(TYPE_POINTER);
+        result->inner = view_type(self, clang_getPointeeType(type));
+        return result;
+    case CXType_ConstantArray:
+    case CXType_IncompleteArray:
+    case CXType_VariableArray:
+        result = type_new(TYPE_ARRAY);
+        result->inner = view_type(self, clang_getArrayElementType(type));
+        result->size = clang_getArraySize(type);
+        return result;
+    case CXType_FunctionProto:
+    case CXType_FunctionNoProto:
+        return function_type(self, type, NULL);
+    case CXType_Typedef:
+    case CXType_Record:
+    case CXType_Enum:
+        result = type_new(TYPE_NAMED);
+        result->decl = view_type_decl(self, clang_getTypeDeclaration(type));
+        result->decl->uses++;
+        return result;
+    default:
+        /* typeof and the like */
+        return type.kind != clang_getCanonicalType(type).kind
+                   ? view_type(self, clang_getCanonicalType(type))
+                   : builtin_type(self, type);
+    }
+}
+
+Type *view_type(View *self, CXType type) {
+    if (++self->depth > DEEPEST)
+        fail("a type in the headers is nested more than %d deep, the limit. Simplify it.", DEEPEST);
+    Type *result = unqualified_type(self, type);
+    Type *qualified = result;
+    while (qualified->kind == TYPE_ARRAY) /* an array's qualifiers are its elements' */
+        qualified = qualified->inner;
+    qualified->qualifiers |= (clang_isConstQualifiedType(type) ? QUALIFIER_CONST : 0) |
+                             (clang_isVolatileQualifiedType(type) ? QUALIFIER_VOLATILE : 0) |
+                             (clang_isRestrictQualifiedType(type) ? QUALIFIER_RESTRICT : 0);
+    self->depth--;
+    return result;
+}
+
+Decl *view_new_decl(View *self, DeclKind kind, const char *name, CXCursor cursor) {
+    Decl *decl = POOL_NEW(Decl);
+    decl->kind = kind;
+    decl->name = decl->public_name = name;
+    decl->header = view_locate(self, cursor, &decl->offset);
+    decl->visibility = self->is_cxx ? SEEN_IN_CXX : SEEN_IN_C;
+    if (!is_platform(decl))
+        g_ptr_array_add(self->model->decls, decl);
+    return decl;
+}
+
+/* The expression stays as written, since sizeof(long) differs on Windows. */
+static const char *alignment_of(CXCursor cursor) {
+    GPtrArray *tokens = tokenize_string(print_cursor(cursor, false)), *expression = pool_array();
+    long i = (long)tokens->len - 1;
+    while (i >= 0 && !is_one_of(token_at(tokens, i), "aligned __aligned__ align _Alignas alignas"))
+        i--;
+    if (!same(token_at(tokens, i + 1), "("))
+        return "16";
+    int depth = 0;
+    for (i += 2; i < (long)tokens->len && (depth > 0 || !same(token_at(tokens, i), ")")); i++) {
+        depth += same(token_at(tokens, i), "(") - same(token_at(tokens, i), ")");
+        g_ptr_array_add(expression, tokens->pdata[i]);
+    }
+    return tokens_text(expression);
+}
+
+/* Returns whether any attribute is written out. One that is not comes from #pragma pack. */
+static bool read_layout_attributes(CXCursor cursor, const char **alignment, bool *packed) {
+    if (!clang_Cursor_hasAttrs(cursor))
+        return false;
+    g_autoptr(GArray) children = children_of(cursor);
+    bool written = false;
+    for (guint i = 0; i < children->len; i++) {
+        enum CXCursorKind kind = g_array_index(children, CXCursor, i).kind;
+        written |= clang_isAttribute(kind) != 0;
+        *packed |= kind == CXCursor_PackedAttr;
+        if (kind == CXCursor_AlignedAttr)
+            *alignment = alignment_of(cursor);
+    }
+    return written;
+}
+
+static void read_enumerators(View *self, Decl *decl, CXCursor cursor) {
+    decl->type = view_type(self, clang_getCanonicalType(clang_getEnumDeclIntegerType(cursor)));
+    decl->size = decl->type->size;
+    decl->members = pool_array();
+    g_autoptr(GArray) children = children_of(cursor);
+    for (guint i = 0; i < children->len; i++) {
+        CXCursor child = g_array_index(children, CXCursor, i);
+        decl->packed |= child.kind == CXCursor_PackedAttr;
+        if (child.kind != CXCursor_EnumConstantDecl)
+            continue;
+        Member *enumerator = member_new(take_string(clang_getCursorSpelling(child)), NULL);
+        enumerator->value = decl->type->kind == TYPE_UNSIGNED
+                                ? (int64_t)clang_getEnumConstantDeclUnsignedValue(child)
+                                : clang_getEnumConstantDeclValue(child);
+        g_ptr_array_add(decl->members, enumerator);
+        g_hash_table_insert(self->model->names, (char *)enumerator->name, decl);
+    }
+}
+
+static Decl *read_typedef(View *self, CXCursor cursor, const char *name) {
+    Type *target = view_type(self, clang_getTypedefDeclUnderlyingType(cursor));
+    Decl *decl = view_new_decl(self, DECL_TYPEDEF, name, cursor);
+    decl->type = target;
+    read_layout_attributes(cursor, &decl->alignment, &decl->packed);
+    if (target->kind == TYPE_NAMED && !target->decl->name && !target->decl->alias &&
+        !target->qualifiers && !decl->alignment)
+        target->decl->alias = decl;
+    g_hash_table_insert(self->model->names, (char *)name, decl);
+    return decl;
+}
+
+/* libclang's versions spell an anonymous tag differently, but all place it at its keyword. */
+static const char *tag_name(CXCursor cursor) {
+    return clang_equalLocations(clang_getCursorLocation(cursor),
+                                clang_getRangeStart(clang_getCursorExtent(cursor)))
+               ? NULL
+               : take_string(clang_getCursorSpelling(cursor));
+}
+
+static const void *identity_of(CXCursor cursor) {
+    return clang_getCanonicalCursor(cursor).data[0];
+}
+
+Decl *view_type_decl(View *self, CXCursor cursor) {
+    const void *identity = identity_of(cursor);
+    Decl *decl = g_hash_table_lookup(self->decls, identity);
+    if (decl)
+        return decl;
+    bool is_typedef = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
+    const char *name = is_typedef ? take_string(clang_getCursorSpelling(cursor)) : tag_name(cursor);
+    decl = name ? g_hash_table_lookup(is_typedef ? self->model->names : self->model->tags, name)
+                : NULL;
+    if (is_typedef && (!decl || decl->kind != DECL_TYPEDEF)) {
+        decl = read_typedef(self, cursor, name);
+    } else if (!decl) {
+        CXCursor definition = clang_getCursorDefinition(cursor);
+        bool defined = !clang_Cursor_isNull(definition);
+        decl = view_new_decl(self,
+                             cursor.kind == CXCursor_EnumDecl    ? DECL_ENUM
+                             : cursor.kind == CXCursor_UnionDecl ? DECL_UNION
+                                                                 : DECL_STRUCT,
+                             name, defined ? definition : cursor);
+        if (name)
+            g_hash_table_insert(self->model->tags, (char *)name, decl);
+        if (defined && decl->kind == DECL_ENUM)
+            read_enumerators(self, decl, definition);
+        else if (defined) /* later, so that a long chain of structs is no deep recursion */
+            g_array_append_val(self->incomplete, definition);
+    }
+    g_hash_table_insert(self->decls, (void *)identity, decl);
+    return decl;
+}
+
+typedef struct {
+    View *view;
+    Decl *record;
+    int64_t widest;     /* the largest alignment that a field asks for */
+    int64_t misaligned; /* the least alignment of a field that lies off its own */
+} Fields;
+
+static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
+    Fields *self = data;
+    CXType type = clang_getCursorType(cursor);
+    const char *name = take_string(clang_getCursorSpelling(cursor));
+    /* Some versions describe an anonymous member in place of its name. */
+    Member *field = member_new(strpbrk(name, " (") ? "" : name, view_type(self->view, type));
+    field->value = clang_Cursor_getOffsetOfField(cursor);
+    field->bits = clang_getFieldDeclBitWidth(cursor);
+    read_layout_attributes(cursor, &field->alignment, &field->packed);
+    if (field->bits >= 0 && type_tag(field->type))
+        type_tag(field->type)->in_bit_field = true;
+    int64_t alignment = clang_Type_getAlignOf(type), offset = field->value / 8;
+    if (!field->packed && (field->bits < 0 || *field->name)) {
+        self->widest = MAX(self->widest, alignment);
+        if (field->bits < 0 && alignment > 0 && offset % alignment != 0)
+            self->misaligned = MIN(self->misaligned, offset & -offset);
+    }
+    g_ptr_array_add(self->record->members, field);
+    return CXVisit_Continue;
+}
+
+static void complete_record(View *self, CXCursor cursor) {
+    Decl *record = g_hash_table_lookup(self->decls, identity_of(cursor));
+    CXType type = clang_getCursorType(cursor);
+    Fields fields = {self, record, 1, G_MAXINT};
+    record->members = pool_array();
+    record->size = clang_Type_getSizeOf(type);
+    record->actual_alignment = clang_Type_getAlignOf(type);
+    clang_Type_visitFields(type, read_field, &fields);
+    /* libclang does not show #pragma pack, so it is inferred from its effects. */
+    bool written = read_layout_attributes(cursor, &record->alignment, &record->packed);
+    bool squeezed = fields.misaligned < G_MAXINT || record->actual_alignment < fields.widest;
+    if (!record->packed && clang_Cursor_hasAttrs(cursor) && (!written || squeezed))
+        record->pack = (int)MIN(MIN(record->actual_alignment, fields.misaligned), 16);
+}
+
+void view_complete_records(View *self) {
+    for (guint i = 0; i < self->incomplete->len; i++)
+        complete_record(self, g_array_index(self->incomplete, CXCursor, i));
+    g_array_set_size(self->incomplete, 0);
+}

@@ -1,0 +1,41 @@
+/* A view is one parse, being read into the model. The first view is the header as C. The second
+ * is C++ with the variant macros defined, and adds only what the first lacks. */
+#ifndef SCAN_VIEW_H
+#define SCAN_VIEW_H
+
+#include "model.h"
+#include "parse.h"
+
+typedef struct {
+    Model *model;
+    CXTranslationUnit unit;
+    bool is_cxx;
+    bool restating;               /* read what only a standalone header needs, too */
+    GHashTable *headers_by_path;  /* shared between the views */
+    GHashTable *headers;          /* by CXFile */
+    GHashTable *decls;            /* by canonical declaration */
+    GHashTable *parameter_types;  /* by CXType */
+    GArray *incomplete;           /* records whose fields are still to be read */
+    unsigned depth;
+} View;
+
+View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlier);
+
+/* headers.c: files, who owns them, and their macros. */
+void view_read_preprocessor(View *self, GArray *cursors);
+Header *view_locate(View *self, CXCursor cursor, unsigned *offset);
+
+/* types.c */
+Type *view_type(View *self, CXType type);
+/* A function's type, with its parameters' names. */
+Type *view_function_type(View *self, CXCursor function);
+/* The typedef, struct, union or enum that a cursor declares. */
+Decl *view_type_decl(View *self, CXCursor cursor);
+Decl *view_new_decl(View *self, DeclKind kind, const char *name, CXCursor cursor);
+/* Reads the fields of each record met so far. */
+void view_complete_records(View *self);
+
+/* decls.c */
+void view_read_decls(View *self, GArray *cursors);
+
+#endif

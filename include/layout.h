@@ -1,0 +1,35 @@
+/* What restated declarations need, spelled for each compiler and language. */
+#ifndef CUDA_DYN_LAYOUT_H
+#define CUDA_DYN_LAYOUT_H
+
+#if defined(_MSC_VER) && !defined(__GNUC__)
+#define CUDA_DYN_ALIGN_(bytes) __declspec(align(bytes))
+#define CUDA_DYN_PACKED_
+#define CUDA_DYN_BEGIN_PACKED_ __pragma(pack(push, 1))
+#define CUDA_DYN_END_PACKED_ __pragma(pack(pop))
+#define CUDA_DYN_ANONYMOUS_ __pragma(warning(suppress : 4201))
+#else
+#define CUDA_DYN_ALIGN_(bytes) __attribute__((aligned(bytes)))
+#define CUDA_DYN_PACKED_ __attribute__((packed))
+#define CUDA_DYN_BEGIN_PACKED_
+#define CUDA_DYN_END_PACKED_
+#define CUDA_DYN_ANONYMOUS_ __extension__
+#endif
+
+/* An alignment that is a multiple of sizeof(long), which is 4 on Windows. */
+#ifdef __LP64__
+#define CUDA_DYN_ALIGN_LONGS_(wide, narrow) CUDA_DYN_ALIGN_(wide)
+#else
+#define CUDA_DYN_ALIGN_LONGS_(wide, narrow) CUDA_DYN_ALIGN_(narrow)
+#endif
+
+/* With a fixed type, an enum can hold any value that a newer library returns. */
+#ifdef __cplusplus
+#define CUDA_DYN_BASE_(type) : type
+#define CUDA_DYN_DEFAULT_(...) = __VA_ARGS__
+#else
+#define CUDA_DYN_BASE_(type)
+#define CUDA_DYN_DEFAULT_(...)
+#endif
+
+#endif
