@@ -50,7 +50,7 @@ $(BUILD)/objects/embedded.o: $(BUILD)/objects/embedded.c | have-dependencies
 
 $(BUILD)/objects/embedded.c: gen/embed.sh $(EMBEDDED)
 	@mkdir -p $(@D)
-	sh gen/embed.sh $(EMBEDDED) > $@
+	@sh gen/embed.sh $(EMBEDDED) > $@
 
 # For the linters: one argument a line.
 print-flags:

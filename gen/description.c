@@ -10,6 +10,7 @@ static const struct {
 } known_keys[] = {
     {"library", "format name title kind headers files version version-header version-call "
                 "stub-status needs opens neighbour prefix-variables variant-macro "
+                "unless-macro callback-macros "
                 "undeprecate-macro since-headers address-types install install-headers"},
     {"status", "type names functions except success missing-library missing-function "
                "name-functions text-functions"},
@@ -119,7 +120,8 @@ static void check_lines(const char *path, const char *text) {
             continue;
         }
         if (!equals)
-            fail_at(where, "'%.80s' is not [group], key = value or a comment. Comments begin with #.",
+            fail_at(where,
+                    "'%.80s' is not [group], key = value or a comment. Comments begin with #.",
                     line);
         const char *key = g_strstrip(pool_copy(line, (size_t)(equals - line)));
         if (!group)
@@ -172,7 +174,7 @@ static void check_values(const Description *self) {
         check_pattern(self, "library", header_keys[i], "^[^/<>\"*?\\\\:][^<>\"*?\\\\:]*$",
                       "Write it as in #include, without the brackets, and pass its folder by -I.");
     static const char *const name_keys[] = {"variant-macro", "undeprecate-macro",
-                                            "prefix-variables"};
+                                            "prefix-variables", "unless-macro", "callback-macros"};
     for (size_t i = 0; i < G_N_ELEMENTS(name_keys); i++)
         check_pattern(self, "library", name_keys[i], identifier, "Use a C identifier.");
     if (!g_key_file_has_key(self->keys, "windows", "file", NULL))

@@ -32,8 +32,9 @@ bool macro_is_conditional(const Macro *macro, bool *alone) {
     enum { REACH = 400 };
     static GRegex *before, *after;
     if (!before) {
-        before = g_regex_new("#\\s*(?:ifndef\\s+|if\\s+!\\s*defined[\\s(]*)(\\w+)\\b[^#]*#\\s*define\\s+$",
-                             G_REGEX_RAW, 0, NULL);
+        before = g_regex_new(
+            "#\\s*(?:ifndef\\s+|if\\s+!\\s*defined[\\s(]*)(\\w+)\\b[^#]*#\\s*define\\s+$",
+            G_REGEX_RAW, 0, NULL);
         after = g_regex_new("^[^\\n]*\\n\\s*#\\s*endif", G_REGEX_RAW, 0, NULL);
     }
     const char *name = macro->header->text + macro->offset;
@@ -44,10 +45,18 @@ bool macro_is_conditional(const Macro *macro, bool *alone) {
         !same(pool_take(g_match_info_fetch(match, 1)), macro->name))
         return false;
     if (alone)
-        *alone = g_regex_match_full(after, name,
-                                    (gssize)MIN(macro->header->size - macro->offset, REACH), 0, 0,
-                                    NULL, NULL);
+        *alone = g_regex_match_full(
+            after, name, (gssize)MIN(macro->header->size - macro->offset, REACH), 0, 0, NULL, NULL);
     return true;
+}
+
+const Macro *include_guard(const Header *header) {
+    bool alone = false;
+    const Macro *first = header->first_macro;
+    return first && !first->undefined && !first->function_like &&
+                   macro_is_conditional(first, &alone) && !alone
+               ? first
+               : NULL;
 }
 
 typedef struct {
@@ -82,9 +91,9 @@ static GPtrArray *read_arguments(const Macro *macro, GPtrArray *tokens, guint *i
 
 static GPtrArray *argument_for(const Macro *macro, GPtrArray *arguments, const char *name) {
     guint position = 0;
-    if (!arguments ||
-        !g_ptr_array_find_with_equal_func(
-            macro->parameters, same(name, "__VA_ARGS__") ? "..." : name, g_str_equal, &position))
+    if (!arguments || !g_ptr_array_find_with_equal_func(macro->parameters,
+                                                        same(name, "__VA_ARGS__") ? "..." : name,
+                                                        g_str_equal, &position))
         return NULL;
     return position < arguments->len ? arguments->pdata[position] : pool_array();
 }
@@ -101,7 +110,7 @@ static GPtrArray *substitute(Expansion *self, const Macro *macro, GPtrArray *arg
         if (!argument)
             g_ptr_array_add(out, body->pdata[i]);
         else if (same(token_at(body, i - 1), "#"))
-            g_ptr_array_add(out, token_new(TOKEN_STRING, "\"\"", true));
+            g_ptr_array_add(out, token_new(TOKEN_STRING, c_literal(tokens_text(argument)), true));
         else if (glued || same(token_at(body, i + 1), "##"))
             g_ptr_array_extend(out, argument, NULL, NULL);
         else if (!expand_into(self, argument, out))

@@ -19,6 +19,8 @@ GPtrArray *macros_expand(GHashTable *table, GPtrArray *tokens, GPtrArray *used);
 /* Whether the macro stands under "#ifndef NAME"; `alone` tells if "#endif" follows at once. */
 bool macro_is_conditional(const Macro *macro, bool *alone);
 
+const Macro *include_guard(const Header *header);
+
 /* An integer constant expression of macros and enumerators. */
 bool evaluate(const Model *model, const char *expression, int64_t *value);
 

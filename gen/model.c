@@ -1,5 +1,7 @@
 #include "model.h"
 
+#include "toolkit.h"
+
 Model *model_new(GPtrArray *descriptions) {
     Model *model = POOL_NEW(Model);
     *model = (Model){.libraries = pool_array(),
@@ -9,6 +11,8 @@ Model *model_new(GPtrArray *descriptions) {
                      .renames = pool_array(),
                      .preamble = pool_array(),
                      .unbound = pool_array(),
+                     .include_dirs = pool_array(),
+                     .files_read = pool_array(),
                      .names = pool_names(),
                      .tags = pool_names(),
                      .macros_by_name = pool_names(),
@@ -83,12 +87,19 @@ bool type_is_typedef(const Type *type, const char *name) {
     return false;
 }
 
+const char *model_find_header(const Model *model, const char *name) {
+    const char *path = find_header(model->include_dirs, name);
+    if (path)
+        array_add_once(model->files_read, path);
+    return path;
+}
+
 bool returns_status(const Decl *function) {
     const Status *status = library_of(function) ? library_of(function)->status : NULL;
     if (!status)
         return false;
     const Type *result = function->type->inner;
-    bool typed = !status->decl ? same(result->spelling, status->spelling)
+    bool typed = !status->decl                     ? same(result->spelling, status->spelling)
                  : status->decl->kind == DECL_ENUM ? type_tag(result) == status->decl
                                                    : type_is_typedef(result, status->decl->name);
     return typed && !any_glob_matches(status->except, function->public_name) &&

@@ -8,6 +8,7 @@
 typedef struct Decl Decl;
 typedef struct Header Header;
 typedef struct Library Library;
+typedef struct Macro Macro;
 typedef struct Type Type;
 
 /* One file that was read. */
@@ -20,8 +21,10 @@ struct Header {
     bool described;       /* a description names it; else it inherits its parent's library */
     bool users_own;       /* HEADER, or a file of the same project */
     bool in_c_view;
+    bool is_synthetic;   /* written by the generator, and not on disk */
     bool wanted;         /* its constants belong to a library that is chosen */
     GPtrArray *siblings; /* the headers of the same product that it includes */
+    Macro *first_macro;
     const char *text;
     size_t size;
 };
@@ -91,9 +94,10 @@ struct Decl {
     int64_t size, actual_alignment;
     const char *alignment; /* an expression, or NULL */
     bool packed;
-    int pack;                /* of #pragma pack, or 0 */
-    Decl *alias;             /* the typedef that names an anonymous one */
-    unsigned uses;           /* how many declarators an anonymous one has */
+    int pack;      /* of #pragma pack, or 0 */
+    Decl *alias;   /* the typedef that names an anonymous one */
+    unsigned uses; /* how many declarators an anonymous one has */
+    bool is_anonymous_member;
     bool in_bit_field;       /* for an enum */
     bool passable;           /* a record that a stub can take by value */
     const char *cxx_members; /* constructors and the like, as source */
@@ -109,7 +113,7 @@ struct Decl {
     const char *refusal; /* why the other toolkit's function of this name must not be called */
 };
 
-typedef struct {
+struct Macro {
     const char *name;
     Header *header;
     unsigned offset;
@@ -119,7 +123,7 @@ typedef struct {
     GPtrArray *parameters; /* names; filled with `body` by macro_parse() */
     GPtrArray *body;       /* tokens */
     bool expanding;
-} Macro;
+};
 
 /* A macro that gives a function another name. */
 typedef struct {
@@ -160,8 +164,12 @@ struct Library {
     const Description *about;
     bool present; /* one of its headers was included */
     bool chosen;
-    int major;      /* -1 if it is not known */
-    Status *status; /* NULL if it has none */
+    int major; /* from library_major(); -1 if it is not known */
+    bool major_sought;
+    bool tied;          /* the other toolkit has a build of its own, and the two must not mix */
+    bool has_functions; /* some of its functions are chosen */
+    bool probed;        /* --used-by saw it named, as in cuda_dyn_load() */
+    Status *status;     /* NULL if it has none */
 };
 
 typedef struct {
@@ -171,13 +179,16 @@ typedef struct {
     GPtrArray *macros;
     GPtrArray *renames;
     GPtrArray *preamble;
-    GPtrArray *unbound;            /* an Unbound for each thing that gets no stub */
-    GHashTable *names;             /* typedefs, functions, variables; an enumerator gives its enum */
-    GHashTable *tags;              /* structs, unions, enums */
-    GHashTable *macros_by_name;    /* as C sees them */
-    GHashTable *variant_macros;    /* as C++ sees them, with each variant macro defined */
+    GPtrArray *unbound;         /* an Unbound for each thing that gets no stub */
+    GHashTable *names;          /* typedefs, functions, variables; an enumerator gives its enum */
+    GHashTable *tags;           /* structs, unions, enums */
+    GHashTable *macros_by_name; /* as C sees them */
+    GHashTable *variant_macros; /* as C++ sees them, with each variant macro defined */
     GHashTable *renames_by_name;
+    GPtrArray *include_dirs;
+    GPtrArray *files_read; /* headers that were read as text, not parsed */
     bool uses_bool;
+    bool is_subset;
 } Model;
 
 typedef struct {
@@ -187,6 +198,9 @@ typedef struct {
 
 Model *model_new(GPtrArray *descriptions);
 Library *model_library(const Model *model, const char *name);
+
+/* The path of a header that is to be read as text, or NULL. */
+const char *model_find_header(const Model *model, const char *name);
 
 /* Orders two places as the compiler meets them. */
 int compare_places(const Header *a, unsigned a_offset, const Header *b, unsigned b_offset);

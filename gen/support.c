@@ -185,7 +185,24 @@ const char *suggestion(const char *wrong, GPtrArray *names) {
 /* "??" could begin a trigraph. */
 char *c_literal(const char *text) {
     char *escaped = pool_take(g_strescape(text, NULL));
-    return pool_printf("\"%s\"", strstr(escaped, "??") ? replace_all(escaped, "?", "\\?") : escaped);
+    return pool_printf("\"%s\"",
+                       strstr(escaped, "??") ? replace_all(escaped, "?", "\\?") : escaped);
+}
+
+const char *json_string(const char *text) {
+    GString *out = g_string_append_c(pool_string(), '"');
+    for (const char *at = pool_take(g_utf8_make_valid(text, -1)); *at; at++)
+        g_string_append_printf(
+            out, (unsigned char)*at < ' ' || strchr("\"\\", *at) ? "\\u%04x" : "%c", *at);
+    return g_string_append_c(out, '"')->str;
+}
+
+void append(GString *out, ...) {
+    va_list texts;
+    va_start(texts, out);
+    for (const char *text; (text = va_arg(texts, const char *));)
+        g_string_append(out, text);
+    va_end(texts);
 }
 
 char *read_input(const char *path, const char *what, unsigned limit_mib, size_t *size) {

@@ -116,7 +116,10 @@ GPtrArray *tokenize_string(const char *text) {
 char *tokens_text(GPtrArray *tokens) {
     GString *text = pool_string();
     EACH(Token, token, tokens) {
-        g_string_append(text, token->spaced && token_index ? " " : "");
+        char last = text->len ? text->str[text->len - 1] : '\0', next = *token->text;
+        bool would_merge = (is_name_char(last) && is_name_char(next)) ||
+                           (last == next && strchr("+-&|<>", next)) || (last == '/' && next == '*');
+        g_string_append(text, last && (token->spaced || would_merge) ? " " : "");
         g_string_append(text, token->text);
     }
     return text->str;

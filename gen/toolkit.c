@@ -16,7 +16,10 @@ static const char *const system_include_dirs[] = {"/usr/local/include", "/usr/in
                                                   "/usr/include"};
 
 static const char *const include_layouts[] = {
-    "include", OWN_TARGETS, "Library/include", "extras/CUPTI/include",
+    "include",
+    OWN_TARGETS,
+    "Library/include",
+    "extras/CUPTI/include",
 };
 
 /* The folder of pip's wheels, as seen from an environment, from site-packages or from itself. */
@@ -191,4 +194,8 @@ void toolkit_require(const Toolkit *toolkit) {
              "cuda-toolkit, conda-forge's cuda-libraries-dev or Debian's nvidia-cuda-dev), or name "
              "its folder with --toolkit or CUDA_HOME.",
              toolkit->looked->str);
+}
+
+const char *toolkit_version(const Toolkit *toolkit) {
+    return pool_printf("%d.%d", toolkit->version / 1000, toolkit->version % 1000 / 10);
 }

@@ -24,6 +24,9 @@ GPtrArray *toolkit_roots(const char *chosen);
 Toolkit *toolkit_find(const char *chosen);
 void toolkit_require(const Toolkit *toolkit);
 
+/* "13.0" */
+const char *toolkit_version(const Toolkit *toolkit);
+
 /* Adds the include folders of a separate installation, such as cuDNN's. */
 void toolkit_add_prefix(Toolkit *toolkit, const char *prefix);
 

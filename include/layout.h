@@ -7,12 +7,14 @@
 #define CUDA_DYN_PACKED_
 #define CUDA_DYN_BEGIN_PACKED_ __pragma(pack(push, 1))
 #define CUDA_DYN_END_PACKED_ __pragma(pack(pop))
+#define CUDA_DYN_MAYBE_UNUSED_
 #define CUDA_DYN_ANONYMOUS_ __pragma(warning(suppress : 4201))
 #else
 #define CUDA_DYN_ALIGN_(bytes) __attribute__((aligned(bytes)))
 #define CUDA_DYN_PACKED_ __attribute__((packed))
 #define CUDA_DYN_BEGIN_PACKED_
 #define CUDA_DYN_END_PACKED_
+#define CUDA_DYN_MAYBE_UNUSED_ __attribute__((unused))
 #define CUDA_DYN_ANONYMOUS_ __extension__
 #endif
 

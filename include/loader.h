@@ -115,9 +115,11 @@ CUDA_DYN_API int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replaceme
 #define CUDA_DYN_REAL_(library, symbol, type) CUDA_DYN_CAST_(type, cuda_dyn_real_(library, #symbol))
 
 #ifdef __cplusplus
+#define CUDA_DYN_TO_INT_(value) static_cast<int>(value)
 #define CUDA_DYN_CAST_(type, value) reinterpret_cast<type>(value)
 #define CUDA_DYN_TYPED_(type, value) reinterpret_cast<cuda_dyn_proc_>(static_cast<type>(value))
 #else
+#define CUDA_DYN_TO_INT_(value) ((int)(value))
 #define CUDA_DYN_CAST_(type, value) ((type)(value))
 #ifdef __GNUC__
 /* C only warns about a function of another type; the array's size makes that an error. */
@@ -130,8 +132,13 @@ CUDA_DYN_API int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replaceme
 #endif
 #endif
 
+/* Reports a failure. `symbol` and `reason` are empty, or NULL, if they are not known. */
+#define CUDA_DYN_FAILED_(name)                                                                     \
+    CUDA_DYN_API void name(int status, const char *call, const char *symbol, const char *reason,   \
+                           const char *file, int line)
+
 #define CUDA_DYN_CHECKED_(library, function, text, arguments)                                      \
-    cuda_dyn_check_##library##_(function arguments, #function text,                                \
+    cuda_dyn_check_##library##_(function arguments, #function "(" text ")",                        \
                                 CUDA_DYN_SYMBOL_OF_(function), __FILE__, __LINE__)
 #define CUDA_DYN_SYMBOL_OF_(function) CUDA_DYN_WITH_(function)(CUDA_DYN_SYMBOL_)
 

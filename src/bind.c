@@ -62,7 +62,8 @@ CUDA_DYN_OPTIONAL(probe) int cuda_dyn_has_(cuda_dyn_library library, const char 
     return cuda_dyn_target(library, symbol) != NULL;
 }
 
-CUDA_DYN_OPTIONAL(probe) cuda_dyn_proc_ cuda_dyn_real_(cuda_dyn_library library, const char *symbol) {
+CUDA_DYN_OPTIONAL(probe)
+cuda_dyn_proc_ cuda_dyn_real_(cuda_dyn_library library, const char *symbol) {
     return CUDA_DYN_AS(cuda_dyn_proc_, cuda_dyn_symbol(library, symbol));
 }
 

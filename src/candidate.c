@@ -1,7 +1,7 @@
 /* Decides whether one file is the library, and loads it with what belongs to it.
  *
  * A library's facts name four kinds of other file:
- *   part     must be in its installation, else the library would abort later
+ *   part     is opened later, and must be in its installation, else the library would abort
  *   needs    is linked to it, and must come from the same installation
  *   preload  is loaded ahead of it
  *   opens    is opened by the library later, by bare name. Such files are large and often not
@@ -17,7 +17,7 @@ struct cuda_dyn_candidate {
     enum cuda_dyn_source source;
     void *held[CUDA_DYN_MOST_HELD]; /* released if the candidate is turned down */
     int held_count;
-    char *found;                    /* the last file looked up in its installation */
+    char *found; /* the last file looked up in its installation */
 };
 
 static void *cuda_dyn_hold(struct cuda_dyn_candidate *self, const char *path) {
@@ -170,9 +170,9 @@ static int cuda_dyn_needs_match(struct cuda_dyn_candidate *self) {
     return 1;
 }
 
-static int cuda_dyn_prepare_opens(struct cuda_dyn_candidate *self) {
+static int cuda_dyn_prepare_opens(struct cuda_dyn_candidate *self, const char *key) {
     int openers = self->held_count;
-    CUDA_DYN_EACH_FACT(name, self->search->facts, "opens") {
+    CUDA_DYN_EACH_FACT(name, self->search->facts, key) {
         char *named = cuda_dyn_named_for(name), *resident = cuda_dyn_os_resident(name);
         const char *wanted = named ? NULL : cuda_dyn_beside(self, name);
         int reachable = resident != NULL;
@@ -214,7 +214,7 @@ static void *cuda_dyn_load_candidate(struct cuda_dyn_candidate *self) {
         return NULL;
     void *handle = cuda_dyn_hold(self, self->path);
     return handle && cuda_dyn_needs_match(self) && cuda_dyn_is_genuine(self, handle) &&
-                   cuda_dyn_prepare_opens(self)
+                   cuda_dyn_prepare_opens(self, "part") && cuda_dyn_prepare_opens(self, "opens")
                ? handle
                : NULL;
 }
@@ -259,9 +259,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *pa
     char *why = NULL;
     void *handle = cuda_dyn_os_open(path, &why);
     char *chosen = handle ? cuda_dyn_os_path_of(handle) : NULL;
-    int found = chosen ? cuda_dyn_try_file(search, chosen, source)
-                       : cuda_dyn_pass_over(search, path, "from the system's loader: %s",
-                                            why ? why : "");
+    int found =
+        chosen ? cuda_dyn_try_file(search, chosen, source)
+               : cuda_dyn_pass_over(search, path, "from the system's loader: %s", why ? why : "");
     if (handle && !found)
         cuda_dyn_os_close(handle);
     free(chosen);

@@ -84,8 +84,8 @@ intptr_t cuda_dyn_missing(const char *entry) {
     return 0;
 }
 
-/* Completes `error` and hands it on. `symbol` is the function that was called, or NULL for a
- * status already in hand. `describe` gives the library's own text, and may be NULL. */
+/* Completes `error` and hands it on. `symbol` is the function that was called, if that is
+ * known. `describe` gives the library's own text. */
 CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(check) void cuda_dyn_report_status(
     cuda_dyn_error *error, const char *names, const char *symbol, const char *(*describe)(int)) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
@@ -93,7 +93,7 @@ CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(check) void cuda_dyn_report_status(
     char *why = NULL;
     cuda_dyn_last_missing = NULL;
     if (entry && cuda_dyn_library_of(entry) == error->library &&
-        (!symbol || strcmp(symbol, entry) == 0)) {
+        (!symbol || !*symbol || strcmp(symbol, entry) == 0)) {
         const struct cuda_dyn_loaded *loaded = cuda_dyn_get(error->library);
         if (error->status == cuda_dyn_missing_status(loaded))
             why = cuda_dyn_why_missing(loaded, entry);
@@ -101,13 +101,13 @@ CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(check) void cuda_dyn_report_status(
     if (why || !error->reason)
         error->reason = why ? why : "";
     const char *name = cuda_dyn_enum_name(names, error->status);
-    const char *text = describe ? describe(error->status) : "";
+    const char *text = describe(error->status);
     error->name = name ? name : "unknown status";
     /* Without the library, the text only repeats the name or the reason. */
-    error->text = strncmp(text, error->name, strlen(error->name)) == 0 ||
-                          strcmp(text, error->reason) == 0
-                      ? ""
-                      : text;
+    error->text =
+        strncmp(text, error->name, strlen(error->name)) == 0 || strcmp(text, error->reason) == 0
+            ? ""
+            : text;
     char *message = NULL;
     cuda_dyn_append(&message, "%s:%d: %s failed: %s (%d)%s%s", error->file, error->line,
                     error->call, error->name, error->status, *error->text ? ": " : "", error->text);

@@ -39,7 +39,8 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_real_path(const char *path) {
 }
 
 /* Refused with raised privileges, where a hard link could move the program's folder. */
-CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(steer) char *cuda_dyn_os_own_path(cuda_dyn_base base) {
+CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(steer)
+char *cuda_dyn_os_own_path(cuda_dyn_base base) {
     uintptr_t address = base == CUDA_DYN_FROM_MODULE ? (uintptr_t)&cuda_dyn_in_this_module
                                                      : (uintptr_t)getauxval(AT_PHDR);
     /* The kernel's list is right after a chdir, and for a program started through ld.so. */

@@ -4,6 +4,9 @@
 
 #ifdef _WIN32
 
+#undef PSAPI_VERSION
+#define PSAPI_VERSION 2 /* in kernel32, so no further library is linked */
+#include <psapi.h>
 #include <wchar.h>
 
 enum { CUDA_DYN_LONGEST_PATH = 32768 };
@@ -31,8 +34,8 @@ static wchar_t *cuda_dyn_wide_buffer(void) {
 
 static wchar_t *cuda_dyn_widen(const char *text) {
     wchar_t *wide = cuda_dyn_wide_buffer();
-    if (wide &&
-        !MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, wide, CUDA_DYN_LONGEST_PATH)) {
+    if (wide && !MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, wide,
+                                     CUDA_DYN_LONGEST_PATH)) {
         free(wide);
         return NULL;
     }
@@ -112,10 +115,10 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path) {
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_real_path(const char *path) {
     wchar_t *native = cuda_dyn_native(path);
-    HANDLE file = native ? CreateFileW(native, 0,
-                                       FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                                       OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
-                         : INVALID_HANDLE_VALUE;
+    HANDLE file =
+        native ? CreateFileW(native, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                             NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
+               : INVALID_HANDLE_VALUE;
     if (file == INVALID_HANDLE_VALUE) {
         free(native);
         return NULL;
@@ -164,11 +167,11 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pa
 
 static char *cuda_dyn_system_reason(DWORD code) {
     wchar_t *buffer = cuda_dyn_wide_buffer();
-    char *reason = cuda_dyn_take(
-        buffer, buffer ? FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
-                                            FORMAT_MESSAGE_MAX_WIDTH_MASK,
-                                        NULL, code, 0, buffer, 1024, NULL)
-                       : 0);
+    char *reason = cuda_dyn_take(buffer, buffer ? FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM |
+                                                                     FORMAT_MESSAGE_IGNORE_INSERTS |
+                                                                     FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                                                                 NULL, code, 0, buffer, 1024, NULL)
+                                                : 0);
     cuda_dyn_append(&reason, "(error %lu)", code);
     return reason;
 }
@@ -213,11 +216,25 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name) {
     return path;
 }
 
-/* A DLL's own folder is not searched for what it opens, and the rest is up to the host program.
- * Loading a DLL maps it without reading it, so it is always done ahead. */
+/* The file that LoadLibrary would take. Mapping it as data runs none of it. Frees `name`. */
+static char *cuda_dyn_mapped_name(wchar_t *name) {
+    HMODULE data = name ? LoadLibraryExW(name, NULL, LOAD_LIBRARY_AS_DATAFILE) : NULL;
+    char *path = cuda_dyn_take(
+        name,
+        data ? K32GetMappedFileNameW(GetCurrentProcess(), data, name, CUDA_DYN_LONGEST_PATH) : 0);
+    if (data)
+        FreeLibrary(data);
+    return path;
+}
+
 CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted) {
-    (void)handle, (void)name, (void)wanted;
-    return 0;
+    char *first = cuda_dyn_mapped_name(cuda_dyn_widen(name));
+    char *real = first && wanted ? cuda_dyn_mapped_name(cuda_dyn_native(wanted)) : NULL;
+    int finds = first && (!wanted || (real && strcmp(first, real) == 0));
+    (void)handle; /* a DLL's own folder plays no part in what it opens */
+    free(first);
+    free(real);
+    return finds;
 }
 
 /* The driver's DLLs come from System32, and from nowhere else that is searched by default. */

@@ -6,105 +6,9 @@
 #ifndef CUDA_DYN_RUNTIME_H
 #define CUDA_DYN_RUNTIME_H
 
-#if defined(__linux__) && !defined(_GNU_SOURCE)
-#define _GNU_SOURCE
-#endif
-#if defined(_MSC_VER) && !defined(_CRT_SECURE_NO_WARNINGS)
-#define _CRT_SECURE_NO_WARNINGS
-#endif
-
-#include <errno.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#ifdef _WIN32
-#ifndef WIN32_LEAN_AND_MEAN
-#define WIN32_LEAN_AND_MEAN
-#endif
-#include <windows.h>
-#endif
-
-#if defined(_MSC_VER) && !defined(__GNUC__)
-#define CUDA_DYN_MSVC
-#endif
-
-/* Nothing is exported, unless -DCUDA_DYN_SHARED asks for one copy that modules share. */
-#ifdef _WIN32
-#define CUDA_DYN_HIDDEN
-#define CUDA_DYN_EXPORTED __declspec(dllexport)
-#else
-#define CUDA_DYN_HIDDEN __attribute__((visibility("hidden")))
-#define CUDA_DYN_EXPORTED __attribute__((visibility("default")))
-#endif
-#undef CUDA_DYN_API
-#ifdef CUDA_DYN_SHARED
-#define CUDA_DYN_API CUDA_DYN_EXPORTED
-#else
-#define CUDA_DYN_API CUDA_DYN_HIDDEN
-#endif
+#include "platform.h"
 
 #include "loader.h"
-
-#ifdef CUDA_DYN_MSVC
-#define CUDA_DYN_UNUSED
-#define CUDA_DYN_USED
-#define CUDA_DYN_THREAD __declspec(thread)
-#else
-#define CUDA_DYN_UNUSED __attribute__((unused))
-#define CUDA_DYN_USED __attribute__((used))
-#define CUDA_DYN_THREAD __thread
-#endif
-
-#if defined(_WIN32) || defined(CUDA_DYN_MSVC)
-#define CUDA_DYN_PRINTF(position)
-#else
-#define CUDA_DYN_PRINTF(position) __attribute__((format(printf, position, position + 1)))
-#endif
-
-/* A section of its own lets --gc-sections drop a part even without -ffunction-sections. */
-#ifdef __ELF__
-#define CUDA_DYN_SECTION(name) __attribute__((section(name)))
-#else
-#define CUDA_DYN_SECTION(name)
-#endif
-#define CUDA_DYN_OPTIONAL(part) CUDA_DYN_SECTION(".text.cuda_dyn_" #part)
-
-#ifdef CUDA_DYN_FOLDED
-#define CUDA_DYN_PRIVATE static CUDA_DYN_UNUSED
-#else
-#define CUDA_DYN_PRIVATE
-#endif
-
-/* ISO C converts between data and code pointers only through an integer. */
-#define CUDA_DYN_AS(type, pointer) ((type)(uintptr_t)(pointer))
-
-/* Atomic pointers. Stubs need only an acquire; the rest is sequentially consistent. */
-#ifdef CUDA_DYN_MSVC
-static __forceinline void *cuda_dyn_acquire(void **place) {
-    void *value = *(void *volatile *)place;
-#ifdef _M_X64
-    _ReadWriteBarrier();
-#else
-    MemoryBarrier();
-#endif
-    return value;
-}
-#define CUDA_DYN_ACQUIRE(place) cuda_dyn_acquire(place)
-#define CUDA_DYN_GET(place) InterlockedCompareExchangePointer(place, NULL, NULL)
-#define CUDA_DYN_SET(place, value) InterlockedExchangePointer(place, value)
-#define CUDA_DYN_REPLACE(place, old, value)                                                        \
-    (InterlockedCompareExchangePointer(place, value, old) == (old))
-#else
-#define CUDA_DYN_ACQUIRE(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
-#define CUDA_DYN_GET(place) __atomic_load_n(place, __ATOMIC_SEQ_CST)
-#define CUDA_DYN_SET(place, value) __atomic_exchange_n(place, (void *)(value), __ATOMIC_SEQ_CST)
-#define CUDA_DYN_REPLACE(place, old, value)                                                        \
-    __sync_bool_compare_and_swap(place, (void *)(old), (void *)(value))
-#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -230,10 +134,9 @@ struct cuda_dyn_describer {
     int explains; /* it gives a status's text, not its name */
 };
 CUDA_DYN_PRIVATE const char *cuda_dyn_return_string(struct cuda_dyn_describer self, int status);
-CUDA_DYN_PRIVATE int cuda_dyn_store_string(struct cuda_dyn_describer self, int status,
-                                           const char **string);
+CUDA_DYN_PRIVATE int cuda_dyn_store_string(struct cuda_dyn_describer self, int status, void *place);
 CUDA_DYN_PRIVATE const char *cuda_dyn_return_message(struct cuda_dyn_describer self, void *object);
-CUDA_DYN_PRIVATE void cuda_dyn_copy_message(struct cuda_dyn_describer self, char *buffer,
+CUDA_DYN_PRIVATE void cuda_dyn_copy_message(struct cuda_dyn_describer self, void *buffer,
                                             size_t size);
 
 #ifdef CUDA_DYN_TRACE

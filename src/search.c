@@ -31,7 +31,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_pass_over(struct cuda_dyn_search *search, const ch
 
 /* A relative path would lead into the working folder. */
 CUDA_DYN_PRIVATE int cuda_dyn_is_usable(struct cuda_dyn_search *search, const char *variable,
-                              const char *path) {
+                                        const char *path) {
     if (strlen(path) > CUDA_DYN_LONGEST_VALUE)
         return cuda_dyn_pass_over(search, variable, "skipped, as it is too long");
     return cuda_dyn_os_is_absolute(path) ||

@@ -2,13 +2,14 @@
  * string whatever is missing, and whatever the library answers. */
 #include "runtime.h"
 
-static CUDA_DYN_OPTIONAL(strings) void *cuda_dyn_describer_target(struct cuda_dyn_describer self) {
+static CUDA_DYN_UNUSED
+CUDA_DYN_OPTIONAL(strings) void *cuda_dyn_describer_target(struct cuda_dyn_describer self) {
     void *target = CUDA_DYN_ACQUIRE(&self.slot->target);
     return target ? target : cuda_dyn_bind(self.slot, self.entry);
 }
 
-static CUDA_DYN_OPTIONAL(strings) const char *cuda_dyn_own_string(struct cuda_dyn_describer self,
-                                                                  int status) {
+static CUDA_DYN_OPTIONAL(strings) const
+    char *cuda_dyn_own_string(struct cuda_dyn_describer self, int status) {
     static CUDA_DYN_THREAD char unknown[32];
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(cuda_dyn_library_of(self.entry));
     if (self.explains && !loaded->lookup && status == cuda_dyn_missing_status(loaded))
@@ -27,8 +28,9 @@ CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
     return string ? string : cuda_dyn_own_string(self, status);
 }
 
-CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) int cuda_dyn_store_string(
-    struct cuda_dyn_describer self, int status, const char **string) {
+CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings)
+int cuda_dyn_store_string(struct cuda_dyn_describer self, int status, void *place) {
+    const char **string = (const char **)place;
     void *target = cuda_dyn_describer_target(self);
     int result = 0;
     if (string)
@@ -51,11 +53,12 @@ CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
     return message ? message : cuda_dyn_load_error(cuda_dyn_library_of(self.entry));
 }
 
-CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) void cuda_dyn_copy_message(
-    struct cuda_dyn_describer self, char *buffer, size_t size) {
+CUDA_DYN_PRIVATE
+CUDA_DYN_OPTIONAL(strings) void cuda_dyn_copy_message(struct cuda_dyn_describer self, void *buffer,
+                                                      size_t size) {
     void *target = cuda_dyn_describer_target(self);
     if (target)
-        CUDA_DYN_AS(void (*)(char *, size_t), target)(buffer, size);
+        CUDA_DYN_AS(void (*)(void *, size_t), target)(buffer, size);
     else if (buffer)
-        snprintf(buffer, size, "%s", cuda_dyn_load_error(cuda_dyn_library_of(self.entry)));
+        snprintf((char *)buffer, size, "%s", cuda_dyn_load_error(cuda_dyn_library_of(self.entry)));
 }

@@ -81,11 +81,14 @@
 #define CUDA_DYN_FIRST(argument) argument
 #define CUDA_DYN_LATER(argument) , argument
 #ifdef CUDA_DYN_TRACE
-#define CUDA_DYN_TRACED(argument) , {&argument, sizeof argument}
+#define CUDA_DYN_TRACED(argument)                                                                  \
+    , {                                                                                            \
+        &argument, sizeof((void)0, argument)                                                       \
+    }
 #define CUDA_DYN_BEFORE uint64_t start = cuda_dyn_os_now()
 #define CUDA_DYN_AFTER(arguments, signature)                                                       \
-    const struct cuda_dyn_value values[] = {{&result, sizeof result}                               \
-                                            arguments(CUDA_DYN_TRACED, CUDA_DYN_TRACED)};          \
+    const struct cuda_dyn_value values[] = {                                                       \
+        {&result, sizeof result} arguments(CUDA_DYN_TRACED, CUDA_DYN_TRACED)};                     \
     cuda_dyn_trace(entry, signature, values, start)
 #else
 #define CUDA_DYN_BEFORE (void)0
@@ -94,7 +97,7 @@
 
 #define CUDA_DYN_SLOT(name, details)                                                               \
     static struct cuda_dyn_slot slot;                                                              \
-    static const char entry[] = name "\0" details
+    CUDA_DYN_SECTION(".rodata." name) static const char entry[] = name "\0" details
 
 #define CUDA_DYN_TYPED(library, name, since, kind, type, count, types, signature)                  \
     CUDA_DYN_PUBLISH(type, cuda_dyn_stub_##name, #name, types)                                     \
@@ -115,6 +118,23 @@
         CUDA_DYN_AFTER(CUDA_DYN_ARGUMENTS_##count, signature);                                     \
         CUDA_DYN_RETURN_##kind;                                                                    \
     }                                                                                              \
+    CUDA_DYN_IMPORT(__imp_##name, cuda_dyn_stub_##name)
+
+/* An error-string function; `helper` is the one of strings.c for its shape. */
+#define CUDA_DYN_DESCRIBER(library, name, kind, type, count, types, helper, names, explains)       \
+    CUDA_DYN_SECTION(".text." #name)                                                               \
+    type cuda_dyn_stub_##name(CUDA_DYN_PARAMETERS_##count types) {                                 \
+        CUDA_DYN_SLOT(#name, CUDA_DYN_DETAILS(library, 0, kind));                                  \
+        struct cuda_dyn_describer self = {&slot, entry, names, explains};                          \
+        CUDA_DYN_DECLARE_##kind(type);                                                             \
+        CUDA_DYN_KEEP_##kind(type)                                                                 \
+            helper(self CUDA_DYN_ARGUMENTS_##count(CUDA_DYN_LATER, CUDA_DYN_LATER));               \
+        CUDA_DYN_RETURN_##kind;                                                                    \
+    }
+#define CUDA_DYN_PUBLIC_DESCRIBER(library, name, kind, type, count, types, helper, names,          \
+                                  explains)                                                        \
+    CUDA_DYN_PUBLISH(type, cuda_dyn_stub_##name, #name, types)                                     \
+    CUDA_DYN_DESCRIBER(library, name, kind, type, count, types, helper, names, explains)           \
     CUDA_DYN_IMPORT(__imp_##name, cuda_dyn_stub_##name)
 
 #endif

@@ -145,8 +145,8 @@ static void cuda_dyn_deliver(const cuda_dyn_call *call) {
         CUDA_DYN_AS(cuda_dyn_trace_handler, handler)(call);
     else if (!stream)
         fprintf(stderr, "cuda-dyn: [%llu] %s(%s)%s%s (%llu.%03llu us)\n", call->thread, call->name,
-                call->arguments, *call->result ? " = " : "", call->result,
-                call->duration_ns / 1000, call->duration_ns % 1000);
+                call->arguments, *call->result ? " = " : "", call->result, call->duration_ns / 1000,
+                call->duration_ns % 1000);
     free(path);
 }
 
@@ -167,8 +167,9 @@ CUDA_DYN_PRIVATE void cuda_dyn_trace(const char *entry, const char *signature,
                             field + 1);
             cuda_dyn_append_value(&arguments, colon + 1, *++values);
         }
-        cuda_dyn_call call = {cuda_dyn_library_of(entry), name,  entry,       arguments ? arguments : "",
-                              result ? result : "",       start, end - start, cuda_dyn_os_thread()};
+        cuda_dyn_call call = {
+            cuda_dyn_library_of(entry), name,  entry,       arguments ? arguments : "",
+            result ? result : "",       start, end - start, cuda_dyn_os_thread()};
         tracing = 1;
         cuda_dyn_deliver(&call);
         tracing = 0;

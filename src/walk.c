@@ -34,7 +34,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_d
         return visit(context, base);
     size_t length = strcspn(pattern, "/");
     const char *rest = pattern + length + (pattern[length] == '/');
-    const char *slash = *base && strchr(CUDA_DYN_SLASHES, base[strlen(base) - 1]) ? "" : CUDA_DYN_SLASH;
+    const char *slash =
+        *base && strchr(CUDA_DYN_SLASHES, base[strlen(base) - 1]) ? "" : CUDA_DYN_SLASH;
     char *step = cuda_dyn_copy(pattern, length);
     int wild = step && strchr(step, '*'), done = 0;
     char *name = wild ? cuda_dyn_os_next_match(base, step, NULL) : step;

@@ -49,7 +49,11 @@ static const char *enum_base(const Decl *decl) {
     bool fits_int = decl->size == 4 && !decl->in_bit_field;
     EACH(Member, enumerator, decl->members)
         fits_int &= enumerator->value <= G_MAXINT32;
-    return fits_int ? "int" : replace_all(decl->type->spelling, "long", decl->size == 8 && !strstr(decl->type->spelling, "long long") ? "long long" : "long");
+    return fits_int ? "int"
+                    : replace_all(decl->type->spelling, "long",
+                                  decl->size == 8 && !strstr(decl->type->spelling, "long long")
+                                      ? "long long"
+                                      : "long");
 }
 
 static void append_enumerators(GString *out, const Decl *decl, int indent) {
@@ -72,7 +76,8 @@ static void append_enumerators(GString *out, const Decl *decl, int indent) {
 static void append_fields(GString *out, const Decl *decl, int indent) {
     EACH(Member, field, decl->members) {
         bool anonymous = !*field->name && field->bits < 0;
-        g_string_append_printf(out, "%*s%s%s%s", indent, "", anonymous ? "CUDA_DYN_ANONYMOUS_ " : "",
+        g_string_append_printf(out, "%*s%s%s%s", indent, "",
+                               anonymous ? "CUDA_DYN_ANONYMOUS_ " : "",
                                alignment_text(field->alignment, 0),
                                declare(field->type, field->name, (Style){.indent = indent}));
         if (field->bits >= 0)
@@ -129,15 +134,17 @@ static const char *parameter_list(const Type *function, Style style) {
 static char *declare(const Type *type, const char *declarator, Style style) {
     for (;; type = type->inner) {
         if (type->kind == TYPE_POINTER) {
-            declarator = g_strchomp(pool_take(g_strconcat("*", qualifiers_of(type), declarator, NULL)));
+            declarator =
+                g_strchomp(pool_take(g_strconcat("*", qualifiers_of(type), declarator, NULL)));
             if (type->inner->kind == TYPE_ARRAY || type->inner->kind == TYPE_FUNCTION)
                 declarator = pool_take(g_strconcat("(", declarator, ")", NULL));
         } else if (type->kind == TYPE_ARRAY) {
-            declarator = type->size < 0
-                             ? pool_printf("%s[]", declarator)
-                             : pool_printf("%s[%" G_GINT64_FORMAT "]", declarator, (gint64)type->size);
+            declarator = type->size < 0 ? pool_printf("%s[]", declarator)
+                                        : pool_printf("%s[%" G_GINT64_FORMAT "]", declarator,
+                                                      (gint64)type->size);
         } else if (type->kind == TYPE_FUNCTION) {
-            declarator = pool_take(g_strconcat(declarator, "(", parameter_list(type, style), ")", NULL));
+            declarator =
+                pool_take(g_strconcat(declarator, "(", parameter_list(type, style), ")", NULL));
             style.defaults = false;
         } else {
             return pool_take(g_strconcat(qualifiers_of(type), base_type(type, style),
@@ -165,7 +172,8 @@ static const Decl *record_written_by(const Decl *decl, const Decl *defining) {
     const Type *type = decl->type;
     while (type->inner)
         type = type->inner;
-    return type->decl && (type->decl == defining || syntax_is_inline(type->decl)) ? type->decl : decl;
+    return type->decl && (type->decl == defining || syntax_is_inline(type->decl)) ? type->decl
+                                                                                  : decl;
 }
 
 void syntax_define(GString *out, const Decl *decl, const Decl *defining) {

@@ -148,9 +148,9 @@ static void read_cxx_members(View *self, CXCursor cursor) {
         if ((child.kind == CXCursor_Constructor || child.kind == CXCursor_ConversionFunction ||
              child.kind == CXCursor_CXXMethod) &&
             clang_isCursorDefinition(child))
-            record->cxx_members = pool_printf(
-                "%s    %s\n", record->cxx_members ? record->cxx_members : "",
-                tokens_text(tokenize_string(print_cursor(child, true))));
+            record->cxx_members =
+                pool_printf("%s    %s\n", record->cxx_members ? record->cxx_members : "",
+                            tokens_text(tokenize_string(print_cursor(child, true))));
     }
 }
 

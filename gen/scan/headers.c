@@ -14,16 +14,20 @@ static const char standard_headers[] =
 
 View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlier) {
     View *self = POOL_NEW(View);
-    *self = (View){.model = model,
-                   .unit = parse->unit,
-                   .is_cxx = is_cxx,
-                   .restating = earlier && earlier->restating,
-                   .headers_by_path = earlier ? earlier->headers_by_path : pool_names(),
-                   .headers = pool_pointers(),
-                   .decls = pool_pointers(),
-                   .parameter_types = pool_pointers(),
-                   .incomplete = pool_own(g_array_new(FALSE, FALSE, sizeof(CXCursor)),
-                                          (GDestroyNotify)g_array_unref)};
+    *self = (View){
+        .model = model,
+        .unit = parse->unit,
+        .is_cxx = is_cxx,
+        .main_is_synthetic =
+            parse->unsaved->len > 0 &&
+            same(g_array_index(parse->unsaved, struct CXUnsavedFile, 0).Filename, parse->path),
+        .restating = earlier && earlier->restating,
+        .headers_by_path = earlier ? earlier->headers_by_path : pool_names(),
+        .headers = pool_pointers(),
+        .decls = pool_pointers(),
+        .parameter_types = pool_pointers(),
+        .incomplete =
+            pool_own(g_array_new(FALSE, FALSE, sizeof(CXCursor)), (GDestroyNotify)g_array_unref)};
     return self;
 }
 
@@ -91,7 +95,9 @@ static void classify(View *self, Header *header, CXFile file, const char *name) 
     const Header *parent = header->parent;
     bool system = clang_Location_isInSystemHeader(clang_getLocationForOffset(self->unit, file, 0));
     if (parent->platform)
-        header->platform = parent->platform;
+        header->platform = is_one_of(name, standard_headers) || g_str_has_prefix(name, "sys/")
+                               ? name
+                               : parent->platform;
     else if (system && is_standard(name) && !lies_with(header, parent))
         header->platform = name;
     else if (claim(self, header))
@@ -175,6 +181,8 @@ static void read_macro(View *self, CXCursor cursor) {
     g_hash_table_insert(macro_table(self), (char *)macro->name, macro);
     if (!self->is_cxx)
         g_ptr_array_add(self->model->macros, macro);
+    if (!header->first_macro)
+        header->first_macro = macro;
     if (!self->is_cxx && header->users_own)
         add_directive(self, (Directive){NULL, NULL, macro, header, offset});
 }
@@ -234,6 +242,7 @@ void view_read_preprocessor(View *self, GArray *cursors) {
     const char *path = take_string(clang_getTranslationUnitSpelling(self->unit));
     bool fresh = false;
     Header *main_file = header_of(self, clang_getFile(self->unit, path), &fresh);
+    main_file->is_synthetic |= self->main_is_synthetic;
     if (fresh && claim(self, main_file))
         repeat_include(self, main_file, pool_take(g_path_get_basename(path)), main_file, 0);
     else if (fresh)

@@ -103,7 +103,8 @@ Parse *parse_new(const char *path, const char *language) {
     self->arguments = pool_array();
     self->unsaved = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
     self->index = clang_createIndex(0, 0);
-    const char *common[] = {"-x", language, "-w", "-fno-spell-checking", "-resource-dir", resources};
+    const char *common[] = {"-x",     language, "-w", "-fno-spell-checking", "-resource-dir",
+                            resources};
     for (size_t i = 0; i < G_N_ELEMENTS(common) - (resources ? 0 : 2); i++)
         g_ptr_array_add(self->arguments, (char *)common[i]);
     return pool_own(self, release);
@@ -181,8 +182,8 @@ const char *parse_errors(const Parse *self) {
             clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, NULL);
             const char *path = take_string(file);
             const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
-            g_string_append_printf(text, "%s:%u: error: %.500s%s\n", *path ? path : self->path, line,
-                                   message, remedy_for(message));
+            g_string_append_printf(text, "%s:%u: error: %.500s%s\n", *path ? path : self->path,
+                                   line, message, remedy_for(message));
             shown++;
         }
         clang_disposeDiagnostic(diagnostic);

@@ -27,11 +27,12 @@ static void add_stand_ins(Parse *parse, const ScanRequest *request) {
     g_ptr_array_extend(folders, request->include_dirs, NULL, NULL);
     g_ptr_array_extend(folders, request->system_dirs, NULL, NULL);
     EACH(Description, description, request->descriptions) {
-        GPtrArray *names = array_of(pool_own(g_key_file_get_keys(description->keys, "cxx", NULL, NULL),
-                                             (GDestroyNotify)g_strfreev));
+        GPtrArray *names = array_of(pool_own(
+            g_key_file_get_keys(description->keys, "cxx", NULL, NULL), (GDestroyNotify)g_strfreev));
         EACH(const char, name, names) {
             const char *path = find_header(folders, name);
-            const char *text = replace_all(description_value(description, "cxx", name), "\\n", "\n");
+            const char *text =
+                replace_all(description_value(description, "cxx", name), "\\n", "\n");
             if (path)
                 parse_replace_file(parse, path, text);
         }
@@ -81,8 +82,8 @@ static void settle_preamble(Model *model) {
         if (macro && (macro->undefined || (macro_is_conditional(macro, &alone) && !alone)))
             continue;
         if (macro)
-            directive->line = pool_printf("#ifndef %s\n#define %s\n#endif", macro->name,
-                                          macro_definition(macro));
+            directive->line =
+                pool_printf("#ifndef %s\n#define %s\n#endif", macro->name, macro_definition(macro));
         g_ptr_array_add(kept, directive);
         if (!macro)
             through_last_include = kept->len;
@@ -104,7 +105,8 @@ static ScanRequest bare_request(const ScanRequest *request, const Model *model) 
             continue;
         g_string_append_printf(text, "%s\n", directive->line);
         /* It may have been found beside the file that included it. */
-        if (header && header->library && !is_system_include_dir(pool_take(g_path_get_dirname(header->path))))
+        if (header && header->library &&
+            !is_system_include_dir(pool_take(g_path_get_dirname(header->path))))
             array_add_once(bare.include_dirs, pool_take(g_path_get_dirname(header->path)));
     }
     bare.path = "cuda-dyn-includes.h";

@@ -239,6 +239,8 @@ static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
     field->value = clang_Cursor_getOffsetOfField(cursor);
     field->bits = clang_getFieldDeclBitWidth(cursor);
     read_layout_attributes(cursor, &field->alignment, &field->packed);
+    if (!*field->name && field->type->decl)
+        field->type->decl->is_anonymous_member = is_record(field->type->decl);
     if (field->bits >= 0 && type_tag(field->type))
         type_tag(field->type)->in_bit_field = true;
     int64_t alignment = clang_Type_getAlignOf(type), offset = field->value / 8;

@@ -10,12 +10,13 @@ typedef struct {
     Model *model;
     CXTranslationUnit unit;
     bool is_cxx;
-    bool restating;               /* read what only a standalone header needs, too */
-    GHashTable *headers_by_path;  /* shared between the views */
-    GHashTable *headers;          /* by CXFile */
-    GHashTable *decls;            /* by canonical declaration */
-    GHashTable *parameter_types;  /* by CXType */
-    GArray *incomplete;           /* records whose fields are still to be read */
+    bool main_is_synthetic;
+    bool restating;              /* read what only a standalone header needs, too */
+    GHashTable *headers_by_path; /* shared between the views */
+    GHashTable *headers;         /* by CXFile */
+    GHashTable *decls;           /* by canonical declaration */
+    GHashTable *parameter_types; /* by CXType */
+    GArray *incomplete;          /* records whose fields are still to be read */
     unsigned depth;
 } View;
 

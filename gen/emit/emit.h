@@ -1,0 +1,34 @@
+/* Model in, text out. */
+#ifndef EMIT_EMIT_H
+#define EMIT_EMIT_H
+
+#include "model.h"
+
+typedef struct {
+    Model *model;
+    Model *other; /* of --also-toolkit, or NULL */
+    const char *prefix;
+    bool standalone;
+    GPtrArray *ignored_macros; /* globs */
+    bool verbose;
+} Emission;
+
+char *emit_header(const Emission *emission);
+char *emit_source(const Emission *emission);
+
+/* What the two share. */
+
+/* "cuda, cublas": the chosen libraries. */
+char *emit_library_names(const Model *model);
+/* An #error for each library whose headers are of another major version. */
+char *emit_version_checks(const Model *model);
+/* HEADER's #define lines. */
+char *emit_defines(const Model *model);
+/* `text` between pragmas that silence deprecation warnings. */
+char *emit_quietly(const char *text);
+
+/* The libraries' declarations, restated. `vendor` is what to use instead in a source file that
+ * has included their own headers already. */
+char *emit_standalone(const Emission *emission, const char *vendor);
+
+#endif

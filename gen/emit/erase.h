@@ -1,0 +1,19 @@
+/* Types as the calling convention sees them, for stubs that include no library header: a pointer
+ * is void *, an enum its integer, and a struct that goes by value a private copy. */
+#ifndef EMIT_ERASE_H
+#define EMIT_ERASE_H
+
+#include "model.h"
+
+typedef struct {
+    GHashTable *copies; /* by the original struct or union */
+    GHashTable *spellings;
+    GString *definitions;
+} Eraser;
+
+Eraser eraser_new(void);
+
+/* The spelling of a parameter's or a result's erased type. */
+const char *erase(Eraser *self, const Type *type);
+
+#endif

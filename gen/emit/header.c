@@ -1,0 +1,197 @@
+/* Writes cuda_dyn.h. What it adds for each function is a macro, which costs an including file
+ * next to nothing and needs nothing from the headers until it is used. */
+#include "emit.h"
+#include "library.h"
+#include "macros.h"
+#include "syntax.h"
+#include "template.h"
+
+char *emit_library_names(const Model *model) {
+    GPtrArray *names = pool_array();
+    EACH(Library, library, model->libraries)
+        if (library->chosen)
+            g_ptr_array_add(names, (char *)library->about->name);
+    return array_join(names, ", ");
+}
+
+char *emit_version_checks(const Model *model) {
+    GString *out = pool_string();
+    GPtrArray *checked = pool_array();
+    EACH(Library, library, model->libraries) {
+        const char *macro = library->chosen ? library_version_macro(library) : NULL;
+        if (!macro || library_major(model, library) < 0 || array_has(checked, macro))
+            continue;
+        g_ptr_array_add(checked, (char *)macro);
+        const char *expression =
+            tokens_text(tokenize_string(description_value(library->about, "library", "version")));
+        g_string_append_printf(
+            out, "#if defined(%s) && (%s) != %d\n#error %s\n#endif\n", macro, expression,
+            library->major,
+            c_literal(
+                pool_printf("cuda_dyn was generated from headers whose %s is %d, and these are "
+                            "of another major version. Generate it again from these.",
+                            expression, library->major)));
+    }
+    return out->str;
+}
+
+char *emit_defines(const Model *model) {
+    GString *out = pool_string();
+    EACH(Directive, directive, model->preamble)
+        if (directive->defined)
+            g_string_append_printf(out, "%s\n", directive->line);
+    return out->str;
+}
+
+char *emit_quietly(const char *text) {
+    return template_fill("templates/quiet.h.in", "text", text, NULL);
+}
+
+static char *vendor_includes(const Emission *emission) {
+    const Model *model = emission->model;
+    GString *out = pool_string();
+    EACH(Directive, directive, model->preamble) {
+        const Header *header = directive->included;
+        const Library *library = header ? header->library : NULL;
+        if (library && header->described && !library->chosen && !header->wanted &&
+            emission->standalone)
+            continue;
+        const char *unless = library && description_header_at(library->about, header->path)
+                                 ? description_value(library->about, "library", "unless-macro")
+                                 : NULL;
+        if (unless)
+            g_string_append_printf(out, "#ifndef %s\n%s\n#endif\n", unless, directive->line);
+        else
+            g_string_append_printf(out, "%s\n", directive->line);
+    }
+    return pool_printf("%s\n%s", emit_quietly(out->str), emit_version_checks(model));
+}
+
+static char *library_constants(const Model *model) {
+    GString *out = pool_string();
+    EACH(Library, library, model->libraries)
+        if (library->chosen)
+            g_string_append_printf(out, "#define CUDA_DYN_%s %d\n", library->about->upper_name,
+                                   library->about->id);
+    return out->str;
+}
+
+static char *failure_declarations(const Model *model) {
+    GString *out = pool_string();
+    EACH(Library, library, model->libraries)
+        if (library->chosen && library->status)
+            g_string_append_printf(out, "CUDA_DYN_FAILED_(cuda_dyn_failed_%s_);\n",
+                                   library->about->name);
+    return out->str;
+}
+
+static char *status_checks(const Model *model) {
+    GString *out = pool_string();
+    EACH(Library, library, model->libraries) {
+        if (!library->chosen || !library->status)
+            continue;
+        GPtrArray *failures = pool_array();
+        EACH(Member, success, library->status->successes)
+            g_ptr_array_add(failures, pool_printf("code != %d", (int)success->value));
+        g_string_append(out,
+                        template_fill("templates/check.h.in", "name", library->about->name, "NAME",
+                                      library->about->upper_name, "type", library->status->spelling,
+                                      "is-failure", array_join(failures, " && "), NULL));
+    }
+    return out->str;
+}
+
+static void append_checked(GString *out, const Model *model, const char *name,
+                           const Decl *function) {
+    char *wrapper = g_strconcat(name, "_checked", NULL);
+    const Description *about = library_of(function)->about;
+    if (g_hash_table_contains(model->names, wrapper) || macro_find(model->macros_by_name, wrapper))
+        notice("%s gets no checked wrapper: the library has a %s of its own", name, wrapper);
+    else if (function->symbol || function->callee)
+        append(out, "#define ", wrapper, "(...) CUDA_DYN_CHECKED_(", about->name, ", ", name,
+               ", \"\" #__VA_ARGS__, (__VA_ARGS__))\n", NULL);
+    else
+        append(out, "#define ", wrapper, "(...) CUDA_DYN_CHECK_", about->upper_name, "(", name,
+               "(__VA_ARGS__))\n", NULL);
+    g_free(wrapper);
+}
+
+static bool is_checked(const Decl *function) {
+    return function && function->chosen && library_of(function)->chosen && returns_status(function);
+}
+
+static char *checked_wrappers(const Model *model) {
+    GString *out = pool_string();
+    EACH(Rename, rename, model->renames)
+        if (is_checked(rename->target))
+            append_checked(out, model, rename->name, rename->target);
+    EACH(Decl, decl, model->decls) {
+        const Rename *rename =
+            decl->chosen ? g_hash_table_lookup(model->renames_by_name, decl->name) : NULL;
+        if (is_checked(decl) && !(rename && is_checked(rename->target)))
+            append_checked(out, model, decl->name, decl);
+    }
+    return out->str;
+}
+
+static char *function_entries(const Model *model) {
+    GString *out = pool_string();
+    EACH(Decl, decl, model->decls) {
+        if (decl->chosen && decl->symbol)
+            append(out, "#define CUDA_DYN_FN_", decl->name, "(F) F(CUDA_DYN_",
+                   library_of(decl)->about->upper_name, ", ", decl->symbol, ", ",
+                   syntax_pointer_to(decl->type), ")\n", NULL);
+        else if (decl->chosen && decl->callee)
+            append(out, "#define CUDA_DYN_FN_", decl->name, " CUDA_DYN_FN_", decl->callee->name,
+                   "\n", NULL);
+    }
+    return out->str;
+}
+
+/* The condition under which a source file has the types that the function's declaration needs. */
+static const char *declared_if(const Decl *function) {
+    const Macro *guard = include_guard(function->header);
+    const char *included = guard                         ? pool_printf("defined(%s)", guard->name)
+                           : function->header->in_c_view ? "1"
+                                                         : "0";
+    return function->visibility == SEEN_IN_CXX ? pool_printf("%s && defined(__cplusplus)", included)
+                                               : included;
+}
+
+/* An exported function is declared again with the attribute. An inline one cannot be, so a macro
+ * passes its result through a function that has it. */
+static char *must_use_declarations(const Model *model) {
+    GString *out = pool_string();
+    const Decl *last = NULL;
+    EACH(Decl, decl, model->decls) {
+        if (!is_checked(decl) || (decl->body && decl->visibility != SEEN_IN_C))
+            continue;
+        if (!last || last->header != decl->header ||
+            (last->visibility == SEEN_IN_CXX) != (decl->visibility == SEEN_IN_CXX))
+            append(out, last ? "#endif\n" : "", "#if ", declared_if(decl), "\n", NULL);
+        last = decl;
+        bool renamed = g_hash_table_contains(model->renames_by_name, decl->name);
+        if (renamed)
+            append(out, "#ifndef ", decl->name, "\n", NULL);
+        if (decl->body)
+            append(out, "#define ", decl->name, "(...) cuda_dyn_must_use_",
+                   library_of(decl)->about->name, "_(", decl->name, "(__VA_ARGS__))\n", NULL);
+        else
+            append(out, "CUDA_DYN_MUST_USE_(", decl->name, ")\n", NULL);
+        if (renamed)
+            g_string_append(out, "#endif\n");
+    }
+    return g_string_append(out, last ? "#endif\n" : "")->str;
+}
+
+char *emit_header(const Emission *emission) {
+    const Model *model = emission->model;
+    char *vendor = vendor_includes(emission);
+    return template_fill(
+        "templates/cuda_dyn.h.in", "libraries", emit_library_names(model), "constants",
+        library_constants(model), "loader", template_fold("include/loader.h"), "failures",
+        failure_declarations(model), "bool", model->uses_bool ? "#include <stdbool.h>\n" : "",
+        "declarations", emission->standalone ? emit_standalone(emission, vendor) : vendor, "checks",
+        status_checks(model), "checked", checked_wrappers(model), "functions",
+        function_entries(model), "must-use", must_use_declarations(model), NULL);
+}

@@ -1,0 +1,212 @@
+/* Chooses what a standalone header restates, and puts it together. */
+#include "emit.h"
+#include "macro_rules.h"
+#include "restate.h"
+#include "syntax.h"
+#include "template.h"
+
+/* Constants always come along; a subset has only the other types that its functions reach. */
+static bool is_restated_anyway(const Model *model, const Decl *decl) {
+    if (!decl->header->wanted || decl->visibility != SEEN_IN_C || decl->kind == DECL_FUNCTION)
+        return false;
+    if (decl->kind == DECL_TYPEDEF && type_tag(decl->type) && !is_record(type_tag(decl->type)))
+        return true;
+    if (decl->kind == DECL_ENUM && syntax_is_inline(decl))
+        return decl->uses == 0;
+    return decl->kind == DECL_ENUM || decl->kind == DECL_VARIABLE ||
+           (!model->is_subset && !syntax_is_inline(decl));
+}
+
+static bool is_declared(const Decl *function) {
+    return function && function->chosen && function->visibility != SEEN_ELSEWHERE;
+}
+
+static const char *macro_line(const Macro *macro, const Verdict *verdict, GHashTable *kept) {
+    bool whole = true;
+    EACH(Macro, used, verdict->used)
+        whole &= g_hash_table_contains(kept, used);
+    if (whole)
+        return macro_definition((Macro *)macro);
+    /* It rests on a macro that is left out, so it is written expanded. */
+    const char *parameters =
+        macro->function_like ? pool_printf("(%s)", array_join(macro->parameters, ", ")) : "";
+    GString *body = pool_string();
+    EACH(Token, token, verdict->expansion) {
+        const char *text = token->text;
+        if (token->kind == TOKEN_NAME && strchr(text, '$')) {
+            GPtrArray *pieces = pool_array();
+            for (char **piece = pool_own(g_strsplit(text, "$", -1), (GDestroyNotify)g_strfreev);
+                 *piece; piece++)
+                if (**piece)
+                    g_ptr_array_add(pieces, *piece);
+            text = array_join(pieces, "##");
+        } else if (token->kind == TOKEN_STRING &&
+                   g_regex_match_simple("^\"\\$\\w+\\$\"$", text, 0, 0)) {
+            text = pool_printf("#%.*s", (int)strlen(text) - 4, text + 2);
+        }
+        append(body, " ", text, NULL);
+    }
+    return pool_printf("%s%s %s", macro->name, parameters, tokens_text(tokenize_string(body->str)));
+}
+
+static char *restate_macros(const Emission *emission, Restater *restater) {
+    const Model *model = emission->model;
+    GHashTable *kept = pool_pointers();
+    EACH(const char, glob, emission->ignored_macros) {
+        bool matches = false;
+        EACH(Macro, macro, model->macros)
+            matches |= g_pattern_match_simple(glob, macro->name);
+        if (!matches)
+            notice("--ignore-macro '%s' matches no macro", glob);
+    }
+    unsigned foreign = 0;
+    EACH(Macro, macro, model->macros) {
+        foreign += !macro->header->wanted;
+        if (!macro->header->wanted)
+            continue;
+        const Rename *rename = g_hash_table_lookup(model->renames_by_name, macro->name);
+        if (rename && rename->target)
+            continue;
+        Verdict *verdict = POOL_NEW(Verdict);
+        *verdict = judge_macro(model, macro, emission->ignored_macros);
+        if (!verdict->objection)
+            g_hash_table_insert(kept, macro, verdict);
+        else if (emission->verbose)
+            notice("macro %s is left out: %s", macro->name, verdict->objection);
+    }
+    if (emission->verbose)
+        notice("%u macros are left out: they come from system headers or other libraries", foreign);
+    GString *out = pool_string();
+    EACH(Macro, macro, model->macros) {
+        const Verdict *verdict = g_hash_table_lookup(kept, macro);
+        if (!verdict)
+            continue;
+        restate_names(restater, verdict->expansion);
+        bool conditional = macro_is_conditional(macro, NULL);
+        if (conditional)
+            append(out, "#ifndef ", macro->name, "\n", NULL);
+        append(out, "#define ", macro_line(macro, verdict, kept), conditional ? "\n#endif\n" : "\n",
+               NULL);
+    }
+    return out->str;
+}
+
+static void append_rename(GString *out, const Rename *rename, const Decl *target) {
+    if (is_declared(target))
+        append(out, "#define ", rename->name, " ", target->name, "\n", NULL);
+}
+
+static char *renames(const Model *model) {
+    GString *out = pool_string();
+    EACH(Rename, rename, model->renames)
+        if (!is_declared(rename->variant_target))
+            append_rename(out, rename, rename->target);
+    EACH(Library, library, model->libraries) {
+        GString *variant = pool_string(), *plain = pool_string();
+        EACH(Rename, rename, model->renames)
+            if (is_declared(rename->variant_target) &&
+                library_of(rename->variant_target) == library) {
+                append_rename(variant, rename, rename->variant_target);
+                append_rename(plain, rename, rename->target);
+            }
+        if (variant->len > 0)
+            append(out, "\n#ifdef ", description_value(library->about, "library", "variant-macro"),
+                   "\n", variant->str, plain->len ? "#else\n" : "", plain->str, "#endif\n", NULL);
+    }
+    return out->str;
+}
+
+static bool guards_restated(const Model *model, const Restater *restater, Macro *macro) {
+    bool alone = false;
+    if (macro->undefined || macro->function_like || macro->header->platform)
+        return false;
+    macro_parse(macro);
+    if (macro->body->len > 0 || !macro_is_conditional(macro, &alone) || alone)
+        return false;
+    const char *end = strstr(macro->header->text + macro->offset, "#endif");
+    EACH(Decl, decl, model->decls)
+        if (decl->header == macro->header && decl->offset > macro->offset &&
+            macro->header->text + decl->offset < end &&
+            g_hash_table_contains(restater->declared, decl))
+            return true;
+    return false;
+}
+
+/* The include guards of the headers that are restated, and guards of single declarations. */
+static GPtrArray *guards(const Model *model, const Restater *restater) {
+    GHashTable *touched = pool_pointers();
+    EACH(Decl, decl, model->decls)
+        if (g_hash_table_contains(restater->declared, decl) && decl->visibility == SEEN_IN_C)
+            g_hash_table_add(touched, decl->header);
+    GPtrArray *names = pool_array();
+    EACH(Macro, macro, model->macros) {
+        const Header *header = macro->header;
+        bool in_use = header->wanted || (header->library && g_hash_table_contains(touched, header));
+        if (in_use && (macro == header->first_macro ? include_guard(header) != NULL
+                                                    : guards_restated(model, restater, macro)))
+            array_add_once(names, macro->name);
+    }
+    return names;
+}
+
+static char *any_defined(GPtrArray *names) {
+    GPtrArray *tests = pool_array();
+    EACH(const char, name, names)
+        g_ptr_array_add(tests, pool_printf("defined(%s)", name));
+    return tests->len ? array_join(tests, " || \\\n    ") : "0";
+}
+
+static char *lines_of(const char *before, GPtrArray *items, const char *after) {
+    GString *out = pool_string();
+    EACH(const char, item, items)
+        append(out, before, item, after, NULL);
+    return out->str;
+}
+
+static char *all_installed(const Model *model) {
+    GPtrArray *tests = pool_array();
+    EACH(Directive, directive, model->preamble)
+        if (directive->included && directive->included->wanted)
+            g_ptr_array_add(tests, pool_printf("__has_include(%s)", strchr(directive->line, '<')));
+    return tests->len ? array_join(tests, " && \\\n    ") : "1";
+}
+
+static void report_foreign_includes(const Model *model) {
+    EACH(Directive, directive, model->preamble) {
+        const Header *header = directive->included;
+        if (header && !header->library && !header->platform)
+            notice("%s is of no known library and is not restated; include it where it is needed",
+                   strchr(directive->line, '<'));
+    }
+}
+
+char *emit_standalone(const Emission *emission, const char *vendor) {
+    const Model *model = emission->model;
+    Restater restater = restater_new(model);
+    report_foreign_includes(model);
+    EACH(Decl, decl, model->decls)
+        if (is_restated_anyway(model, decl))
+            restate(&restater, decl);
+    GPtrArray *undeprecating = pool_array();
+    EACH(Library, library, model->libraries) {
+        const char *macro = description_value(library->about, "library", "undeprecate-macro");
+        if (library->chosen && macro)
+            array_add_once(undeprecating, macro);
+        if (library->chosen && library->status)
+            restate_names(&restater, tokenize_string(library->status->spelling));
+    }
+    EACH(Decl, decl, model->decls)
+        if (is_declared(decl))
+            restate(&restater, decl);
+    const char *macros = restate_macros(emission, &restater);
+    restate_pending(&restater);
+    GPtrArray *guard_names = guards(model, &restater);
+    return template_fill(
+        "templates/standalone.h.in", "any-guard", any_defined(guard_names), "all-installed",
+        all_installed(model), "vendor", vendor, "defines", emit_defines(model), "includes",
+        lines_of("#include <", restater.includes, ">\n"), "layout",
+        template_fold("include/layout.h"), "undeprecated", any_defined(undeprecating), "math",
+        restater.uses_math ? embedded_text("templates/math.h.in") : "", "declarations",
+        emit_quietly(restater.out->str), "macros", macros, "renames", renames(model), "guards",
+        lines_of("#define ", guard_names, "\n"), NULL);
+}

@@ -1,0 +1,18 @@
+/* The part of cuda_dyn.c that is about functions. */
+#ifndef EMIT_STUBS_H
+#define EMIT_STUBS_H
+
+#include "model.h"
+
+typedef struct {
+    const char *types;     /* the structs that go by value */
+    const char *arities;   /* macros that spell out each length of parameter list */
+    const char *statuses;  /* for each library: status names, error strings, failure reports */
+    const char *functions; /* the list */
+    const char *enums;     /* for tracing */
+    bool has_variadic;
+} Stubs;
+
+Stubs emit_stubs(const Model *model);
+
+#endif

@@ -1,0 +1,17 @@
+/* A library's facts: the "key=value" strings that steer the runtime's search. */
+#ifndef FACTS_H
+#define FACTS_H
+
+#include "model.h"
+
+/* Those that hold on every system. */
+GPtrArray *facts_common(const Model *model, const Library *library, const char *prefix);
+
+/* Those of "linux" or "windows". */
+GPtrArray *facts_for_system(const Model *model, Library *library, const char *system,
+                            const char *prefix);
+
+/* The library's file name there, or NULL. */
+const char *facts_file(const Model *model, Library *library, const char *system);
+
+#endif

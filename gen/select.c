@@ -1,0 +1,238 @@
+#include "select.h"
+
+#include "macros.h"
+#include "runtime.h"
+#include "used_by.h"
+
+static void want(Header *header) {
+    if (header->wanted)
+        return;
+    header->wanted = true;
+    EACH(Header, sibling, header->siblings)
+        want(sibling);
+}
+
+static void mark_wanted_headers(Model *model) {
+    EACH(Header, header, model->headers)
+        header->wanted = false;
+    EACH(Header, header, model->headers)
+        if (header->library && header->library->chosen && header->library->has_functions &&
+            (header->described || !header->in_c_view))
+            want(header);
+}
+
+static bool is_candidate(const Decl *decl) {
+    if (decl->kind != DECL_FUNCTION || !decl->type)
+        return false;
+    if (decl->symbol)
+        return library_of(decl)->chosen;
+    return decl->body && decl->header->wanted &&
+           (decl->visibility == SEEN_IN_C || decl->visibility == SEEN_IN_VARIANT);
+}
+
+/* Each name that users can write, with the functions that it stands for. */
+typedef struct {
+    Model *model;
+    GHashTable *meanings;
+    GPtrArray *names;
+    GHashTable *followed;
+    GHashTable *overloads; /* C++ helpers of the headers, with the names that they use */
+} Index;
+
+static void add_meaning(Index *index, const char *name, Decl *function) {
+    if (!function || !is_candidate(function))
+        return;
+    GPtrArray *functions = g_hash_table_lookup(index->meanings, name);
+    if (!functions) {
+        g_hash_table_insert(index->meanings, (char *)name, functions = pool_array());
+        g_ptr_array_add(index->names, (char *)name);
+    }
+    g_ptr_array_add(functions, function);
+}
+
+static Index index_names(Model *model) {
+    Index index = {model, pool_names(), pool_array(), pool_names(), pool_names()};
+    EACH(Rename, rename, model->renames) {
+        add_meaning(&index, rename->name, rename->target);
+        add_meaning(&index, rename->name, rename->variant_target);
+    }
+    EACH(Decl, decl, model->decls)
+        if (decl->name)
+            add_meaning(&index, decl->name, decl);
+    return index;
+}
+
+static void push_names(GPtrArray *pending, GPtrArray *tokens) {
+    EACH(Token, token, tokens)
+        if (token->kind == TOKEN_NAME)
+            g_ptr_array_add(pending, (char *)token->text);
+}
+
+/* Chooses what a name stands for, and what that calls: through macros, inline functions and C++
+ * helpers. Both stream variants come along, since each source file picks its own. */
+static void choose_name(Index *index, const char *first) {
+    GPtrArray *pending = pool_array();
+    g_ptr_array_add(pending, (char *)first);
+    EACH(char, name, pending) {
+        if (!g_hash_table_add(index->followed, name))
+            continue;
+        GPtrArray *functions = g_hash_table_lookup(index->meanings, name);
+        GPtrArray *overload = g_hash_table_lookup(index->overloads, name);
+        Macro *macro = macro_find(index->model->macros_by_name, name);
+        if (functions)
+            EACH(Decl, function, functions) {
+                function->chosen = true;
+                if (function->body)
+                    push_names(pending, tokenize_string(function->body));
+            }
+        if (overload)
+            push_names(pending, overload);
+        if (macro && !macro->header->platform) {
+            macro_parse(macro);
+            push_names(pending, macro->body);
+        }
+    }
+}
+
+/* The names that a glob matches. One without a wildcard may be a macro, such as deflateInit. */
+static GPtrArray *names_matching(const Index *index, const char *option, const char *glob) {
+    GPtrArray *names = pool_array();
+    EACH(char, name, index->names)
+        if (cuda_dyn_matches(glob, name))
+            g_ptr_array_add(names, name);
+    const Macro *macro = macro_find(index->model->macros_by_name, glob);
+    if (names->len == 0 && macro && macro->function_like && same(option, "--only"))
+        g_ptr_array_add(names, (char *)glob);
+    if (names->len == 0)
+        fail("%s '%s' matches no function.%s", option, glob,
+             suggestion(replace_all(glob, "*", ""), index->names));
+    return names;
+}
+
+static void exclude_name(const Index *index, const char *name) {
+    GPtrArray *functions = g_hash_table_lookup(index->meanings, name);
+    EACH(Decl, function, functions) {
+        function->chosen = false;
+        if (function->callee && same(function->callee->public_name, function->public_name))
+            function->callee->chosen = false;
+    }
+}
+
+static void choose_used(Index *index, const char *path, const char *prefix) {
+    Uses uses = used_by(path, index->names);
+    if (uses.from_source && g_hash_table_size(index->overloads) == 0)
+        EACH(Header, header, index->model->headers)
+            if (header->wanted && header->text)
+                collect_definitions(index->overloads, header->text, header->size);
+    const char *upper = pool_take(g_ascii_strup(prefix, -1));
+    bool probes = uses.partial;
+    EACH(const char, name, uses.names) {
+        Decl *exact = g_hash_table_lookup(index->model->names, name);
+        if (uses.from_source)
+            choose_name(index, g_str_has_suffix(name, "_checked") && !exact
+                                   ? pool_copy(name, strlen(name) - strlen("_checked"))
+                                   : name);
+        else if (exact && exact->symbol && is_candidate(exact))
+            exact->chosen = true;
+        probes |= !uses.from_source && g_str_has_prefix(name, prefix) &&
+                  g_str_has_prefix(name + strlen(prefix), "_dyn_") && !strstr(name, "_failed_");
+    }
+    if (!uses.from_source) { /* a symbol may differ from the name, by an __asm__ label */
+        EACH(Decl, decl, index->model->decls)
+            if (decl->symbol && decl->symbol != decl->name && is_candidate(decl) &&
+                g_hash_table_contains(uses.set, decl->symbol))
+                decl->chosen = true;
+    }
+    /* A library that is only probed or checked must stay. An object does not say which it probes.
+     */
+    EACH(Library, library, index->model->libraries) {
+        const Description *about = library->about;
+        library->probed |=
+            probes ||
+            g_hash_table_contains(uses.set, pool_printf("%s_DYN_%s", upper, about->upper_name)) ||
+            g_hash_table_contains(uses.set,
+                                  pool_printf("%s_DYN_CHECK_%s", upper, about->upper_name)) ||
+            g_hash_table_contains(uses.set, pool_printf("%s_dyn_failed_%s_", prefix, about->name));
+    }
+}
+
+static void choose_subset(Model *model, const Selection *selection) {
+    Index index = index_names(model);
+    EACH(const char, glob, selection->only) {
+        GPtrArray *names = names_matching(&index, "--only", glob);
+        EACH(const char, name, names)
+            choose_name(&index, name);
+    }
+    index.followed = pool_names();
+    EACH(const char, path, selection->used_by)
+        choose_used(&index, path, selection->prefix);
+    EACH(const char, glob, selection->exclude) {
+        GPtrArray *names = names_matching(&index, "--exclude", glob);
+        EACH(const char, name, names)
+            exclude_name(&index, name);
+    }
+}
+
+/* Declarations come before their uses, so one pass in source order suffices. */
+static void drop_inline_without_callees(const Model *model) {
+    EACH(Decl, decl, model->decls) {
+        if (!decl->chosen || !decl->callee)
+            continue;
+        GPtrArray *tokens = tokenize_string(decl->body);
+        EACH(Token, token, tokens) {
+            const Decl *called = g_hash_table_lookup(model->names, token->text);
+            if (called && called->kind == DECL_FUNCTION && !is_platform(called) && !called->chosen)
+                decl->chosen = false;
+        }
+    }
+}
+
+void select_functions(Model *model, const Selection *selection) {
+    EACH(Library, library, model->libraries)
+        library->has_functions = true;
+    mark_wanted_headers(model);
+    model->is_subset = selection->only->len > 0 || selection->used_by->len > 0;
+    EACH(Decl, decl, model->decls)
+        decl->chosen = !model->is_subset && is_candidate(decl);
+    if (model->is_subset || selection->exclude->len > 0)
+        choose_subset(model, selection);
+    drop_inline_without_callees(model);
+
+    EACH(Library, library, model->libraries)
+        library->has_functions = false;
+    EACH(Decl, decl, model->decls)
+        if (decl->chosen && decl->symbol)
+            library_of(decl)->has_functions = true;
+    bool any = false;
+    EACH(Library, library, model->libraries) {
+        library->chosen &= library->has_functions || library->probed;
+        any |= library->chosen;
+    }
+    if (!any && selection->used_by->len > 0)
+        fail("--used-by: %s calls no function of these libraries. Check the files and --libs.",
+             array_join(selection->used_by, ", "));
+    if (!any)
+        fail("no function is left to bind. Check --only and --exclude, and the 'headers' and "
+             "'files' keys of a description.");
+    mark_wanted_headers(model);
+}
+
+void select_report_unbound(const Model *model) {
+    GHashTable *strangers = pool_pointers();
+    EACH(Unbound, unbound, model->unbound) {
+        const Decl *decl = unbound->decl;
+        if (!unbound->reason && g_hash_table_add(strangers, decl->header))
+            notice("%s and the other functions of %s are not bound: no description names that "
+                   "header",
+                   decl->name, decl->header->path);
+        else if (unbound->reason && library_of(decl)->chosen)
+            notice("%s is not bound: %s", decl->name, unbound->reason);
+    }
+    GPtrArray *variadic = pool_array();
+    EACH(Decl, decl, model->decls)
+        if (decl->chosen && decl->symbol && decl->type->variadic)
+            g_ptr_array_add(variadic, (char *)decl->name);
+    if (variadic->len > 0)
+        notice("variadic, so bound only under GCC and Clang on x86-64 and AArch64: %s",
+               array_join(variadic, ", "));
+}

@@ -1,0 +1,20 @@
+/* Marks the functions that the output holds. */
+#ifndef SELECT_H
+#define SELECT_H
+
+#include "model.h"
+
+typedef struct {
+    GPtrArray *only, *exclude; /* globs */
+    GPtrArray *used_by;        /* paths */
+    const char *prefix;
+} Selection;
+
+/* Sets `chosen` on functions and `wanted` on headers, and clears `chosen` on a library that is
+ * left with no use. */
+void select_functions(Model *model, const Selection *selection);
+
+/* Says what gets no stub, and why. */
+void select_report_unbound(const Model *model);
+
+#endif
