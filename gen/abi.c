@@ -116,7 +116,7 @@ static bool is_counter(const Decl *decl, const Member *enumerator) {
     EACH(Member, other, decl->members)
         if (other->value > enumerator->value && other->value < G_MAXINT32)
             return false;
-    return g_regex_match_simple("(max|count|size|end|last)$|(^|_|[a-z](?-i:(?=N)))num",
+    return g_regex_match_simple("(max|counts?|size|end|last)$|(^|_|[a-z](?-i:(?=N)))num",
                                 enumerator->name, G_REGEX_CASELESS, 0);
 }
 

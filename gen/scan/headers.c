@@ -75,10 +75,12 @@ static bool claim(View *self, Header *header) {
     return header->described;
 }
 
+/* A name without an extension, such as <nv/target>, is a C++ library's. */
 static bool lies_with(const Header *header, const Header *parent) {
     const char *folder = pool_take(g_path_get_dirname(parent->path));
     return !is_system_include_dir(folder) && g_str_has_prefix(header->path, folder) &&
-           G_IS_DIR_SEPARATOR(header->path[strlen(folder)]);
+           G_IS_DIR_SEPARATOR(header->path[strlen(folder)]) &&
+           strchr(header->path + strlen(folder), '.');
 }
 
 static bool is_standard(const char *name) {
