@@ -166,11 +166,15 @@ struct Library {
     bool chosen;
     int major; /* from library_major(); -1 if it is not known */
     bool major_sought;
+    bool checked;       /* its checked wrappers may be called */
     bool tied;          /* the other toolkit has a build of its own, and the two must not mix */
     bool has_functions; /* some of its functions are chosen */
     bool probed;        /* --used-by saw it named, as in cuda_dyn_load() */
     Status *status;     /* NULL if it has none */
 };
+
+/* Parts of the runtime that --used-by leaves out if no input calls them. */
+enum { PART_STEER = 1, PART_REPORT = 2, PART_OVERRIDE = 4 };
 
 typedef struct {
     GPtrArray *libraries; /* one for each description */
@@ -189,6 +193,7 @@ typedef struct {
     GPtrArray *files_read; /* headers that were read as text, not parsed */
     bool uses_bool;
     bool is_subset;
+    unsigned unused_parts;
 } Model;
 
 typedef struct {

@@ -118,14 +118,46 @@ static void exclude_name(const Index *index, const char *name) {
     }
 }
 
+/* Whether the input has one of the loader's `names`, in either case and with the prefix in use. */
+static bool mentions(const Uses *uses, const char *prefix, const char *names) {
+    for (char **name = pool_own(g_strsplit(names, " ", -1), (GDestroyNotify)g_strfreev); *name;
+         name++) {
+        const char *lower = pool_printf("%s_dyn_%s", prefix, *name);
+        if (g_hash_table_contains(uses->set, lower) ||
+            g_hash_table_contains(uses->set, pool_take(g_ascii_strup(lower, -1))))
+            return true;
+    }
+    return uses->partial;
+}
+
+static void keep_loader_parts(Model *model, const Uses *uses, const char *prefix) {
+    model->unused_parts &=
+        ~((mentions(uses, prefix, "add_folder retry use_handle use_lookup") ? PART_STEER : 0) |
+          (mentions(uses, prefix, "report path") ? PART_REPORT : 0) |
+          (mentions(uses, prefix, "override override_") ? PART_OVERRIDE : 0));
+    bool has_wrappers = false;
+    EACH(const char, name, uses->names)
+        has_wrappers |= uses->from_source && g_str_has_suffix(name, "_checked");
+    /* An object does not say which library it probes. */
+    bool probes =
+        !uses->from_source &&
+        mentions(uses, prefix, "load load_error path symbol has_ real_ use_handle use_lookup");
+    EACH(Library, library, model->libraries) {
+        const char *name = library->about->name;
+        bool checks =
+            mentions(uses, prefix, pool_printf("check_%s check_%s_ failed_%s_", name, name, name));
+        library->checked |= checks || has_wrappers;
+        library->probed |= checks || probes || mentions(uses, prefix, name);
+    }
+}
+
 static void choose_used(Index *index, const char *path, const char *prefix) {
     Uses uses = used_by(path, index->names);
     if (uses.from_source && g_hash_table_size(index->overloads) == 0)
         EACH(Header, header, index->model->headers)
             if (header->wanted && header->text)
                 collect_definitions(index->overloads, header->text, header->size);
-    const char *upper = pool_take(g_ascii_strup(prefix, -1));
-    bool probes = uses.partial;
+
     EACH(const char, name, uses.names) {
         Decl *exact = g_hash_table_lookup(index->model->names, name);
         if (uses.from_source)
@@ -134,8 +166,6 @@ static void choose_used(Index *index, const char *path, const char *prefix) {
                                    : name);
         else if (exact && exact->symbol && is_candidate(exact))
             exact->chosen = true;
-        probes |= !uses.from_source && g_str_has_prefix(name, prefix) &&
-                  g_str_has_prefix(name + strlen(prefix), "_dyn_") && !strstr(name, "_failed_");
     }
     if (!uses.from_source) { /* a symbol may differ from the name, by an __asm__ label */
         EACH(Decl, decl, index->model->decls)
@@ -143,17 +173,7 @@ static void choose_used(Index *index, const char *path, const char *prefix) {
                 g_hash_table_contains(uses.set, decl->symbol))
                 decl->chosen = true;
     }
-    /* A library that is only probed or checked must stay. An object does not say which it probes.
-     */
-    EACH(Library, library, index->model->libraries) {
-        const Description *about = library->about;
-        library->probed |=
-            probes ||
-            g_hash_table_contains(uses.set, pool_printf("%s_DYN_%s", upper, about->upper_name)) ||
-            g_hash_table_contains(uses.set,
-                                  pool_printf("%s_DYN_CHECK_%s", upper, about->upper_name)) ||
-            g_hash_table_contains(uses.set, pool_printf("%s_dyn_failed_%s_", prefix, about->name));
-    }
+    keep_loader_parts(index->model, &uses, prefix);
 }
 
 static void choose_subset(Model *model, const Selection *selection) {
@@ -188,8 +208,12 @@ static void drop_inline_without_callees(const Model *model) {
 }
 
 void select_functions(Model *model, const Selection *selection) {
-    EACH(Library, library, model->libraries)
+    bool by_use_alone = selection->used_by->len > 0 && selection->only->len == 0;
+    model->unused_parts = by_use_alone ? PART_STEER | PART_REPORT | PART_OVERRIDE : 0;
+    EACH(Library, library, model->libraries) {
         library->has_functions = true;
+        library->checked = !by_use_alone;
+    }
     mark_wanted_headers(model);
     model->is_subset = selection->only->len > 0 || selection->used_by->len > 0;
     EACH(Decl, decl, model->decls)

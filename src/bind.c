@@ -3,23 +3,14 @@
  * No table lists the slots, so the linker can drop the functions that a program does not call.
  * Instead a slot joins a chain when it is filled. An override empties that chain's slots, and
  * each is filled again at its next call. */
-#include "runtime.h"
-
-struct cuda_dyn_override {
-    void *next;
-    void *target;
-    char *symbol;
-};
-
-static void *cuda_dyn_overrides;
-static void *cuda_dyn_override_epoch;
-static void *cuda_dyn_bound_slots;
+#include "dispatch.h"
 
 CUDA_DYN_PRIVATE cuda_dyn_library cuda_dyn_library_of(const char *entry) {
     return (cuda_dyn_library)strtol(cuda_dyn_next(entry), NULL, 10);
 }
 
-static struct cuda_dyn_override *cuda_dyn_override_of(void *overrides, const char *symbol) {
+CUDA_DYN_PRIVATE struct cuda_dyn_override *cuda_dyn_override_of(void *overrides,
+                                                                const char *symbol) {
     struct cuda_dyn_override *known = (struct cuda_dyn_override *)overrides;
     while (known && strcmp(known->symbol, symbol) != 0)
         known = (struct cuda_dyn_override *)known->next;
@@ -65,41 +56,4 @@ CUDA_DYN_OPTIONAL(probe) int cuda_dyn_has_(cuda_dyn_library library, const char 
 CUDA_DYN_OPTIONAL(probe)
 cuda_dyn_proc_ cuda_dyn_real_(cuda_dyn_library library, const char *symbol) {
     return CUDA_DYN_AS(cuda_dyn_proc_, cuda_dyn_symbol(library, symbol));
-}
-
-/* `symbol` is a literal of the caller's module, which may be unloaded, so it is copied. */
-static CUDA_DYN_OPTIONAL(override) struct cuda_dyn_override *cuda_dyn_enlist(const char *symbol) {
-    for (;;) {
-        void *first = CUDA_DYN_GET(&cuda_dyn_overrides);
-        struct cuda_dyn_override *known = cuda_dyn_override_of(first, symbol);
-        if (known)
-            return known;
-        size_t size = strlen(symbol) + 1;
-        known = (struct cuda_dyn_override *)calloc(1, sizeof *known + size);
-        if (!known)
-            return NULL;
-        known->next = first;
-        known->symbol = (char *)memcpy(known + 1, symbol, size);
-        if (CUDA_DYN_REPLACE(&cuda_dyn_overrides, first, known))
-            return known;
-        free(known);
-    }
-}
-
-CUDA_DYN_OPTIONAL(override) int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replacement) {
-    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    struct cuda_dyn_override *known = cuda_dyn_enlist(symbol);
-    cuda_dyn_os_restore_errno(saved);
-    if (!known)
-        return 0;
-    (void)CUDA_DYN_SET(&known->target, CUDA_DYN_AS(void *, replacement));
-    cuda_dyn_advance(&cuda_dyn_override_epoch);
-    void *last = NULL;
-    for (void *next = CUDA_DYN_GET(&cuda_dyn_bound_slots); next != last;) {
-        struct cuda_dyn_slot *slot = (struct cuda_dyn_slot *)next;
-        (void)CUDA_DYN_SET(&slot->target, NULL);
-        last = slot;
-        next = CUDA_DYN_GET(&slot->next_bound);
-    }
-    return 1;
 }

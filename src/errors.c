@@ -1,10 +1,7 @@
 /* What a call gives when its function is missing, and how a failure reaches the handler. */
-#include "runtime.h"
+#include "dispatch.h"
 
 static void *cuda_dyn_handler;
-
-/* The entry of this thread's last call that found no function, until that is reported. */
-static CUDA_DYN_THREAD const char *cuda_dyn_last_missing;
 
 void cuda_dyn_print_error(const cuda_dyn_error *error) {
     fprintf(stderr, "%s\n", error->message);
@@ -31,7 +28,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_missing_status(const struct cuda_dyn_loaded *loade
     return cuda_dyn_number(loaded->facts, loaded->lookup ? "no-function" : "no-library");
 }
 
-static char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded, const char *entry) {
+CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded,
+                                            const char *entry) {
     if (!loaded->lookup)
         return cuda_dyn_join(loaded->text, "", "");
     char *why = NULL;
@@ -54,7 +52,7 @@ static char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded, const ch
 }
 
 /* Frees `message`, which holds the error up to its reason. */
-static void cuda_dyn_raise(cuda_dyn_error *error, char *message) {
+CUDA_DYN_PRIVATE void cuda_dyn_raise(cuda_dyn_error *error, char *message) {
     if (*error->reason)
         cuda_dyn_append(&message, "\n%s", error->reason);
     error->message = message ? message : error->call;
@@ -82,36 +80,4 @@ intptr_t cuda_dyn_missing(const char *entry) {
     free(why);
     cuda_dyn_os_restore_errno(saved);
     return 0;
-}
-
-/* Completes `error` and hands it on. `symbol` is the function that was called, if that is
- * known. `describe` gives the library's own text. */
-CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(check) void cuda_dyn_report_status(
-    cuda_dyn_error *error, const char *names, const char *symbol, const char *(*describe)(int)) {
-    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    const char *entry = cuda_dyn_last_missing;
-    char *why = NULL;
-    cuda_dyn_last_missing = NULL;
-    if (entry && cuda_dyn_library_of(entry) == error->library &&
-        (!symbol || !*symbol || strcmp(symbol, entry) == 0)) {
-        const struct cuda_dyn_loaded *loaded = cuda_dyn_get(error->library);
-        if (error->status == cuda_dyn_missing_status(loaded))
-            why = cuda_dyn_why_missing(loaded, entry);
-    }
-    if (why || !error->reason)
-        error->reason = why ? why : "";
-    const char *name = cuda_dyn_enum_name(names, error->status);
-    const char *text = describe(error->status);
-    error->name = name ? name : "unknown status";
-    /* Without the library, the text only repeats the name or the reason. */
-    error->text =
-        strncmp(text, error->name, strlen(error->name)) == 0 || strcmp(text, error->reason) == 0
-            ? ""
-            : text;
-    char *message = NULL;
-    cuda_dyn_append(&message, "%s:%d: %s failed: %s (%d)%s%s", error->file, error->line,
-                    error->call, error->name, error->status, *error->text ? ": " : "", error->text);
-    cuda_dyn_raise(error, message);
-    free(why);
-    cuda_dyn_os_restore_errno(saved);
 }

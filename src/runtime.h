@@ -97,66 +97,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const char *call, cuda_dyn_lookup look
                                           struct cuda_dyn_version *version);
 CUDA_DYN_PRIVATE void cuda_dyn_describe(FILE *stream, const struct cuda_dyn_loaded *loaded);
 
-/* Loading and binding. */
-
-/* A library's facts for the toolkit that the loader was generated from (0) or the other one that
- * it accepts (1), or NULL. Libraries are counted from 0 by `index`. */
-CUDA_DYN_PRIVATE const char *cuda_dyn_facts(int index, int toolkit);
-CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_peek(int index);
-CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(cuda_dyn_library library);
-CUDA_DYN_PRIVATE void cuda_dyn_advance(void **counter);
-CUDA_DYN_PRIVATE const char *cuda_dyn_refusal(const struct cuda_dyn_loaded *loaded,
-                                              const char *symbol);
-
-/* One place of the dispatch table. It starts as zeros. */
-struct cuda_dyn_slot {
-    void *target;
-    void *next_bound;
-    void *claim;
-};
-
-/* A function's entry is a list of two: its symbol, then "LIBRARY SINCE RESULT". RESULT is
- * STATUS for a function that returns one. The assembly stubs call these two. */
-CUDA_DYN_HIDDEN CUDA_DYN_USED void *cuda_dyn_bind(struct cuda_dyn_slot *slot, const char *entry);
-CUDA_DYN_HIDDEN CUDA_DYN_USED intptr_t cuda_dyn_missing(const char *entry);
-
-CUDA_DYN_PRIVATE cuda_dyn_library cuda_dyn_library_of(const char *entry);
-CUDA_DYN_PRIVATE int cuda_dyn_missing_status(const struct cuda_dyn_loaded *loaded);
-CUDA_DYN_PRIVATE const char *cuda_dyn_enum_name(const char *names, long long value);
-CUDA_DYN_PRIVATE void cuda_dyn_report_status(cuda_dyn_error *error, const char *names,
-                                             const char *symbol, const char *(*describe)(int));
-
-/* The error-string functions, one helper for each shape that they come in. */
-struct cuda_dyn_describer {
-    struct cuda_dyn_slot *slot;
-    const char *entry;
-    const char *names;
-    int explains; /* it gives a status's text, not its name */
-};
-CUDA_DYN_PRIVATE const char *cuda_dyn_return_string(struct cuda_dyn_describer self, int status);
-CUDA_DYN_PRIVATE int cuda_dyn_store_string(struct cuda_dyn_describer self, int status, void *place);
-CUDA_DYN_PRIVATE const char *cuda_dyn_return_message(struct cuda_dyn_describer self, void *object);
-CUDA_DYN_PRIVATE void cuda_dyn_copy_message(struct cuda_dyn_describer self, void *buffer,
-                                            size_t size);
-
-#ifdef CUDA_DYN_TRACE
-struct cuda_dyn_value {
-    const void *address;
-    size_t size;
-};
-/* The "VALUE=NAME" facts of the enum that a signature calls e<number>. */
-CUDA_DYN_PRIVATE const char *cuda_dyn_enum(int number);
-CUDA_DYN_PRIVATE void cuda_dyn_trace(const char *entry, const char *signature,
-                                     const struct cuda_dyn_value *values, uint64_t start);
-CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void);
-CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void);
-CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void);
-/* Opens for writing without emptying: of several racing threads, only one may do that. */
-CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path);
-CUDA_DYN_PRIVATE void cuda_dyn_os_empty(FILE *stream);
-CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked);
-#endif
-
 /* The operating system. Paths are UTF-8. */
 
 #ifdef _WIN32
@@ -201,6 +141,15 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name);
 /* Whether the library `handle`, opening `name` itself, would get `wanted`, or any if NULL. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted);
+#ifdef CUDA_DYN_TRACE
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void);
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void);
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void);
+/* Opens for writing without emptying: of several racing threads, only one may do that. */
+CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path);
+CUDA_DYN_PRIVATE void cuda_dyn_os_empty(FILE *stream);
+CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked);
+#endif
 /* The steps of the search that differ between systems. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
                                                  const char *variable);

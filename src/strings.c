@@ -1,6 +1,6 @@
 /* Error-string functions. Programs call them when something has gone wrong, so they give a valid
  * string whatever is missing, and whatever the library answers. */
-#include "runtime.h"
+#include "dispatch.h"
 
 static CUDA_DYN_UNUSED
 CUDA_DYN_OPTIONAL(strings) void *cuda_dyn_describer_target(struct cuda_dyn_describer self) {
@@ -54,8 +54,8 @@ CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
 }
 
 CUDA_DYN_PRIVATE
-CUDA_DYN_OPTIONAL(strings) void cuda_dyn_copy_message(struct cuda_dyn_describer self, void *buffer,
-                                                      size_t size) {
+CUDA_DYN_OPTIONAL(strings)
+void cuda_dyn_copy_message(struct cuda_dyn_describer self, void *buffer, size_t size) {
     void *target = cuda_dyn_describer_target(self);
     if (target)
         CUDA_DYN_AS(void (*)(void *, size_t), target)(buffer, size);

@@ -9,11 +9,11 @@
 #ifndef CUDA_DYN_STUBS_H
 #define CUDA_DYN_STUBS_H
 
-#include "runtime.h"
+#include "dispatch.h"
 
 #define CUDA_DYN_QUOTE(text) #text
 #define CUDA_DYN_STRING(text) CUDA_DYN_QUOTE(text)
-#define CUDA_DYN_DETAILS(library, since, result) CUDA_DYN_STRING(library) " " #since " " #result
+#define CUDA_DYN_DETAILS(library, since, result) #library " " #since " " #result
 
 /* Gives the C function `stub` the library's name for it. A name of its own keeps it apart from
  * the library's declaration. */

@@ -145,7 +145,7 @@ static CUDA_DYN_USED void cuda_dyn_enter_text(void) {}
 #ifdef __ELF__
 __asm__(
     ".macro cuda_dyn_stub name, details\n"
-    "  .pushsection .bss.\\name, \"aw\", %nobits\n"
+    "  .pushsection .bss\n"
     "  .p2align 3\n"
     ".Lslot.\\name:\n"
     "  .zero 24\n"
@@ -214,8 +214,9 @@ __asm__(
     CUDA_DYN_ASM(#name, CUDA_DYN_DETAILS(library, since, kind))
 
 #if defined(CUDA_DYN_ASM_JUMP) && !defined(CUDA_DYN_PORTABLE) && !defined(CUDA_DYN_TRACE)
+/* Spelled out, since it is expanded thousands of times. */
 #define CUDA_DYN_FUNCTION(library, name, since, kind, type, count, types, signature) \
-    CUDA_DYN_ASM(#name, CUDA_DYN_DETAILS(library, since, kind))
+    __asm__("cuda_dyn_stub " #name ", \"" #library " " #since " " #kind "\"");
 #else
 #define CUDA_DYN_FUNCTION CUDA_DYN_TYPED
 #endif

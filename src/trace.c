@@ -3,7 +3,7 @@
  * A signature is "NAME RESULT PARAMETER:KIND ...". The kinds are p (pointer or device address),
  * i, u, f (numbers), e<number> (enum), w (a few unsigned ints, such as dim3), s (any other
  * struct) and v (void). A pointer is printed and never followed, as it may be a device's. */
-#include "runtime.h"
+#include "dispatch.h"
 
 #ifndef CUDA_DYN_TRACE
 

@@ -44,8 +44,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const char *call, cuda_dyn_lookup look
 }
 
 CUDA_DYN_PRIVATE
-CUDA_DYN_OPTIONAL(report) void cuda_dyn_describe(FILE *stream,
-                                                 const struct cuda_dyn_loaded *loaded) {
+CUDA_DYN_OPTIONAL(report)
+void cuda_dyn_describe(FILE *stream, const struct cuda_dyn_loaded *loaded) {
     fprintf(stream, "%s: ", cuda_dyn_fact(loaded->facts, "name"));
     if (!loaded->lookup) {
         fprintf(stream, "%s\n", loaded->text ? loaded->text : "not loaded yet");

@@ -20,6 +20,8 @@ char *emit_source(const Emission *emission);
 
 /* "cuda, cublas": the chosen libraries. */
 char *emit_library_names(const Model *model);
+/* The loader's own declarations, which stand in both files. */
+char *emit_interface(const Model *model);
 /* An #error for each library whose headers are of another major version. */
 char *emit_version_checks(const Model *model);
 /* HEADER's #define lines. */

@@ -85,6 +85,12 @@ static char *failure_declarations(const Model *model) {
     return out->str;
 }
 
+char *emit_interface(const Model *model) {
+    return template_fill("templates/interface.h.in", "constants", library_constants(model),
+                         "loader", template_fold("include/loader.h"), "failures",
+                         failure_declarations(model), NULL);
+}
+
 static char *status_checks(const Model *model) {
     GString *out = pool_string();
     EACH(Library, library, model->libraries) {
@@ -120,37 +126,70 @@ static bool is_checked(const Decl *function) {
     return function && function->chosen && library_of(function)->chosen && returns_status(function);
 }
 
-static char *checked_wrappers(const Model *model) {
-    GString *out = pool_string();
-    EACH(Rename, rename, model->renames)
-        if (is_checked(rename->target))
-            append_checked(out, model, rename->name, rename->target);
-    EACH(Decl, decl, model->decls) {
-        const Rename *rename =
-            decl->chosen ? g_hash_table_lookup(model->renames_by_name, decl->name) : NULL;
-        if (is_checked(decl) && !(rename && is_checked(rename->target)))
-            append_checked(out, model, decl->name, decl);
-    }
-    return out->str;
+static void append_entry(GString *out, const Decl *decl) {
+    if (decl->symbol)
+        append(out, "#define CUDA_DYN_FN_", decl->name, "(F) F(CUDA_DYN_",
+               library_of(decl)->about->upper_name, ", ", decl->symbol, ", ",
+               syntax_pointer_to(decl->type), ")\n", NULL);
+    else if (decl->callee)
+        append(out, "#define CUDA_DYN_FN_", decl->name, " CUDA_DYN_FN_", decl->callee->name, "\n",
+               NULL);
 }
 
-static char *function_entries(const Model *model) {
-    GString *out = pool_string();
+/* What a source file cannot call stands under a condition, which is cheaper to skip than to read.
+ */
+static const char *callable_if(const Decl *function) {
+    const Macro *guard =
+        function->visibility == SEEN_ELSEWHERE ? include_guard(function->header) : NULL;
+    const char *variant =
+        function->visibility == SEEN_IN_VARIANT
+            ? description_value(library_of(function)->about, "library", "variant-macro")
+            : NULL;
+    /* Only a header that clashes with the others is sure to have come first. */
+    return guard && same(guard->name,
+                         description_value(library_of(function)->about, "library", "unless-macro"))
+               ? guard->name
+               : variant;
+}
+
+static char *function_macros(const Model *model) {
+    GPtrArray *conditions = pool_array(), *blocks = pool_array();
+    GString *always = pool_string();
+    EACH(Rename, rename, model->renames)
+        if (is_checked(rename->target))
+            append_checked(always, model, rename->name, rename->target);
+    const Decl *last = NULL;
+    GString *out = always;
     EACH(Decl, decl, model->decls) {
-        if (decl->chosen && decl->symbol)
-            append(out, "#define CUDA_DYN_FN_", decl->name, "(F) F(CUDA_DYN_",
-                   library_of(decl)->about->upper_name, ", ", decl->symbol, ", ",
-                   syntax_pointer_to(decl->type), ")\n", NULL);
-        else if (decl->chosen && decl->callee)
-            append(out, "#define CUDA_DYN_FN_", decl->name, " CUDA_DYN_FN_", decl->callee->name,
-                   "\n", NULL);
+        if (!decl->chosen)
+            continue;
+        if (!last || last->header != decl->header || last->visibility != decl->visibility) {
+            const char *condition = callable_if(decl);
+            guint place = blocks->len;
+            if (condition &&
+                !g_ptr_array_find_with_equal_func(conditions, condition, g_str_equal, &place)) {
+                g_ptr_array_add(conditions, (char *)condition);
+                g_ptr_array_add(blocks, pool_string());
+            }
+            out = condition ? blocks->pdata[place] : always;
+        }
+        last = decl;
+        const Rename *rename = g_hash_table_lookup(model->renames_by_name, decl->name);
+        if (is_checked(decl) && !(rename && is_checked(rename->target)))
+            append_checked(out, model, decl->name, decl);
+        append_entry(out, decl);
     }
-    return out->str;
+    EACH(GString, block, blocks)
+        append(always, "\n#ifdef ", (char *)conditions->pdata[block_index], "\n", block->str,
+               "#endif\n", NULL);
+    return always->str;
 }
 
 /* The condition under which a source file has the types that the function's declaration needs. */
 static const char *declared_if(const Decl *function) {
     const Macro *guard = include_guard(function->header);
+    if (function->visibility == SEEN_IN_VARIANT)
+        return pool_printf("defined(%s)", callable_if(function));
     const char *included = guard                         ? pool_printf("defined(%s)", guard->name)
                            : function->header->in_c_view ? "1"
                                                          : "0";
@@ -166,8 +205,7 @@ static char *must_use_declarations(const Model *model) {
     EACH(Decl, decl, model->decls) {
         if (!is_checked(decl) || (decl->body && decl->visibility != SEEN_IN_C))
             continue;
-        if (!last || last->header != decl->header ||
-            (last->visibility == SEEN_IN_CXX) != (decl->visibility == SEEN_IN_CXX))
+        if (!last || last->header != decl->header || last->visibility != decl->visibility)
             append(out, last ? "#endif\n" : "", "#if ", declared_if(decl), "\n", NULL);
         last = decl;
         bool renamed = g_hash_table_contains(model->renames_by_name, decl->name);
@@ -187,11 +225,10 @@ static char *must_use_declarations(const Model *model) {
 char *emit_header(const Emission *emission) {
     const Model *model = emission->model;
     char *vendor = vendor_includes(emission);
-    return template_fill(
-        "templates/cuda_dyn.h.in", "libraries", emit_library_names(model), "constants",
-        library_constants(model), "loader", template_fold("include/loader.h"), "failures",
-        failure_declarations(model), "bool", model->uses_bool ? "#include <stdbool.h>\n" : "",
-        "declarations", emission->standalone ? emit_standalone(emission, vendor) : vendor, "checks",
-        status_checks(model), "checked", checked_wrappers(model), "functions",
-        function_entries(model), "must-use", must_use_declarations(model), NULL);
+    return template_fill("templates/cuda_dyn.h.in", "libraries", emit_library_names(model),
+                         "interface", emit_interface(model), "bool",
+                         model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
+                         emission->standalone ? emit_standalone(emission, vendor) : vendor,
+                         "checks", status_checks(model), "functions", function_macros(model),
+                         "must-use", must_use_declarations(model), NULL);
 }

@@ -132,13 +132,17 @@ static const char *without_math_header(Restater *self, const char *body) {
     return body;
 }
 
-static void restate_function(Restater *self, Decl *function) {
+void restate_signature(Restater *self, const Decl *function) {
     require_type(self, function->type->inner, true);
     EACH(Member, parameter, function->type->parameters) {
         require_type(self, parameter->type, true);
         if (parameter->default_value)
             restate_names(self, tokenize_string(parameter->default_value));
     }
+}
+
+static void restate_function(Restater *self, Decl *function) {
+    restate_signature(self, function);
     const char *prototype = syntax_prototype(function, true);
     if (function->body) {
         const char *body = without_math_header(self, function->body);

@@ -20,6 +20,8 @@ Restater restater_new(const Model *model);
 
 /* A type, a constant or a function. */
 void restate(Restater *self, Decl *decl);
+/* The types that a function takes and returns. */
+void restate_signature(Restater *self, const Decl *function);
 /* Whatever the tokens name. */
 void restate_names(Restater *self, GPtrArray *tokens);
 /* The records that have only been declared so far. */

@@ -5,10 +5,16 @@
 #include "stubs.h"
 #include "template.h"
 
-static const char runtime_files[] =
-    "src/runtime.h src/text.c src/walk.c src/search.c src/candidate.c src/version.c src/load.c "
-    "src/bind.c src/errors.c src/strings.c src/trace.c src/os_posix.c src/os_linux.c "
-    "src/os_windows.c src/os_none.c src/stubs.h src/stubs_asm.h";
+static char *runtime_for(const Model *model, bool has_statuses) {
+    return template_fold(pool_printf(
+        "src/runtime.h src/dispatch.h src/text.c src/walk.c src/search.c src/candidate.c "
+        "src/version.c src/load.c src/bind.c src/errors.c%s%s%s%s src/trace.c src/os_posix.c "
+        "src/os_linux.c src/os_windows.c src/os_none.c",
+        has_statuses ? " src/check.c src/strings.c" : "",
+        model->unused_parts & PART_STEER ? "" : " src/steer.c",
+        model->unused_parts & PART_REPORT ? "" : " src/report.c",
+        model->unused_parts & PART_OVERRIDE ? "" : " src/override.c"));
+}
 
 static void append_facts(GString *out, GPtrArray *facts) {
     EACH(const char, fact, facts) {
@@ -97,17 +103,21 @@ char *emit_source(const Emission *emission) {
         count++;
     }
     Stubs stubs = emit_stubs(model);
-    const char *settings = pool_printf("#define CUDA_DYN_COUNT %u\n%s%s%s", count,
-                                       companions ? "" : "#define CUDA_DYN_NO_COMPANIONS\n",
-                                       emission->other ? "#define CUDA_DYN_TWO_TOOLKITS\n" : "",
-                                       stubs.has_variadic ? "#define CUDA_DYN_HAS_VARIADIC\n" : "");
+    const char *settings =
+        pool_printf("#define CUDA_DYN_COUNT %u\n#define CUDA_DYN_TOOLKITS %d\n%s%s%s%s", count,
+                    emission->other ? 2 : 1, model->is_subset ? "#define CUDA_DYN_SMALL\n" : "",
+                    companions ? "" : "#define CUDA_DYN_NO_COMPANIONS\n",
+                    *stubs.statuses ? "" : "#define CUDA_DYN_NO_STATUSES\n",
+                    stubs.has_variadic ? "#define CUDA_DYN_HAS_VARIADIC\n" : "");
     const char *types = pool_printf("%s%s%s%s", model->uses_bool ? "#include <stdbool.h>\n" : "",
                                     *stubs.types ? template_fold("include/layout.h") : "",
                                     *stubs.types ? "\n" : "", stubs.types);
     return template_fill(
         "templates/cuda_dyn.c.in", "libraries", emit_library_names(model), "settings", settings,
-        "platform", template_fold("src/platform.h"), "runtime", template_fold(runtime_files),
-        "facts", facts->str, "table", table->str, "notes", notes->str, "types", types, "arities",
-        stubs.arities, "statuses", stubs.statuses, "enums", stubs.enums, "functions",
-        stubs.functions, "header-checks", emission->standalone ? "" : header_checks(model), NULL);
+        "platform", template_fold("src/platform.h"), "interface", emit_interface(model), "runtime",
+        runtime_for(model, *stubs.statuses), "stub-macros",
+        template_fold("src/stubs.h src/stubs_asm.h"), "facts", facts->str, "table", table->str,
+        "notes", notes->str, "types", types, "arities", stubs.arities, "statuses", stubs.statuses,
+        "enums", stubs.enums, "functions", stubs.functions, "header-checks",
+        emission->standalone ? "" : header_checks(model), NULL);
 }

@@ -21,6 +21,27 @@ static bool is_declared(const Decl *function) {
     return function && function->chosen && function->visibility != SEEN_ELSEWHERE;
 }
 
+/* The types that they need stand outside the condition, since others may share them. */
+static void restate_variants(Restater *restater) {
+    EACH(Library, library, restater->model->libraries) {
+        const char *macro = description_value(library->about, "library", "variant-macro");
+        GPtrArray *variants = pool_array();
+        EACH(Decl, decl, restater->model->decls)
+            if (macro && is_declared(decl) && decl->visibility == SEEN_IN_VARIANT &&
+                library_of(decl) == library) {
+                restate_signature(restater, decl);
+                g_ptr_array_add(variants, decl);
+            }
+        restate_pending(restater);
+        if (variants->len == 0)
+            continue;
+        append(restater->out, "\n#ifdef ", macro, "\n", NULL);
+        EACH(Decl, decl, variants)
+            restate(restater, decl);
+        g_string_append(restater->out, "#endif\n");
+    }
+}
+
 static const char *macro_line(const Macro *macro, const Verdict *verdict, GHashTable *kept) {
     bool whole = true;
     EACH(Macro, used, verdict->used)
@@ -196,10 +217,11 @@ char *emit_standalone(const Emission *emission, const char *vendor) {
             restate_names(&restater, tokenize_string(library->status->spelling));
     }
     EACH(Decl, decl, model->decls)
-        if (is_declared(decl))
+        if (is_declared(decl) && decl->visibility != SEEN_IN_VARIANT)
             restate(&restater, decl);
     const char *macros = restate_macros(emission, &restater);
     restate_pending(&restater);
+    restate_variants(&restater);
     GPtrArray *guard_names = guards(model, &restater);
     return template_fill(
         "templates/standalone.h.in", "any-guard", any_defined(guard_names), "all-installed",

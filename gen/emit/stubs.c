@@ -89,12 +89,12 @@ static void append_function(Writer *self, GString *out, const Decl *function) {
     const Type *result = type_resolve(function->type->inner);
     bool variadic = function->type->variadic;
     bool typed = result->kind == TYPE_WIDE || is_record(type_tag(result));
-    g_string_append_printf(out, "CUDA_DYN_%s(CUDA_DYN_%s, %s, %d, %s",
+    g_string_append_printf(out, "CUDA_DYN_%s(%d, %s, %d, %s",
                            variadic ? "VARIADIC"
                            : typed  ? "TYPED"
                                     : "FUNCTION",
-                           library_of(function)->about->upper_name, function->symbol,
-                           function->since, result_kind(function));
+                           library_of(function)->about->id, function->symbol, function->since,
+                           result_kind(function));
     if (!variadic) {
         g_string_append(out, ", ");
         append_types(self, out, function);
@@ -111,10 +111,10 @@ static void append_describer(Writer *self, GString *out, const Describer *descri
                                           [COPIES_MESSAGE] = "copy_message"};
     const Decl *function = describer->function;
     const Description *about = library_of(function)->about;
-    g_string_append_printf(out, "%s(CUDA_DYN_%s, %s, %s, ",
+    g_string_append_printf(out, "%s(%d, %s, %s, ",
                            function->chosen ? "CUDA_DYN_PUBLIC_DESCRIBER"
                                             : "static CUDA_DYN_DESCRIBER",
-                           about->upper_name, function->symbol, result_kind(function));
+                           about->id, function->symbol, result_kind(function));
     append_types(self, out, function);
     g_string_append_printf(out, ",\n    cuda_dyn_%s, cuda_dyn_names_%s, %d)\n",
                            helpers[describer->shape], about->name, describer->explains);
@@ -138,6 +138,15 @@ static const char *status_section(Writer *self, const Library *library) {
     return template_fill("templates/statuses.c.in", "name", library->about->name, "NAME",
                          library->about->upper_name, "names", names->str, "describers",
                          describers->str, "ask", ask ? ask : "(void)status;", NULL);
+}
+
+static bool needs_statuses(const Library *library) {
+    if (!library->status)
+        return false;
+    EACH(Describer, describer, library->status->describers)
+        if (describer->function->chosen)
+            return true;
+    return library->checked;
 }
 
 static const char *arity_macros(const Writer *self) {
@@ -178,7 +187,7 @@ Stubs emit_stubs(const Model *model) {
     EACH(Library, library, model->libraries) {
         if (!library->chosen)
             continue;
-        if (library->status)
+        if (needs_statuses(library))
             g_string_append(statuses, status_section(&self, library));
         g_string_append_printf(functions, "\n/* %s */\n", library->about->name);
         EACH(Decl, decl, model->decls)

@@ -44,6 +44,8 @@ static Header *header_of(View *self, CXFile file, bool *fresh) {
         header->in_c_view = !self->is_cxx;
         header->siblings = pool_array();
         header->text = clang_getFileContents(self->unit, file, &header->size);
+        if (self->is_cxx && header->text) /* that view is disposed of before the model */
+            header->text = pool_copy(header->text, header->size);
         g_hash_table_insert(self->headers_by_path, (char *)key, header);
         g_ptr_array_add(self->model->headers, header);
         if (fresh)

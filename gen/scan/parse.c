@@ -81,11 +81,15 @@ static void prepare_process(void) {
 #endif
 }
 
+void parse_dispose(Parse *self) {
+    if (self->thread)
+        g_thread_join(g_steal_pointer(&self->thread));
+    clang_disposeTranslationUnit(g_steal_pointer(&self->unit));
+}
+
 static void release(void *data) {
     Parse *self = data;
-    if (self->thread)
-        g_thread_join(self->thread);
-    clang_disposeTranslationUnit(self->unit);
+    parse_dispose(self);
     clang_disposeIndex(self->index);
     g_array_unref(self->unsaved);
 }

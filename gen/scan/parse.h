@@ -25,6 +25,8 @@ void parse_replace_file(Parse *self, const char *path, const char *text);
 /* A parse runs on a thread of its own. One that crashes or runs away ends in an error message. */
 void parse_start(Parse *self);
 void parse_wait(Parse *self);
+/* Gives the memory back early. */
+void parse_dispose(Parse *self);
 
 /* The first few errors, as "file:line: error: ..." lines, or NULL. */
 const char *parse_errors(const Parse *self);

@@ -168,5 +168,6 @@ Model *scan(const ScanRequest *request) {
         parse_require_success(cxx);
     if (!parse_errors(cxx))
         read_view(view_new(model, cxx, true, c_view));
+    parse_dispose(cxx);
     return model;
 }

@@ -1,0 +1,83 @@
+/* The application's say in the search: folders of its own, retries, and libraries that it supplies.
+ */
+#include "dispatch.h"
+
+CUDA_DYN_OPTIONAL(steer) void cuda_dyn_retry(void) {
+    cuda_dyn_advance(&cuda_dyn_search_epoch);
+}
+
+static CUDA_DYN_OPTIONAL(steer) int cuda_dyn_append_folder(const char *folder) {
+    size_t length = strlen(folder) + 1;
+    for (;;) {
+        struct cuda_dyn_folders *old =
+            (struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_added_folders);
+        for (const char *known = old ? old->list : ""; *known; known = cuda_dyn_next(known))
+            if (strcmp(known, folder) == 0)
+                return 1;
+        size_t used = old ? old->size : 0;
+        struct cuda_dyn_folders *grown =
+            (struct cuda_dyn_folders *)calloc(1, sizeof *grown + used + length + 1);
+        if (!grown)
+            return 0;
+        grown->previous = old;
+        grown->size = used + length;
+        grown->list = (char *)(grown + 1);
+        memcpy(grown->list, old ? old->list : "", used);
+        memcpy(grown->list + used, folder, length);
+        if (CUDA_DYN_REPLACE(&cuda_dyn_added_folders, (void *)old, grown))
+            return 1;
+        free(grown);
+    }
+}
+
+CUDA_DYN_OPTIONAL(steer) int cuda_dyn_add_folder(const char *folder, cuda_dyn_base base) {
+    if (!folder)
+        return 0;
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    int relative = base != CUDA_DYN_ABSOLUTE && !cuda_dyn_os_is_absolute(folder);
+    char *own = relative ? cuda_dyn_os_own_path(base) : NULL;
+    char *home = own ? cuda_dyn_folder_of(own) : NULL;
+    char *path = cuda_dyn_join(home ? home : "", home ? CUDA_DYN_SLASH : "", folder);
+    int added = path && cuda_dyn_os_is_absolute(path) && cuda_dyn_append_folder(path);
+    if (added)
+        cuda_dyn_retry();
+    free(path);
+    free(home);
+    free(own);
+    cuda_dyn_os_restore_errno(saved);
+    return added;
+}
+
+CUDA_DYN_OPTIONAL(steer)
+int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *context) {
+    int index = cuda_dyn_index_of(library);
+    if (index < 0 || !lookup)
+        return 0;
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    struct cuda_dyn_loaded *fresh = (struct cuda_dyn_loaded *)calloc(1, sizeof *fresh);
+    int used = 0;
+    if (fresh) {
+        fresh->lookup = lookup;
+        fresh->context = context;
+        fresh->text = lookup == cuda_dyn_os_symbol ? cuda_dyn_os_path_of(context) : NULL;
+        if (!fresh->text)
+            fresh->text = cuda_dyn_join("(supplied by the application)", "", "");
+        /* The file's name tells when a handle is the other toolkit's. */
+        const char *other = cuda_dyn_facts(index, 1);
+        const char *file = other ? cuda_dyn_fact(other, "file") : NULL;
+        const char *own_file = cuda_dyn_fact(cuda_dyn_facts(index, 0), "file");
+        int toolkit = file && own_file && fresh->text && strstr(fresh->text, file) &&
+                      !strstr(fresh->text, own_file);
+        fresh->facts = cuda_dyn_facts(index, toolkit);
+        used = fresh->text && cuda_dyn_may_use(fresh->facts, toolkit, 1) &&
+               cuda_dyn_publish(index, fresh) == fresh;
+    }
+    if (!used)
+        cuda_dyn_discard(fresh);
+    cuda_dyn_os_restore_errno(saved);
+    return used;
+}
+
+CUDA_DYN_OPTIONAL(steer) int cuda_dyn_use_handle(cuda_dyn_library library, void *handle) {
+    return handle && cuda_dyn_use_lookup(library, cuda_dyn_os_symbol, handle);
+}
