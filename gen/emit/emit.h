@@ -22,8 +22,8 @@ char *emit_source(const Emission *emission);
 char *emit_library_names(const Model *model);
 /* The loader's own declarations, which stand in both files. */
 char *emit_interface(const Model *model);
-/* An #error for each library whose headers are of another major version. */
-char *emit_version_checks(const Model *model);
+/* The #include `lines`, kept quiet, then an #error for headers of another major version. */
+char *emit_vendor_includes(const Model *model, const char *lines);
 /* HEADER's #define lines. */
 char *emit_defines(const Model *model);
 /* `text` between pragmas that silence deprecation warnings. */

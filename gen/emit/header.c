@@ -14,7 +14,7 @@ char *emit_library_names(const Model *model) {
     return array_join(names, ", ");
 }
 
-char *emit_version_checks(const Model *model) {
+static char *version_checks(const Model *model) {
     GString *out = pool_string();
     GPtrArray *checked = pool_array();
     EACH(Library, library, model->libraries) {
@@ -47,6 +47,11 @@ char *emit_quietly(const char *text) {
     return template_fill("templates/quiet.h.in", "text", text, NULL);
 }
 
+char *emit_vendor_includes(const Model *model, const char *lines) {
+    return template_fill("templates/vendor.h.in", "includes", emit_quietly(lines), "checks",
+                         version_checks(model), NULL);
+}
+
 static char *vendor_includes(const Emission *emission) {
     const Model *model = emission->model;
     GString *out = pool_string();
@@ -64,7 +69,7 @@ static char *vendor_includes(const Emission *emission) {
         else
             g_string_append_printf(out, "%s\n", directive->line);
     }
-    return pool_printf("%s\n%s", emit_quietly(out->str), emit_version_checks(model));
+    return emit_vendor_includes(model, out->str);
 }
 
 static char *library_constants(const Model *model) {

@@ -78,9 +78,9 @@ static const char *header_checks(const Model *model) {
     }
     if (out->len == 0)
         return "";
-    return template_fill("templates/header_checks.c.in", "includes",
-                         emit_quietly(pool_printf("%s%s", emit_defines(model), out->str)), "checks",
-                         emit_version_checks(model), NULL);
+    return template_fill(
+        "templates/header_checks.c.in", "includes",
+        emit_vendor_includes(model, pool_printf("%s%s", emit_defines(model), out->str)), NULL);
 }
 
 char *emit_source(const Emission *emission) {
