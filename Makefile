@@ -27,7 +27,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/embedded.o
 EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*.[ch] templates/* gen/libraries/*.ini))
 
 .DELETE_ON_ERROR:
-.PHONY: all clean have-dependencies print-flags
+.PHONY: all clean have-dependencies print-flags print-link-flags
 all: $(BUILD)/cuda-dyn
 
 have-dependencies:
@@ -55,6 +55,9 @@ $(BUILD)/objects/embedded.c: gen/embed.sh $(EMBEDDED)
 # For the linters: one argument a line.
 print-flags:
 	@printf '%s\n' $(PROJECT_FLAGS)
+
+print-link-flags:
+	@printf '%s\n' $(LLVM_LDFLAGS) -lclang
 
 clean:
 	rm -rf $(BUILD)

@@ -53,6 +53,7 @@ struct Type {
     GPtrArray *parameters;
     bool variadic;
     Decl *decl;
+    bool defines; /* a field in whose declaration the named struct or union is defined */
 };
 
 /* A parameter, field or enumerator. */
@@ -94,9 +95,11 @@ struct Decl {
     int64_t size, actual_alignment;
     const char *alignment; /* an expression, or NULL */
     bool packed;
-    int pack;      /* of #pragma pack, or 0 */
-    Decl *alias;   /* the typedef that names an anonymous one */
-    unsigned uses; /* how many declarators an anonymous one has */
+    int pack;        /* of #pragma pack, or 0 */
+    Decl *alias;     /* the typedef that names an anonymous one */
+    Decl *companion; /* for a named one, the typedef that is declared with it or after it */
+    Decl *outer;     /* the record in which a named one is defined, which is its scope in C++ */
+    unsigned uses;   /* how many declarators an anonymous one has */
     bool is_anonymous_member;
     bool in_bit_field;       /* for an enum */
     bool passable;           /* a record that a stub can take by value */

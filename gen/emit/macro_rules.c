@@ -90,6 +90,7 @@ static bool is_value_at(const Model *model, GPtrArray *tokens, long index) {
 static bool is_whole(const Model *model, const Macro *macro, GPtrArray *tokens) {
     static const char binary[] = "/ % << >> < > <= >= == != | ^ && || ? : = , . -> ##";
     GString *open = pool_string();
+    int questions = 0;
     EACH(Token, token, tokens) {
         long i = token_index;
         char first = token->kind == TOKEN_PUNCTUATION ? *token->text : ' ';
@@ -99,10 +100,11 @@ static bool is_whole(const Model *model, const Macro *macro, GPtrArray *tokens) 
             return false;
         else if (strchr(")]}", first))
             g_string_truncate(open, open->len - 1);
+        questions += (first == '?') - (first == ':');
         bool wants_operand =
             (is_one_of(token->text, binary) && first != ',') || is_one_of(token->text, "+ - ~ ! &");
         if ((!is_callers(tokens, i) && !is_well_formed(token)) ||
-            (!macro->function_like && (first == ';' || first == '#')) ||
+            (!macro->function_like && (first == ';' || first == '#' || questions < 0)) ||
             (is_value_at(model, tokens, i) && is_value_at(model, tokens, i + 1)) ||
             (wants_operand && is_one_of(token_at(tokens, i + 1), ") ]")))
             return false;
@@ -149,8 +151,21 @@ static GPtrArray *body_for_checking(const Macro *macro) {
     return tokens;
 }
 
+static const char *objection_to_helpers(Verdict *verdict, GPtrArray *ignored) {
+    EACH(Token, token, verdict->expansion) {
+        const char *mark = strchr(token->text, '$');
+        verdict->needs_helpers |=
+            mark && (mark > token->text || strchr(mark + 1, '$') != mark + strlen(mark) - 1);
+    }
+    if (verdict->needs_helpers)
+        EACH(Macro, used, verdict->used)
+            if (any_glob_matches(ignored, used->name))
+                return pool_printf("it needs %s, which --ignore-macro names", used->name);
+    return NULL;
+}
+
 Verdict judge_macro(const Model *model, Macro *macro, GPtrArray *ignored) {
-    Verdict verdict = {objection_to_name(macro, ignored), NULL, pool_array()};
+    Verdict verdict = {objection_to_name(macro, ignored), NULL, pool_array(), false};
     if (verdict.objection)
         return verdict;
     macro_parse(macro);
@@ -175,6 +190,8 @@ Verdict judge_macro(const Model *model, Macro *macro, GPtrArray *ignored) {
                 verdict.objection = name_objection(model, macro, tokens, token_index, locals);
         if (!verdict.objection && !is_whole(model, macro, tokens))
             verdict.objection = "it is no whole expression, type or initialiser";
+        if (!verdict.objection)
+            verdict.objection = objection_to_helpers(&verdict, ignored);
     }
     return verdict;
 }

@@ -8,6 +8,8 @@ typedef struct {
     const char *objection; /* why it is left out, or NULL */
     GPtrArray *expansion;  /* its body, with the libraries' macros expanded */
     GPtrArray *used;       /* those macros */
+    bool needs_helpers; /* they quote or paste its arguments, which an expansion would do too early
+                         */
 } Verdict;
 
 Verdict judge_macro(const Model *model, Macro *macro, GPtrArray *ignored);

@@ -30,12 +30,15 @@ static void include_for(Restater *self, const char *name, const Header *header) 
 static void require_type(Restater *self, const Type *type, bool complete);
 
 static void require_members(Restater *self, const Decl *tag) {
+    bool was_packed = self->in_packed;
+    self->in_packed = tag->pack != 0;
     if (is_record(tag))
         EACH(Member, field, tag->members) {
             require_type(self, field->type, true);
             if (field->alignment)
                 restate_names(self, tokenize_string(field->alignment));
         }
+    self->in_packed = was_packed;
     if (tag->alignment)
         restate_names(self, tokenize_string(tag->alignment));
 }
@@ -77,12 +80,12 @@ static void require_type(Restater *self, const Type *type, bool complete) {
         Decl *tag = complete ? type_tag(type) : NULL;
         if (tag && tag->name && !is_platform(tag))
             restate(self, tag);
-    } else if (syntax_is_inline(decl)) {
+    } else if (syntax_is_inline(decl) || type->defines) {
         g_hash_table_add(self->defined, decl);
         require_members(self, decl);
     } else if (!decl->name) {
         restate(self, decl->alias);
-    } else if (complete || !is_record(decl)) {
+    } else if (complete || decl->outer || !is_record(decl)) {
         restate(self, decl);
     } else {
         declare_record(self, decl);
@@ -160,10 +163,12 @@ static void restate_function(Restater *self, Decl *function) {
            ";\n", cxx_only ? "#endif\n" : "", NULL);
 }
 
-/* "typedef struct x {...} y;" stays one declaration, if the struct does not need the typedef. */
 static void restate_typedef(Restater *self, Decl *decl) {
     Decl *target = decl->type->kind == TYPE_NAMED ? decl->type->decl : NULL;
     Decl *defining = target && target->alias == decl ? target : NULL;
+    if (target && target->companion == decl && target->members &&
+        !g_hash_table_contains(self->declared, target))
+        restate(self, target);
     if (defining) {
         g_hash_table_add(self->defined, defining);
         require_members(self, defining);
@@ -182,17 +187,21 @@ static void restate_tag(Restater *self, Decl *tag) {
         declare_record(self, tag);
         return;
     }
-    bool was_packed = self->in_packed;
-    self->in_packed = tag->pack != 0;
     require_members(self, tag);
-    self->in_packed = was_packed;
     g_hash_table_add(self->declared, tag);
     if (tag->cxx_members)
         restate_names(self, tokenize_string(tag->cxx_members));
-    syntax_define(self->out, tag, NULL);
+    if (tag->companion && g_hash_table_add(self->declared, tag->companion))
+        syntax_define(self->out, tag->companion, tag);
+    else
+        syntax_define(self->out, tag, NULL);
 }
 
 void restate(Restater *self, Decl *decl) {
+    if (decl->outer && g_hash_table_contains(self->defined, decl))
+        return;
+    while (decl->outer)
+        decl = decl->outer;
     if (decl->alias)
         decl = decl->alias;
     if (decl->kind == DECL_TYPEDEF ? g_hash_table_contains(self->declared, decl)

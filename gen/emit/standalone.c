@@ -2,6 +2,7 @@
 #include "emit.h"
 #include "macro_rules.h"
 #include "restate.h"
+#include "restate_macros.h"
 #include "syntax.h"
 #include "template.h"
 
@@ -40,76 +41,6 @@ static void restate_variants(Restater *restater) {
             restate(restater, decl);
         g_string_append(restater->out, "#endif\n");
     }
-}
-
-static const char *macro_line(const Macro *macro, const Verdict *verdict, GHashTable *kept) {
-    bool whole = true;
-    EACH(Macro, used, verdict->used)
-        whole &= g_hash_table_contains(kept, used);
-    if (whole)
-        return macro_definition((Macro *)macro);
-    /* It rests on a macro that is left out, so it is written expanded. */
-    const char *parameters =
-        macro->function_like ? pool_printf("(%s)", array_join(macro->parameters, ", ")) : "";
-    GString *body = pool_string();
-    EACH(Token, token, verdict->expansion) {
-        const char *text = token->text;
-        if (token->kind == TOKEN_NAME && strchr(text, '$')) {
-            GPtrArray *pieces = pool_array();
-            for (char **piece = pool_own(g_strsplit(text, "$", -1), (GDestroyNotify)g_strfreev);
-                 *piece; piece++)
-                if (**piece)
-                    g_ptr_array_add(pieces, *piece);
-            text = array_join(pieces, "##");
-        } else if (token->kind == TOKEN_STRING &&
-                   g_regex_match_simple("^\"\\$\\w+\\$\"$", text, 0, 0)) {
-            text = pool_printf("#%.*s", (int)strlen(text) - 4, text + 2);
-        }
-        append(body, " ", text, NULL);
-    }
-    return pool_printf("%s%s %s", macro->name, parameters, tokens_text(tokenize_string(body->str)));
-}
-
-static char *restate_macros(const Emission *emission, Restater *restater) {
-    const Model *model = emission->model;
-    GHashTable *kept = pool_pointers();
-    EACH(const char, glob, emission->ignored_macros) {
-        bool matches = false;
-        EACH(Macro, macro, model->macros)
-            matches |= g_pattern_match_simple(glob, macro->name);
-        if (!matches)
-            notice("--ignore-macro '%s' matches no macro", glob);
-    }
-    unsigned foreign = 0;
-    EACH(Macro, macro, model->macros) {
-        foreign += !macro->header->wanted;
-        if (!macro->header->wanted)
-            continue;
-        const Rename *rename = g_hash_table_lookup(model->renames_by_name, macro->name);
-        if (rename && rename->target)
-            continue;
-        Verdict *verdict = POOL_NEW(Verdict);
-        *verdict = judge_macro(model, macro, emission->ignored_macros);
-        if (!verdict->objection)
-            g_hash_table_insert(kept, macro, verdict);
-        else if (emission->verbose)
-            notice("macro %s is left out: %s", macro->name, verdict->objection);
-    }
-    if (emission->verbose)
-        notice("%u macros are left out: they come from system headers or other libraries", foreign);
-    GString *out = pool_string();
-    EACH(Macro, macro, model->macros) {
-        const Verdict *verdict = g_hash_table_lookup(kept, macro);
-        if (!verdict)
-            continue;
-        restate_names(restater, verdict->expansion);
-        bool conditional = macro_is_conditional(macro, NULL);
-        if (conditional)
-            append(out, "#ifndef ", macro->name, "\n", NULL);
-        append(out, "#define ", macro_line(macro, verdict, kept), conditional ? "\n#endif\n" : "\n",
-               NULL);
-    }
-    return out->str;
 }
 
 static void append_rename(GString *out, const Rename *rename, const Decl *target) {
@@ -170,6 +101,38 @@ static GPtrArray *guards(const Model *model, const Restater *restater) {
     return names;
 }
 
+static bool is_spelled_by_function(const Model *model, const Decl *tag) {
+    const char *spelling = pool_printf(" %s ", tag->name);
+    EACH(Decl, decl, model->decls)
+        if (decl->chosen && decl->header == tag->header &&
+            strstr(syntax_pointer_to(decl->type), spelling))
+            return true;
+    return false;
+}
+
+/* A header under #pragma once has no guard to set. A macro of its own tells that it came first.
+ * If it comes later, the tag of its first opaque handle, which programs do not write, trips. */
+static char *watch_unguarded(const Model *model, const Restater *restater, GPtrArray *signs) {
+    GString *tripwires = pool_string();
+    GHashTable *seen = pool_pointers();
+    EACH(Header, header, model->headers)
+        if (header->wanted && header->in_c_view && !include_guard(header) && header->first_macro &&
+            !header->first_macro->undefined && !header->first_macro->platform_name &&
+            header->described)
+            array_add_once(signs, header->first_macro->name);
+    EACH(Decl, decl, model->decls) {
+        const Header *header = decl->header;
+        if (header->wanted && header->in_c_view && g_hash_table_add(seen, (void *)header) &&
+            !include_guard(header) && is_record(decl) && !decl->members &&
+            g_hash_table_contains(restater->declared, decl) &&
+            !g_hash_table_contains(model->names, decl->name) &&
+            !is_spelled_by_function(model, decl))
+            append(tripwires, "#define ", decl->name, " CUDA_DYN_TRIPWIRE_\n", NULL);
+    }
+    return tripwires->len ? template_fill("templates/tripwires.h.in", "tags", tripwires->str, NULL)
+                          : "";
+}
+
 static char *any_defined(GPtrArray *names) {
     GPtrArray *tests = pool_array();
     EACH(const char, name, names)
@@ -222,11 +185,13 @@ char *emit_standalone(const Emission *emission, const char *vendor) {
     const char *macros = restate_macros(emission, &restater);
     restate_pending(&restater);
     restate_variants(&restater);
-    GPtrArray *guard_names = guards(model, &restater);
+    GPtrArray *guard_names = guards(model, &restater), *signs = pool_array();
+    g_ptr_array_extend(signs, guard_names, NULL, NULL);
+    const char *tripwires = watch_unguarded(model, &restater, signs);
     return template_fill(
-        "templates/standalone.h.in", "any-guard", any_defined(guard_names), "all-installed",
-        all_installed(model), "vendor", vendor, "defines", emit_defines(model), "includes",
-        lines_of("#include <", restater.includes, ">\n"), "layout",
+        "templates/standalone.h.in", "any-guard", any_defined(signs), "tripwires", tripwires,
+        "all-installed", all_installed(model), "vendor", vendor, "defines", emit_defines(model),
+        "includes", lines_of("#include <", restater.includes, ">\n"), "layout",
         template_fold("include/layout.h"), "undeprecated", any_defined(undeprecating), "math",
         restater.uses_math ? embedded_text("templates/math.h.in") : "", "declarations",
         emit_quietly(restater.out->str), "macros", macros, "renames", renames(model), "guards",

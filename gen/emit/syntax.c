@@ -111,7 +111,7 @@ static const char *base_type(const Type *type, Style style) {
     const Decl *decl = type->decl;
     if (decl->kind == DECL_TYPEDEF)
         return decl->name;
-    if (decl == style.defining || syntax_is_inline(decl))
+    if (decl == style.defining || type->defines || syntax_is_inline(decl))
         return tag_definition(decl, style.indent);
     return decl->name ? pool_printf("%s %s", syntax_keyword(decl), decl->name) : decl->alias->name;
 }

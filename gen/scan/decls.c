@@ -67,7 +67,9 @@ static const char *obstacle_to_binding(const Decl *function, CXCursor cursor) {
             return "its symbol is not a C identifier";
     if (clang_getFunctionTypeCallingConv(type) != CXCallingConv_C)
         return "it has a calling convention of its own";
-    if (result->kind == TYPE_VOID && strstr(print_cursor(cursor, false), "oreturn"))
+    if (result->kind == TYPE_VOID &&
+        (strstr(take_string(clang_getTypeSpelling(type)), "((noreturn))") ||
+         (clang_Cursor_hasAttrs(cursor) && strstr(print_cursor(cursor, false), "_Noreturn"))))
         return "it must not return, which a stub would if the library were missing";
     bool passable = is_passable(result, false);
     EACH(Member, parameter, function->type->parameters)

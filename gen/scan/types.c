@@ -174,9 +174,13 @@ static Decl *read_typedef(View *self, CXCursor cursor, const char *name) {
     Decl *decl = view_new_decl(self, DECL_TYPEDEF, name, cursor);
     decl->type = target;
     read_layout_attributes(cursor, &decl->alignment, &decl->packed);
-    if (target->kind == TYPE_NAMED && !target->decl->name && !target->decl->alias &&
-        !target->qualifiers && !decl->alignment)
-        target->decl->alias = decl;
+    Decl *tag =
+        target->kind == TYPE_NAMED && !target->qualifiers && !decl->alignment ? target->decl : NULL;
+    if (tag && !tag->name && !tag->alias)
+        tag->alias = decl;
+    else if (tag && tag->name && tag->kind != DECL_TYPEDEF && !tag->companion &&
+             tag->header == decl->header && tag->offset < decl->offset)
+        tag->companion = decl;
     g_hash_table_insert(self->model->names, (char *)name, decl);
     return decl;
 }
@@ -230,6 +234,20 @@ typedef struct {
     int64_t misaligned; /* the least alignment of a field that lies off its own */
 } Fields;
 
+static void keep_nested(Decl *record, Type *type, CXCursor field) {
+    Decl *inner = type->decl;
+    if (!is_record(inner) || !inner->name || inner->outer || (!record->name && !record->alias))
+        return;
+    CXCursor definition =
+        clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(field)));
+    if (clang_equalCursors(clang_getCursorLexicalParent(definition),
+                           clang_getCursorLexicalParent(field))) {
+        type->defines = true;
+        inner->outer = record;
+        inner->companion = NULL;
+    }
+}
+
 static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
     Fields *self = data;
     CXType type = clang_getCursorType(cursor);
@@ -243,6 +261,7 @@ static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
         field->type->decl->is_anonymous_member = is_record(field->type->decl);
     if (field->bits >= 0 && type_tag(field->type))
         type_tag(field->type)->in_bit_field = true;
+    keep_nested(self->record, field->type, cursor);
     int64_t alignment = clang_Type_getAlignOf(type), offset = field->value / 8;
     if (!field->packed && (field->bits < 0 || *field->name)) {
         self->widest = MAX(self->widest, alignment);

@@ -1,0 +1,118 @@
+# shellcheck shell=bash
+# --describe and --prefix.
+
+FIXTURES=$ROOT/tests/generator/fixtures
+
+test_zlib_and_sqlite_share_a_program() {
+    cc -fsyntax-only -include zlib.h -include sqlite3.h -xc /dev/null || skip 'zlib or SQLite headers are not installed'
+    local flags name
+    for flags in : --standalone: :-DSQLITE_DYN_PORTABLE; do
+        for name in zlib sqlite; do
+            # shellcheck disable=SC2086
+            "$CUDA_DYN" generate --describe "$ROOT/examples/descriptions/$name.ini" --prefix "$name" ${flags%:*} 2>notes
+        done
+        has notes 'sqlite3_version is not bound: it is data' 'variadic' sqlite3_mprintf
+        # shellcheck disable=SC2086
+        cc -Wall -Wextra -Werror -I. ${flags#*:} "$ROOT/tests/generator/zlib_and_sqlite.c" zlib_dyn.c sqlite_dyn.c -o both
+        readelf -d both >dynamic
+        lacks dynamic libz libsqlite
+        ./both >output 2>&1
+        has output 'failed: Z_DATA_ERROR (-3): data error' 'failed: SQLITE_ERROR (1): SQL logic error' \
+            'zlib: loaded, version 1.' 'sqlite: loaded, version 3.'
+        [ "$flags" != --standalone: ] || { cc -M zlib_dyn.h sqlite_dyn.h >used && lacks used zlib.h zconf.h sqlite3.h; }
+    done
+    ZLIB_DYN_ZLIB_LIBRARY=/absent ./both >output 2>&1
+    has output 'zlib: cannot load zlib (libz.so.1)' 'Install zlib' ZLIB_DYN_PATH 'sqlite: loaded'
+}
+
+test_awkward_functions_work() {
+    cc -shared -fPIC -w "$FIXTURES/odd.c" -o libodd.so.3
+    cat >use.c <<'END'
+#include "cuda_dyn.h"
+static int format(char *buffer, const char *text, ...) {
+    va_list arguments;
+    va_start(arguments, text);
+    int count = odd_vprint(buffer, text, arguments);
+    va_end(arguments);
+    return count;
+}
+int main(void) {
+    char buffer[32];
+    format(buffer, "%d|%.1f", 4, 0.5);
+    odd_point point = odd_mirror((odd_point){3, 4});
+    odd_print(stdout, "%s %g %g %d %d %d\n", buffer, point.x, odd_length(point), odd_labelled(1),
+              odd_start("x"), CUDA_DYN_HAS(odd_labelled));
+}
+END
+    local flags
+    for flags in : --standalone:-DCUDA_DYN_PORTABLE :-DCUDA_DYN_TRACE; do
+        # shellcheck disable=SC2086
+        "$CUDA_DYN" generate --describe "$FIXTURES/odd.ini" "$FIXTURES/odd.h" ${flags%:*} 2>/dev/null
+        # shellcheck disable=SC2086
+        cc -Wall -Wextra -Werror -I"$FIXTURES" ${flags#*:} use.c cuda_dyn.c -lm -o use
+        equal "$(CUDA_DYN_PATH=$PWD ./use 2>/dev/null)" '4|0.5 4 5 2 0 1'
+    done
+}
+
+# mistaken SED-SCRIPT TEXT...: the changed description is refused with each text.
+mistaken() {
+    sed "$1" "$FIXTURES/odd.ini" >wrong.ini
+    shift
+    refuses wrong.ini "$CUDA_DYN" generate --describe wrong.ini -I "$FIXTURES"
+    has refusal "$@"
+    [ ! -e cuda_dyn.h ]
+}
+
+test_mistakes_name_the_file_the_key_and_the_fix() {
+    mistaken 's/^headers/header/' 'wrong.ini:3: error: [library] header' "Did you mean 'headers'?"
+    mistaken 's/^\[linux\]/[linuks]/' "Did you mean 'linux'?"
+    mistaken '2p' 'wrong.ini:3: error: [library] name: given twice'
+    mistaken '/^name/d' '[library] name: is missing. Add a line'
+    mistaken 's/^name = odd/name = Odd Lib/' '[library] name' lower-case
+    mistaken 's/^name = odd/name = trace/' '[library] name' 'Choose another'
+    mistaken 's/ODD_ABSENT/ODD_ABSNT/' '[status] missing-library' "Did you mean 'ODD_ABSENT'?"
+    mistaken 's/ODD_ABSENT/ODD_OK/' '[status] missing-library' 'counts as success'
+    mistaken 's/= odd_status/= odd_point/' '[status] type' 'Name an enum'
+    mistaken 's/{major}/{minor}/' '[linux] file' 'Write {major}'
+    mistaken '/^version/d' '[linux] file' '[library] version'
+    mistaken 's|= libodd|= /opt/libodd|' '[linux] file' "name alone"
+    mistaken '2a version-call = odd_old output' '[library] version-call' 'shape that fits'
+    mistaken '2a needs = nothing' '[library] needs' "'nothing'"
+    mistaken '2a format = 2' '[library] format' 'Upgrade cuda-dyn'
+    mistaken '2a nonsense' 'wrong.ini:3: error:' 'key = value'
+    mistaken '/^type/a text-functions = odd_mirror' '[status] text-functions' 'no known shape'
+}
+
+test_description_as_people_save_it() {
+    "$CUDA_DYN" generate --describe "$FIXTURES/odd.ini" -I "$FIXTURES" -o clean 2>/dev/null
+    mkdir 'mes données'
+    { printf '\xef\xbb\xbf# é\r\n'; sed 's/ = /\t=  /; s/$/ \r/' "$FIXTURES/odd.ini"; } >'mes données/odd.ini'
+    { printf '\xef\xbb\xbf'; sed 's/$/\r/' "$FIXTURES/odd.h"; } >'mes données/odd.h'
+    "$CUDA_DYN" generate --describe 'mes données/odd.ini' -I 'mes données' -o saved 2>/dev/null
+    diff -r clean saved
+    "$CUDA_DYN" generate --standalone --describe "$FIXTURES/odd.ini" -I "$FIXTURES" -o clean 2>/dev/null
+    "$CUDA_DYN" generate --standalone --describe 'mes données/odd.ini' -I 'mes données' -o saved 2>/dev/null
+    diff -r clean saved
+}
+
+test_users_text_stays_text() {
+    # shellcheck disable=SC2016
+    local text='Run "C:\new\%s" */ ??/ $(x) é @name@'
+    { sed '2q' "$FIXTURES/odd.ini"; echo "install = $text"; echo "title = $text"; sed '1,2d' "$FIXTURES/odd.ini"; } |
+        sed 's/^file = lib/file = "%n /' >odd.ini
+    "$CUDA_DYN" generate --standalone --describe odd.ini -I "$FIXTURES" 2>/dev/null
+    echo '#include "cuda_dyn.h"
+        int main(void) { return puts(cuda_dyn_load_error(CUDA_DYN_ODD)) < 0; }' >use.c
+    cc -std=c99 -Wall -Werror use.c cuda_dyn.c -o use
+    ./use >output
+    equal "$(grep -cF "$text" output)" 2
+    has output '"%n odd.so.3'
+}
+
+test_built_in_descriptions_are_valid_as_a_users() {
+    local file arguments=()
+    for file in "$ROOT"/gen/libraries/*.ini; do arguments+=(--describe "$file"); done
+    generate --libs cuda,cublas -o built-in
+    generate --libs cuda,cublas "${arguments[@]}" -o described
+    diff -r built-in described
+}

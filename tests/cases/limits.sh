@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Large and hostile inputs.
+
+describe_big() {
+    printf '[library]\nname = big\nheaders = big.h\n[linux]\nfile = libbig.so\n' >big.ini
+}
+
+refused_header() {
+    describe_big
+    refuses "$1" "$CUDA_DYN" generate --standalone --describe big.ini big.h
+    [ ! -e cuda_dyn.h ]
+}
+
+repeat() {
+    printf "%$2s" '' | tr ' ' "$1"
+}
+
+test_twenty_thousand_functions() {
+    describe_big
+    sh "$ROOT/tests/generator/big_header.sh" 20000 >big.h
+    "$CUDA_DYN" generate --standalone --describe big.ini big.h
+    equal "$(grep -c '^CUDA_DYN_FUNCTION(' cuda_dyn.c)" 20000
+    cc -fsyntax-only cuda_dyn.h
+    "$CUDA_DYN" generate --standalone --describe big.ini big.h --only big_19999
+    cc -fsyntax-only cuda_dyn.h
+}
+
+test_endless_includes() {
+    printf '#include "big.h"\n#include "big.h"\n' >big.h
+    refused_header 'error: #include nested too deeply'
+}
+
+test_deep_nesting() {
+    echo "int $(repeat '(' 5000)f$(repeat ')' 5000)(void);" >big.h
+    refused_header 'big.h:1: error:'
+    echo "int $(repeat '*' 1000)f(void);" >big.h
+    refused_header 'nested more than 256 deep'
+    echo "enum { A = $(repeat '~' 300000)1 };" >big.h
+    refused_header 'error:'
+}
+
+test_binary_junk() {
+    head -c 100000 "$CUDA_DYN" >big.h
+    refused_header 'binary or UTF-16. Save it as UTF-8'
+    head -c 100000 "$CUDA_DYN" | tr -d '\0' >big.h
+    refused_header 'big.h:1: error:'
+    [ "$(wc -l <refusal)" -le 12 ]
+    rm big.h
+    mkfifo big.h
+    refused_header 'not a regular file'
+}
+
+test_macro_that_doubles_without_end_is_left_out() {
+    describe_big
+    {
+        echo 'int f(void);'
+        echo '#define M0 1'
+        for i in $(seq 60); do echo "#define M$i (M$((i - 1)) + M$((i - 1)))"; done
+    } >big.h
+    "$CUDA_DYN" generate --standalone --verbose --describe big.ini big.h 2>notes
+    has notes 'macro M60 is left out: its expansion'
+    has cuda_dyn.h '#define M5 '
+}
