@@ -114,6 +114,8 @@ static void check_lines(const char *path, const char *text) {
         const char *where = pool_printf("%s:%d", path, number);
         if (!g_utf8_validate(line, -1, NULL))
             fail_at(where, "this line is not UTF-8. Save the file as UTF-8.");
+        if (strstr(line, "\xc2\xa0"))
+            fail_at(where, "this line holds a no-break space. Type a plain one.");
         if (*line == '[' && g_str_has_suffix(line, "]")) {
             group = pool_copy(line + 1, strlen(line) - 2);
             keys = keys_of_group(where, group);
@@ -177,6 +179,10 @@ static void check_values(const Description *self) {
                                             "prefix-variables", "unless-macro", "callback-macros"};
     for (size_t i = 0; i < G_N_ELEMENTS(name_keys); i++)
         check_pattern(self, "library", name_keys[i], identifier, "Use a C identifier.");
+    static const char *const glob_keys[] = {"names", "functions", "except"};
+    for (size_t i = 0; i < G_N_ELEMENTS(glob_keys); i++)
+        check_pattern(self, "status", glob_keys[i], "^[A-Za-z0-9_*?]+$",
+                      "Use C names, with * and ?, and put commas between them.");
     if (!g_key_file_has_key(self->keys, "windows", "file", NULL))
         required(self, "linux", "file", "libz.so.1");
     char **groups = pool_own(g_key_file_get_groups(self->keys, NULL), (GDestroyNotify)g_strfreev);

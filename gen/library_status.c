@@ -35,6 +35,31 @@ static GPtrArray *status_names(const Model *model, const Library *library, const
     return names;
 }
 
+/* A note only, since one description may serve several versions of a library. */
+static void report_idle_globs(const Library *library, const char *key, GPtrArray *names) {
+    GPtrArray *globs = description_list(library->about, "status", key);
+    EACH(const char, glob, globs) {
+        bool matches = false;
+        EACH(const char, name, names)
+            matches = matches || g_pattern_match_simple(glob, name);
+        if (!matches)
+            notice("%s: [status] %s: '%s' matches nothing.%s", library->about->path, key, glob,
+                   suggestion(glob, names));
+    }
+}
+
+static void check_globs(const Model *model, const Library *library) {
+    GPtrArray *functions = pool_array(), *constants = pool_array();
+    EACH(Decl, decl, model->decls)
+        if (decl->kind == DECL_FUNCTION && library_of(decl) == library)
+            g_ptr_array_add(functions, (char *)decl->public_name);
+    EACH(Member, constant, library->status->names)
+        g_ptr_array_add(constants, (char *)constant->name);
+    report_idle_globs(library, "functions", functions);
+    report_idle_globs(library, "except", functions);
+    report_idle_globs(library, "names", constants);
+}
+
 static void add_describers(const Model *model, Library *library, const char *key, bool explains) {
     static const char *const outlines[] = {[RETURNS_STRING] = "p:i",
                                            [STORES_STRING] = "i:ip",
@@ -109,6 +134,8 @@ void resolve_status(const Model *model, Library *library) {
                                                                        : "missing-function",
                              "equals %s, which counts as success. Name an error.", success->name);
     library->status = status;
+    if (!about->built_in)
+        check_globs(model, library);
     add_describers(model, library, "text-functions", true);
     add_describers(model, library, "name-functions", false);
 }

@@ -99,6 +99,7 @@ struct Decl {
     Decl *alias;     /* the typedef that names an anonymous one */
     Decl *companion; /* for a named one, the typedef that is declared with it or after it */
     Decl *outer;     /* the record in which a named one is defined, which is its scope in C++ */
+    unsigned depth;  /* how many typedefs lie beneath a typedef */
     unsigned uses;   /* how many declarators an anonymous one has */
     bool is_anonymous_member;
     bool in_bit_field;       /* for an enum */

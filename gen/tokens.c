@@ -18,6 +18,10 @@ static bool is_name_char(char c) {
     return g_ascii_isalnum(c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
 }
 
+static bool is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
 static bool starts(const char *at, const char *end, const char *text) {
     return (size_t)(end - at) >= strlen(text) && memcmp(at, text, strlen(text)) == 0;
 }
@@ -28,7 +32,7 @@ static size_t splice_length(const char *at, const char *end) {
 
 static const char *skip_space(const char *at, const char *end, bool one_line) {
     while (at < end) {
-        if (g_ascii_isspace(*at) && !(one_line && *at == '\n')) {
+        if (g_ascii_isspace(*at) && !(one_line && is_line_end(*at))) {
             at++;
         } else if (splice_length(at, end)) {
             at += splice_length(at, end);
@@ -37,7 +41,7 @@ static const char *skip_space(const char *at, const char *end, bool one_line) {
                 at++;
             at = at < end ? at + 2 : end;
         } else if (starts(at, end, "//")) {
-            while (at < end && *at != '\n')
+            while (at < end && !is_line_end(*at))
                 at += MAX(splice_length(at, end), 1);
         } else {
             break;
@@ -97,7 +101,7 @@ GPtrArray *tokenize(const char *text, size_t size, bool one_line) {
     GPtrArray *tokens = pool_array();
     for (const char *at = text, *end = text + size;;) {
         const char *start = skip_space(at, end, one_line);
-        if (start == end || *start == '\n')
+        if (start == end || is_line_end(*start))
             return tokens;
         bool spaced = start > at;
         TokenKind kind;

@@ -29,9 +29,11 @@
 #ifdef __cplusplus
 #define CUDA_DYN_BASE_(type) : type
 #define CUDA_DYN_DEFAULT_(...) = __VA_ARGS__
+#define CUDA_DYN_KEYWORD_(field) field##_
 #else
 #define CUDA_DYN_BASE_(type)
 #define CUDA_DYN_DEFAULT_(...)
+#define CUDA_DYN_KEYWORD_(field) field
 #endif
 
 #endif

@@ -4,8 +4,9 @@
 
 typedef struct {
     int indent;
-    bool unnamed;  /* leave parameter names out */
-    bool defaults; /* write default arguments */
+    bool unnamed;     /* leave parameter names out */
+    bool keeps_names; /* even those that C++ reserves, as a body uses them */
+    bool defaults;    /* write default arguments */
     const Decl *defining;
 } Style;
 
@@ -73,13 +74,22 @@ static void append_enumerators(GString *out, const Decl *decl, int indent) {
     }
 }
 
+static bool is_cxx_keyword(const char *name) {
+    return is_one_of(
+        name, "class new delete template this operator private protected public virtual "
+              "namespace using try catch throw typename typeid explicit export friend mutable");
+}
+
 static void append_fields(GString *out, const Decl *decl, int indent) {
     EACH(Member, field, decl->members) {
         bool anonymous = !*field->name && field->bits < 0;
-        g_string_append_printf(out, "%*s%s%s%s", indent, "",
-                               anonymous ? "CUDA_DYN_ANONYMOUS_ " : "",
-                               alignment_text(field->alignment, 0),
-                               declare(field->type, field->name, (Style){.indent = indent}));
+        g_string_append_printf(
+            out, "%*s%s%s%s", indent, "", anonymous ? "CUDA_DYN_ANONYMOUS_ " : "",
+            alignment_text(field->alignment, 0),
+            declare(field->type,
+                    is_cxx_keyword(field->name) ? pool_printf("CUDA_DYN_KEYWORD_(%s)", field->name)
+                                                : field->name,
+                    (Style){.indent = indent}));
         if (field->bits >= 0)
             g_string_append_printf(out, " : %d", field->bits);
         g_string_append(out, field->packed ? " CUDA_DYN_PACKED_;\n" : ";\n");
@@ -120,8 +130,12 @@ static const char *parameter_list(const Type *function, Style style) {
     GString *out = pool_string();
     EACH(Member, parameter, function->parameters) {
         g_string_append(out, parameter_index ? ", " : "");
-        g_string_append(out, declare(parameter->type, style.unnamed ? "" : parameter->name,
-                                     (Style){.indent = style.indent}));
+        g_string_append(
+            out, declare(parameter->type,
+                         style.unnamed || (is_cxx_keyword(parameter->name) && !style.keeps_names)
+                             ? ""
+                             : parameter->name,
+                         (Style){.indent = style.indent}));
         if (style.defaults && parameter->default_value)
             g_string_append_printf(out, " CUDA_DYN_DEFAULT_(%s)", parameter->default_value);
     }
@@ -158,7 +172,8 @@ char *syntax_declare(const Type *type, const char *name) {
 }
 
 char *syntax_prototype(const Decl *function, bool defaults) {
-    return declare(function->type, function->name, (Style){.defaults = defaults});
+    return declare(function->type, function->name,
+                   (Style){.defaults = defaults, .keeps_names = function->body != NULL});
 }
 
 char *syntax_pointer_to(const Type *function) {

@@ -104,7 +104,7 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
             leave_unbound(self, function, NULL);
         return;
     }
-    function->type = view_function_type(self, cursor);
+    function->type = view_function_type(self, defined ? definition : cursor);
     if (!header->in_c_view)
         function->visibility = SEEN_ELSEWHERE;
     function->body = defined ? body_of(definition) : NULL;

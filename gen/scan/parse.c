@@ -4,10 +4,16 @@
 #include <stdlib.h>
 #ifdef G_OS_UNIX
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #endif
 
-enum { TIME_LIMIT_SECONDS = 20, ERRORS_SHOWN = 10, SIGNAL_STACK_SIZE = 64 * 1024 };
+enum {
+    TIME_LIMIT_SECONDS = 20,
+    MEMORY_LIMIT_MIB = 768,
+    ERRORS_SHOWN = 10,
+    SIGNAL_STACK_SIZE = 64 * 1024
+};
 
 static GMutex lock;
 static GCond finished;
@@ -151,15 +157,27 @@ void parse_start(Parse *self) {
     self->thread = g_thread_new("parse", run, self);
 }
 
+static long peak_memory_mib(void) {
+#ifdef __linux__
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_maxrss / 1024 : 0;
+#else
+    return 0;
+#endif
+}
+
 void parse_wait(Parse *self) {
     gint64 deadline = g_get_monotonic_time() + TIME_LIMIT_SECONDS * G_TIME_SPAN_SECOND;
+    long ceiling = peak_memory_mib() + MEMORY_LIMIT_MIB;
     g_mutex_lock(&lock);
-    while (!self->done)
-        if (!g_cond_wait_until(&finished, &lock, deadline))
+    while (!self->done) {
+        g_cond_wait_until(&finished, &lock, g_get_monotonic_time() + G_TIME_SPAN_SECOND / 20);
+        if (!self->done && (g_get_monotonic_time() > deadline || peak_memory_mib() > ceiling))
             fail_at(self->path,
-                    "not parsed after %d seconds, the limit. Look for a macro or an #include "
-                    "that expands without end.",
-                    TIME_LIMIT_SECONDS);
+                    "parsing it takes over %d seconds or %d MiB, the limit. Look for a macro or an "
+                    "#include that expands without end.",
+                    TIME_LIMIT_SECONDS, MEMORY_LIMIT_MIB);
+    }
     g_mutex_unlock(&lock);
 }
 

@@ -4,6 +4,11 @@
 
 enum { DEEPEST = 256 };
 
+static void check_depth(unsigned depth) {
+    if (depth > DEEPEST)
+        fail("a type in the headers is nested more than %d deep, the limit. Simplify it.", DEEPEST);
+}
+
 static Type *builtin_type(View *self, CXType type) {
     CXType bare = clang_getCanonicalType(type);
     TypeKind kind = TYPE_EXOTIC;
@@ -94,8 +99,7 @@ static Type *unqualified_type(View *self, CXType type) {
 }
 
 Type *view_type(View *self, CXType type) {
-    if (++self->depth > DEEPEST)
-        fail("a type in the headers is nested more than %d deep, the limit. Simplify it.", DEEPEST);
+    check_depth(++self->depth);
     Type *result = unqualified_type(self, type);
     Type *qualified = result;
     while (qualified->kind == TYPE_ARRAY) /* an array's qualifiers are its elements' */
@@ -173,6 +177,8 @@ static Decl *read_typedef(View *self, CXCursor cursor, const char *name) {
     Type *target = view_type(self, clang_getTypedefDeclUnderlyingType(cursor));
     Decl *decl = view_new_decl(self, DECL_TYPEDEF, name, cursor);
     decl->type = target;
+    decl->depth = target->decl ? target->decl->depth + 1 : 0;
+    check_depth(decl->depth);
     read_layout_attributes(cursor, &decl->alignment, &decl->packed);
     Decl *tag =
         target->kind == TYPE_NAMED && !target->qualifiers && !decl->alignment ? target->decl : NULL;

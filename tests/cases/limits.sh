@@ -35,8 +35,15 @@ test_deep_nesting() {
     refused_header 'big.h:1: error:'
     echo "int $(repeat '*' 1000)f(void);" >big.h
     refused_header 'nested more than 256 deep'
+    { echo 'typedef int t0;'; seq 300 | awk '{ print "typedef t" $1 - 1 " t" $1 ";" }'; } >big.h
+    refused_header 'nested more than 256 deep'
     echo "enum { A = $(repeat '~' 300000)1 };" >big.h
     refused_header 'error:'
+}
+
+test_include_without_end() {
+    echo '#include "/dev/zero"' >big.h
+    refused_header 'the limit. Look for a macro or an #include that expands without end'
 }
 
 test_binary_junk() {
