@@ -1,0 +1,133 @@
+# shellcheck shell=bash
+# NVIDIA's real libraries, called through the table with no GPU. tests/gpu/run does the rest.
+
+# shellcheck source=tests/real/libraries.sh
+. "$ROOT/tests/real/libraries.sh"
+
+# use_libraries NAME...: skips unless the toolkit has them all. The driver's may be absent.
+use_libraries() {
+    local name
+    for name; do
+        [ -z "${LIBRARY_FILES[$name]:-}" ] ||
+            need_library "${LIBRARY_FILES[$name]}.so"
+    done
+}
+
+# build_jobs PAIR FLAG...: builds ./jobs.
+build_jobs() {
+    local pair=$1
+    shift
+    cc -Wall -Wextra -Werror -I"$pair" "$@" "$ROOT"/tests/real/{job,without_gpu}.c \
+        "$pair/cuda_dyn.c" -o jobs -ldl -pthread
+}
+
+# call_in_both_modes NAME
+call_in_both_modes() {
+    use_libraries "$1"
+    export CUDA_HOME=$TOOLKIT
+    generate "${NVML_FLAGS[@]}" --libs "$1" -o default
+    build_jobs default "${CUDA_FLAGS[@]}" "${NVML_FLAGS[@]}"
+    ./jobs "$1" >default.out
+    generate "${NVML_FLAGS[@]}" --libs "$1" --standalone -o standalone
+    build_jobs standalone
+    equal "$(./jobs "$1")" "$(cat default.out)"
+}
+
+test_cuda() { call_in_both_modes cuda; }
+test_cudart() { call_in_both_modes cudart; }
+test_cublas() { call_in_both_modes cublas; }
+test_cublaslt() { call_in_both_modes cublaslt; }
+test_cudnn() { call_in_both_modes cudnn; }
+test_nvrtc() { call_in_both_modes nvrtc; }
+test_nvjitlink() { call_in_both_modes nvjitlink; }
+test_cufft() { call_in_both_modes cufft; }
+test_curand() { call_in_both_modes curand; }
+test_cusolver() { call_in_both_modes cusolver; }
+test_cusparse() { call_in_both_modes cusparse; }
+test_nccl() { call_in_both_modes nccl; }
+test_nvml() { call_in_both_modes nvml; }
+test_cupti() { call_in_both_modes cupti; }
+
+build_whole_toolkit() {
+    generate "${NVML_FLAGS[@]}" --libs all -o .
+    build_jobs . "${CUDA_FLAGS[@]}" "${NVML_FLAGS[@]}"
+}
+
+# Sets WHOLE to a folder with a pair for all libraries, and its `jobs`.
+whole_toolkit() {
+    use_libraries "${LIBRARIES[@]}"
+    once whole-toolkit build_whole_toolkit
+    WHOLE=$CACHE/whole-toolkit
+}
+
+test_all_libraries_under_sanitizers() {
+    whole_toolkit
+    build_jobs "$WHOLE" -fsanitize=address,undefined -fno-sanitize-recover=all \
+        "${CUDA_FLAGS[@]}" "${NVML_FLAGS[@]}"
+    # A real driver maps the addresses that ASan would protect.
+    CUDA_HOME=$TOOLKIT ASAN_OPTIONS=protect_shadow_gap=0 ./jobs "${LIBRARIES[@]}" >out
+    equal "$(wc -l <out)" "${#LIBRARIES[@]}"
+}
+
+test_all_libraries_from_cuda_home_with_the_cache_off() {
+    whole_toolkit
+    local home="$PWD/boîte à outils" name
+    mkdir "$home"
+    ln -s "$TOOLKIT_LIB" "$home/lib64"
+    CUDA_HOME=$home CUDA_DYN_LOG=1 MAPS_FILE=maps \
+        without_loader_cache "$WHOLE/jobs" "${LIBRARIES[@]}" >out 2>log
+    for name in "${LIBRARY_FILES[@]}"; do
+        has maps "/$name.so"
+    done
+    has log "$home/lib64/libcudart.so"
+    equal "$(mapped_outside "$TOOLKIT_LIB" maps)" ""
+}
+
+test_cudnn_descriptors_map_no_large_library() {
+    whole_toolkit
+    CUDA_HOME=$TOOLKIT MAPS_FILE=maps "$WHOLE/jobs" cudnn
+    has maps /libcudnn.so
+    # NVRTC's builtins, which are small, are loaded ahead on purpose.
+    lacks maps libcublas libnvrtc.so libcudnn_engines libcudnn_heuristic libcudnn_adv
+}
+
+test_programs_built_by_nvcc() {
+    local nvcc=$TOOLKIT/bin/nvcc runtime
+    need "$nvcc" c++
+    use_libraries cudart cublas
+    need_library libcudart_static.a
+    default_pair
+    "$nvcc" -c "$ROOT/tests/real/nvcc_program.cu" -o program.o
+    for runtime in static shared; do
+        "$nvcc" -cudart "$runtime" program.o "$PAIR/cuda_dyn.o" -L"$TOOLKIT_LIB" -o "$runtime"
+        LD_LIBRARY_PATH=$TOOLKIT_LIB "./$runtime" >out
+        has out "runtime 13"
+        readelf -d "$runtime" >"$runtime.needs"
+        lacks "$runtime.needs" libcublas
+    done
+    has shared.needs libcudart.so
+    lacks static.needs libcudart.so
+}
+
+# build_example NAME
+build_example() {
+    default_pair
+    cc -Wall -Wextra -Werror -I"$PAIR" "${CUDA_FLAGS[@]}" "$ROOT/examples/$1.c" \
+        "$PAIR/cuda_dyn.o" -o "$1" -ldl -pthread
+}
+
+test_out_of_memory_example() {
+    build_example out_of_memory
+    CUDA_DYN_CUDA_LIBRARY=$PWD/absent.so ./out_of_memory >out
+    has out "with 4096 MiB free, it takes 1024 MiB" "with 100 MiB free, it takes 64 MiB" \
+        "with 0 MiB free, it takes 0 MiB"
+}
+
+test_gemm_example_falls_back_to_the_cpu() {
+    build_example gemm
+    CUDA_DYN_CUDART_LIBRARY=$PWD/absent.so ./gemm >out 2>errors
+    has out "CPU: the product starts with $(for k in $(seq 0 79); do
+        echo $((k % 7 * (3 * k % 5)))
+    done | awk '{ sum += $1 } END { print sum }')"
+    has errors "cudaMalloc(&device_a, sizeof a) failed: cudaErrorSharedObjectInitFailed" absent.so
+}

@@ -1,0 +1,116 @@
+# shellcheck shell=bash
+# The checks of tests/gpu/run. Each starts in an empty folder, under `set -e`, and prints the value
+# that it measured. DIR holds the pairs, and DIR/bin what tests/gpu/programs.sh built.
+
+# The pair lacks a library whose headers were not installed.
+need_in_pair() {
+    [[ " ${LIBRARIES[*]} " != *" $1 "* ]] ||
+        grep -q "^#define CUDA_DYN_${1^^} " "$DIR/default/cuda_dyn.h" ||
+        skip "the headers of $1 are not installed"
+}
+
+# job VARIANT NAME
+job() {
+    need_in_pair "$2"
+    "$DIR/bin/$1/jobs" "$2"
+}
+
+# gemm_example VARIANT: it succeeds on the CPU too.
+gemm_example() {
+    "$DIR/bin/$1/gemm" | tee out
+    grep -q '^GPU: ' out
+}
+
+# cuDNN's and NCCL's headers may lie on the compiler's own path, where no flag is needed.
+no_vendor_header() {
+    cat "$DIR"/bin/standalone/*.d | tr ' ' '\n' | grep '\.h$' | sort -u >headers
+    grep -q '/standalone/cuda_dyn.h$' headers
+    if grep -v '/cuda_dyn.h$' headers | grep -E '/(cu|nccl|nv)[^/]*$'; then return 1; fi
+    echo "$(wc -l <headers) headers read, none of NVIDIA's"
+}
+
+driver_folder() {
+    dirname "$("$DIR/bin/default/jobs" driver_path)"
+}
+
+# from_wheels JOB: the OS loader can find the driver and nothing of the toolkit.
+from_wheels() {
+    [ -n "${WHEEL_VENV:-}" ] || skip "WHEEL_VENV names no virtual environment with NVIDIA's wheels"
+    need_in_pair "$1"
+    local driver
+    driver=$(driver_folder)
+    unset CUDA_HOME CUDA_PATH CUDNN_PATH CONDA_PREFIX CUDA_DYN_PATH
+    LD_LIBRARY_PATH=$driver VIRTUAL_ENV=$WHEEL_VENV MAPS_FILE=maps \
+        without_loader_cache "$DIR/bin/default/jobs" "$1"
+    if mapped_outside "$WHEEL_VENV" maps | grep .; then return 1; fi
+    grep -q "/${LIBRARY_FILES[$1]}\.so" maps
+    echo "($(mapped_outside "$PWD" maps | wc -l) files, all of the wheels)"
+}
+
+# driver_off_the_path JOB: libraries open the driver, and it its compiler, by bare name.
+driver_off_the_path() {
+    local driver
+    driver=$(driver_folder)
+    unset LD_LIBRARY_PATH
+    CUDA_DYN_PATH=$driver CUDA_HOME=$TOOLKIT CUDA_CACHE_DISABLE=1 \
+        without_loader_cache "$DIR/bin/default/jobs" "$1"
+}
+
+# stub_first FOLDER JOB: the stub is known by its folder's name, or else by its answers.
+stub_first() {
+    [ -n "$STUB_DRIVER" ] || skip "the toolkit has no stub of the driver"
+    mkdir "$1"
+    cp "$STUB_DRIVER" "$1/libcuda.so.1"
+    LD_LIBRARY_PATH=$PWD/$1${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} job default "$2"
+}
+
+trace_of_gemm() {
+    CUDA_DYN_TRACE_JSON=$PWD/trace.json gemm_example trace >/dev/null
+    if command -v jq >/dev/null; then
+        jq . trace.json >parsed
+    elif command -v python3 >/dev/null; then
+        python3 -m json.tool trace.json >parsed
+    else
+        skip "jq is not installed"
+    fi
+    sed -n 's/^ *"name": "\(.*\)",$/\1/p' parsed | xargs >calls
+    diff calls <(echo cudaMalloc{,,} cudaMemcpy{,} cublasCreate cublasSgemm cudaMemcpy \
+        cublasDestroy cudaFree{,,})
+    grep -q 'transa=CUBLAS_OP_N, transb=CUBLAS_OP_N, m=96, n=64, k=80' parsed
+    echo "valid JSON with the $(wc -w <calls) calls in order"
+}
+
+# nvcc_program RUNTIME
+nvcc_program() {
+    LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$TOOLKIT/lib64:$TOOLKIT/lib \
+        "$DIR/bin/nvcc/$1" | tee out
+    grep -q 'product 42$' out
+}
+
+typed_kernels() {
+    "$HERE/kernels.sh" run "$DIR/kernels"
+}
+
+list_checks() {
+    local variant name
+    for variant in default standalone portable; do
+        for name in "${LIBRARIES[@]}" out_of_memory streams hgemm no_init; do
+            check "$variant/$name" job "$variant" "$name"
+        done
+        [ "$variant" = standalone ] || check "$variant/legacy_cublas" job "$variant" legacy_cublas
+        check "$variant/gemm_example" gemm_example "$variant"
+    done
+    check standalone/no_vendor_header no_vendor_header
+    for name in cublas cudnn nvrtc nvjitlink cufft curand cusolver cusparse nccl cupti; do
+        check "wheels/$name" from_wheels "$name"
+    done
+    for name in cuda cudart; do
+        check "stub_in_stubs/$name" stub_first stubs "$name"
+        check "stub_elsewhere/$name" stub_first lib "$name"
+        check "driver_off_the_path/$name" driver_off_the_path "$name"
+    done
+    check trace/gemm_example trace_of_gemm
+    check nvcc/static nvcc_program static
+    check nvcc/shared nvcc_program shared
+    [ ! -e "$HERE/kernels.sh" ] || check kernels typed_kernels
+}

@@ -1,0 +1,66 @@
+#include "device.h"
+
+#include <math.h>
+
+void fill(float *values, int count, unsigned seed) {
+    for (int i = 0; i < count; i++) {
+        seed = seed * 1103515245 + 12345;
+        values[i] = (float)((seed >> 16) % 7) - 3;
+    }
+}
+
+void *upload(const void *host, size_t size) {
+    void *device = NULL;
+    cudaMalloc_checked(&device, size);
+    if (host)
+        cudaMemcpy_checked(device, host, size, cudaMemcpyHostToDevice);
+    else
+        cudaMemset_checked(device, 0, size);
+    return device;
+}
+
+void expect_close(const float *actual, const float *expected, int count, float tolerance) {
+    float error = 0, largest = 0;
+    for (int i = 0; i < count; i++) {
+        EXPECT(!isnan(actual[i]));
+        error = fmaxf(error, fabsf(actual[i] - expected[i]));
+        largest = fmaxf(largest, fabsf(expected[i]));
+    }
+    printf("%d values up to %g, largest error %g\n", count, largest, error);
+    EXPECT(largest > 0 && error <= tolerance);
+}
+
+void expect_on_device(const void *device, const float *expected, int count, float tolerance) {
+    float *actual = malloc(count * sizeof *actual);
+    cudaMemcpy_checked(actual, device, count * sizeof *actual, cudaMemcpyDeviceToHost);
+    expect_close(actual, expected, count, tolerance);
+    free(actual);
+}
+
+const Product *make_product(void) {
+    static Product p;
+    fill(p.a, COUNT(p.a), 1);
+    fill(p.b, COUNT(p.b), 2);
+    for (int i = 0; i < M * N; i++) {
+        p.c[i] = 0;
+        for (int k = 0; k < K; k++)
+            p.c[i] += p.a[k * M + i % M] * p.b[i / M * K + k];
+    }
+    p.device_a = upload(p.a, sizeof p.a);
+    p.device_b = upload(p.b, sizeof p.b);
+    p.device_c = upload(NULL, sizeof p.c);
+    return &p;
+}
+
+int start_driver(void) {
+    CUdevice device;
+    CUcontext context;
+    int major = 0, minor = 0;
+    cuInit_checked(0);
+    cuDeviceGet_checked(&device, 0);
+    cuDevicePrimaryCtxRetain_checked(&context, device);
+    cuCtxSetCurrent_checked(context);
+    cuDeviceGetAttribute_checked(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+    cuDeviceGetAttribute_checked(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+    return major * 10 + minor;
+}
