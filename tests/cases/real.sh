@@ -15,10 +15,10 @@ use_libraries() {
 
 # build_jobs PAIR FLAG...: builds ./jobs.
 build_jobs() {
-    local pair=$1
+    local folder=$1
     shift
-    cc -Wall -Wextra -Werror -I"$pair" "$@" "$ROOT"/tests/real/{job,without_gpu}.c \
-        "$pair/cuda_dyn.c" -o jobs -ldl -pthread
+    cc -Wall -Wextra -Werror -I"$folder" "$@" "$ROOT"/tests/real/{job,without_gpu}.c \
+        "$folder/cuda_dyn.c" -o jobs -ldl -pthread
 }
 
 # call_in_both_modes NAME
@@ -89,6 +89,30 @@ test_cudnn_descriptors_map_no_large_library() {
     has maps /libcudnn.so
     # NVRTC's builtins, which are small, are loaded ahead on purpose.
     lacks maps libcublas libnvrtc.so libcudnn_engines libcudnn_heuristic libcudnn_adv
+}
+
+# The runtime opens the driver by its bare name, past the loader's search.
+test_runtime_gets_the_driver_that_the_loader_chose() {
+    whole_toolkit
+    mkdir chosen
+    cc -shared -fPIC -Wl,-soname,libcuda.so.1 "$ROOT/tests/real/empty_driver.c" -o chosen/libcuda.so.1
+    CUDA_HOME=$TOOLKIT CUDA_DYN_PATH=$PWD/chosen LD_DEBUG=files \
+        "$WHOLE/jobs" cudart 2>log
+    grep "calling init: .*libcuda.so" log >drivers || true
+    has drivers "$PWD/chosen/libcuda.so.1"
+    equal "$(wc -l <drivers)" 1
+}
+
+test_legacy_cublas_header_before_a_pair_for_all_libraries() {
+    whole_toolkit
+    cc -fsyntax-only "${CUDA_FLAGS[@]}" "${NVML_FLAGS[@]}" -include cublas.h -xc "$WHOLE/cuda_dyn.h"
+}
+
+# cublasLt.h gives its users these through cublas_api.h.
+test_standalone_cublaslt_has_its_version_macros() {
+    generate --libs cublaslt --standalone -o .
+    cc -E -dM cuda_dyn.h | grep CUBLAS_VER >macros || true
+    has macros "#define CUBLAS_VER_MAJOR" "#define CUBLAS_VERSION"
 }
 
 test_programs_built_by_nvcc() {

@@ -21,6 +21,12 @@ gemm_example() {
     grep -q '^GPU: ' out
 }
 
+# loads_without_init VARIANT
+loads_without_init() {
+    job "$1" no_init | tee out
+    grep -q "^$(grep -c '^#define CUDA_DYN_[A-Z]* [0-9]*$' "$DIR/default/cuda_dyn.h") libraries" out
+}
+
 # cuDNN's and NCCL's headers may lie on the compiler's own path, where no flag is needed.
 no_vendor_header() {
     cat "$DIR"/bin/standalone/*.d | tr ' ' '\n' | grep '\.h$' | sort -u >headers
@@ -29,16 +35,12 @@ no_vendor_header() {
     echo "$(wc -l <headers) headers read, none of NVIDIA's"
 }
 
-driver_folder() {
-    dirname "$("$DIR/bin/default/jobs" driver_path)"
-}
-
 # from_wheels JOB: the OS loader can find the driver and nothing of the toolkit.
 from_wheels() {
     [ -n "${WHEEL_VENV:-}" ] || skip "WHEEL_VENV names no virtual environment with NVIDIA's wheels"
     need_in_pair "$1"
     local driver
-    driver=$(driver_folder)
+    driver=$(dirname "$("$DIR/bin/default/jobs" driver_path)")
     unset CUDA_HOME CUDA_PATH CUDNN_PATH CONDA_PREFIX CUDA_DYN_PATH
     LD_LIBRARY_PATH=$driver VIRTUAL_ENV=$WHEEL_VENV MAPS_FILE=maps \
         without_loader_cache "$DIR/bin/default/jobs" "$1"
@@ -47,13 +49,11 @@ from_wheels() {
     echo "($(mapped_outside "$PWD" maps | wc -l) files, all of the wheels)"
 }
 
-# driver_off_the_path JOB: libraries open the driver, and it its compiler, by bare name.
-driver_off_the_path() {
-    local driver
-    driver=$(driver_folder)
-    unset LD_LIBRARY_PATH
-    CUDA_DYN_PATH=$driver CUDA_HOME=$TOOLKIT CUDA_CACHE_DISABLE=1 \
-        without_loader_cache "$DIR/bin/default/jobs" "$1"
+# chosen_driver JOB: libraries open the driver by its bare name, yet must get the user's choice.
+chosen_driver() {
+    cp "$("$DIR/bin/default/jobs" driver_path)" libcuda.so.1
+    CUDA_DYN_CUDA_LIBRARY=$PWD/libcuda.so.1 MAPS_FILE=maps job default "$1"
+    if grep '/libcuda\.so' maps | grep -vF "$PWD/" | grep -m1 -o '/.*'; then return 1; fi
 }
 
 # stub_first FOLDER JOB: the stub is known by its folder's name, or else by its answers.
@@ -88,17 +88,18 @@ nvcc_program() {
 }
 
 typed_kernels() {
-    "$HERE/kernels.sh" run "$DIR/kernels"
+    CUDA_HOME=$TOOLKIT "$HERE/kernels.sh" run "$DIR/kernels"
 }
 
 list_checks() {
     local variant name
     for variant in default standalone portable; do
-        for name in "${LIBRARIES[@]}" out_of_memory streams hgemm no_init; do
+        for name in "${LIBRARIES[@]}" out_of_memory streams hgemm; do
             check "$variant/$name" job "$variant" "$name"
         done
         [ "$variant" = standalone ] || check "$variant/legacy_cublas" job "$variant" legacy_cublas
         check "$variant/gemm_example" gemm_example "$variant"
+        check "$variant/no_init" loads_without_init "$variant"
     done
     check standalone/no_vendor_header no_vendor_header
     for name in cublas cudnn nvrtc nvjitlink cufft curand cusolver cusparse nccl cupti; do
@@ -107,10 +108,12 @@ list_checks() {
     for name in cuda cudart; do
         check "stub_in_stubs/$name" stub_first stubs "$name"
         check "stub_elsewhere/$name" stub_first lib "$name"
-        check "driver_off_the_path/$name" driver_off_the_path "$name"
+        check "chosen_driver/$name" chosen_driver "$name"
     done
     check trace/gemm_example trace_of_gemm
     check nvcc/static nvcc_program static
     check nvcc/shared nvcc_program shared
+    # This one times launches, so it has the GPU to itself.
+    wait
     [ ! -e "$HERE/kernels.sh" ] || check kernels typed_kernels
 }

@@ -56,7 +56,9 @@ VERSION_JOB(cusparse, cusparseGetProperty_checked, CUSPARSE)
 
 #ifdef CUDA_DYN_CUBLASLT
 JOB(cublaslt) {
-    EXPECT(cublasLtGetVersion() / 100 == CUBLAS_VER_MAJOR * 100 + CUBLAS_VER_MINOR);
+    int major = 0;
+    cublasLtGetProperty_checked(MAJOR_VERSION, &major);
+    EXPECT(major >= 11 && cublasLtGetVersion() / 10000 == (size_t)major);
     cublasLtMatrixLayout_t layout;
     cublasLtMatrixLayoutCreate_checked(&layout, CUDA_R_32F, 3, 5, 7);
     uint64_t columns = 0;

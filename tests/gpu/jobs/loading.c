@@ -4,9 +4,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Past every library's constant. A number that names none does not load. */
+enum { LAST_CONSTANT = 63 };
+
 JOB(no_init) {
     int loaded = 0, count = 0, status = -1;
-    for (cuda_dyn_library library = 0; library < 14; library++)
+    for (cuda_dyn_library library = 0; library <= LAST_CONSTANT; library++)
         loaded += cuda_dyn_load(library);
     FILE *report = tmpfile();
     EXPECT(report);
