@@ -33,6 +33,9 @@ GPtrArray *facts_common(const Model *model, const Library *library, const char *
     GPtrArray *variables = description_list(about, "library", "prefix-variables");
     EACH(const char, variable, variables)
         add(facts, "prefix", variable);
+    GPtrArray *loaded_along = related_libraries(model, library, "loads");
+    EACH(Library, other, loaded_along)
+        add(facts, "loads", pool_printf("%d", other->about->id));
     const char *stub = description_value(about, "library", "stub-status");
     int64_t value = 0;
     if (stub && !evaluate(model, stub, &value))
@@ -93,7 +96,7 @@ static void add_list(GPtrArray *facts, const char *key, GPtrArray *values) {
         add(facts, key, value);
 }
 
-static GPtrArray *related_libraries(const Model *model, const Library *library, const char *key) {
+GPtrArray *related_libraries(const Model *model, const Library *library, const char *key) {
     GPtrArray *names = description_list(library->about, "library", key), *related = pool_array();
     EACH(const char, name, names) {
         Library *other = model_library(model, name);

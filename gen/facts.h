@@ -4,6 +4,9 @@
 
 #include "model.h"
 
+/* The libraries that a key of [library] names. */
+GPtrArray *related_libraries(const Model *model, const Library *library, const char *key);
+
 /* Those that hold on every system. */
 GPtrArray *facts_common(const Model *model, const Library *library, const char *prefix);
 

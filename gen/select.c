@@ -19,6 +19,13 @@ static void mark_wanted_headers(Model *model) {
         if (header->library && header->library->chosen && header->library->has_functions &&
             (header->described || !header->in_c_view))
             want(header);
+    EACH(Library, library, model->libraries) {
+        GPtrArray *shared = description_list(library->about, "library", "constants-from");
+        if (library->chosen && library->has_functions)
+            EACH(Header, header, model->headers)
+                if (array_has(shared, pool_take(g_path_get_basename(header->path))))
+                    want(header);
+    }
 }
 
 static bool is_candidate(const Decl *decl) {

@@ -104,10 +104,18 @@ static char *status_checks(const Model *model) {
         GPtrArray *failures = pool_array();
         EACH(Member, success, library->status->successes)
             g_ptr_array_add(failures, pool_printf("code != %d", (int)success->value));
+        /* After a header that clashes, the status type may not be declared. */
+        const Macro *guard =
+            description_value(library->about, "library", "unless-macro") && library->status->decl
+                ? include_guard(library->status->decl->header)
+                : NULL;
+        if (guard)
+            append(out, "\n#ifdef ", guard->name, NULL);
         g_string_append(out,
                         template_fill("templates/check.h.in", "name", library->about->name, "NAME",
                                       library->about->upper_name, "type", library->status->spelling,
                                       "is-failure", array_join(failures, " && "), NULL));
+        g_string_append(out, guard ? "#endif\n" : "");
     }
     return out->str;
 }

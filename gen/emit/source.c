@@ -83,13 +83,21 @@ static const char *header_checks(const Model *model) {
         emit_vendor_includes(model, pool_printf("%s%s", emit_defines(model), out->str)), NULL);
 }
 
+static bool is_loaded_along(const Model *model, const Library *library) {
+    EACH(Library, other, model->libraries)
+        if (other->chosen &&
+            g_ptr_array_find(related_libraries(model, other, "loads"), library, NULL))
+            return true;
+    return false;
+}
+
 char *emit_source(const Emission *emission) {
     const Model *model = emission->model;
     GString *facts = pool_string(), *table = pool_string(), *notes = pool_string();
     unsigned count = 0;
     bool companions = false;
     EACH(Library, library, model->libraries) {
-        if (!library->chosen)
+        if (!library->chosen && !is_loaded_along(model, library))
             continue;
         const char *name = library->about->name;
         Library *other = library->tied ? model_library(emission->other, name) : NULL;
