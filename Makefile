@@ -3,10 +3,14 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config
+PREFIX ?= /usr/local
 
-# The folder with libclang's include/ and lib/: Debian's newest, else the usual prefixes.
+# The folder with libclang's include/ and lib/: the one that this build folder was made with, else
+# Debian's newest, else the usual prefixes.
+LLVM_RECORD := $(BUILD)/llvm-prefix
 ifndef LLVM_PREFIX
 LLVM_PREFIX := $(patsubst %/include/clang-c/Index.h,%,$(firstword \
+  $(wildcard $(addsuffix /include/clang-c/Index.h,$(shell cat $(LLVM_RECORD) 2>/dev/null))) \
   $(shell ls -d /usr/lib/llvm-*/include/clang-c/Index.h 2>/dev/null | sort -rV) \
   $(wildcard $(addsuffix /include/clang-c/Index.h,$(CONDA_PREFIX) /usr/local /usr))))
 endif
@@ -24,10 +28,10 @@ LLVM_LDFLAGS := $(if $(filter-out /usr,$(LLVM_PREFIX)),-L$(LLVM_LIBDIR) -Xlinker
 SEARCH_SOURCES := $(addprefix src/,text.c walk.c search.c candidate.c version.c) $(wildcard src/os_*.c)
 SOURCES := $(sort $(wildcard gen/*.c gen/*/*.c) $(SEARCH_SOURCES))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/embedded.o
-EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*.[ch] templates/* gen/libraries/*.ini))
+EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*.[ch] templates/*.in gen/libraries/*.ini))
 
 .DELETE_ON_ERROR:
-.PHONY: all clean have-dependencies print-flags print-link-flags
+.PHONY: all clean have-dependencies print-flags print-link-flags FORCE
 all: $(BUILD)/cuda-dyn
 
 have-dependencies:
@@ -41,7 +45,7 @@ $(BUILD)/cuda-dyn: $(OBJECTS)
 
 COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/objects/%.o: %.c Makefile | have-dependencies
+$(BUILD)/objects/%.o: %.c Makefile $(LLVM_RECORD) | have-dependencies
 	@mkdir -p $(@D)
 	$(COMPILE)
 
@@ -52,6 +56,11 @@ $(BUILD)/objects/embedded.c: gen/embed.sh $(EMBEDDED)
 	@mkdir -p $(@D)
 	@sh gen/embed.sh $(EMBEDDED) > $@
 
+$(LLVM_RECORD): $(if $(filter $(LLVM_PREFIX),$(shell cat $(LLVM_RECORD) 2>/dev/null)),,FORCE) \
+  | have-dependencies
+	@mkdir -p $(@D)
+	@echo '$(LLVM_PREFIX)' > $@
+
 # For the linters: one argument a line.
 print-flags:
 	@printf '%s\n' $(PROJECT_FLAGS)
@@ -61,5 +70,87 @@ print-link-flags:
 
 clean:
 	rm -rf $(BUILD)
+
+# Targets that first install what they need. They build in a second make, which sees the new
+# packages.
+.PHONY: demo test lint test-gpu bench
+demo test lint test-gpu bench: export CUDA_DYN = $(abspath $(BUILD)/cuda-dyn)
+BUILD_GENERATOR = $(MAKE) -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) all
+
+define prepare
+@tests/setup packages $(1)
+@echo 'Building $(BUILD)/cuda-dyn'
++@$(BUILD_GENERATOR)
+@tests/setup toolkits $(1)
+endef
+
+demo:
+	$(call prepare,demo)
+	@examples/quickstart.sh $(BUILD)/quickstart
+
+# The linters are among the tests.
+test:
+	$(call prepare,test)
+	@tests/run
+
+lint:
+	$(call prepare,lint)
+	@tests/lint
+
+test-gpu:
+	$(call prepare,gpu)
+	@tests/gpu/run
+
+bench:
+	$(call prepare,bench)
+	@tests/bench/run
+
+# Installing. Each installed file finds the others by a relative path, so the prefix can be moved.
+.PHONY: install uninstall dist deb
+PACKAGE := templates/package
+MADE := $(BUILD)/package
+# Pairs of FILE:PLACE.
+INSTALLED := $(BUILD)/cuda-dyn:bin/cuda-dyn \
+  $(MADE)/cuda-dyn.1:share/man/man1/cuda-dyn.1 \
+  $(MADE)/completion.bash:share/bash-completion/completions/cuda-dyn \
+  $(MADE)/completion.zsh:share/zsh/site-functions/_cuda-dyn \
+  $(MADE)/completion.fish:share/fish/vendor_completions.d/cuda-dyn.fish \
+  $(MADE)/cuda-dyn.pc:share/pkgconfig/cuda-dyn.pc \
+  $(MADE)/cuda-dyn-config-version.cmake:share/cmake/cuda-dyn/cuda-dyn-config-version.cmake \
+  $(foreach file,$(wildcard $(PACKAGE)/cmake/*.cmake),$(file):share/cmake/cuda-dyn/$(notdir $(file))) \
+  $(foreach file,LICENSE $(wildcard *.md docs/*.md),$(file):share/doc/cuda-dyn/$(file))
+INSTALLED_FILES := $(foreach pair,$(INSTALLED),$(firstword $(subst :, ,$(pair))))
+# The shell gets these through the environment, which needs no quoting.
+install uninstall: export TOP = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
+
+$(MADE)/%: $(PACKAGE)/%.in $(PACKAGE)/fill.awk $(BUILD)/cuda-dyn
+	@mkdir -p $(@D)
+	awk -v program=$(BUILD)/cuda-dyn -v version=$(VERSION) -f $(PACKAGE)/fill.awk $< > $@
+
+install: $(INSTALLED_FILES)
+	@set -e; umask 022; for pair in $(INSTALLED); do \
+	  place=$${pair#*:}; case $$place in bin/*) mode=755 ;; *) mode=644 ;; esac; \
+	  mkdir -p "$$TOP/$${place%/*}"; install -m $$mode "$${pair%:*}" "$$TOP/$$place"; done
+	@echo "Installed cuda-dyn $(VERSION) under $$TOP"
+
+uninstall:
+	@set -e; for pair in $(INSTALLED); do rm -f "$$TOP/$${pair#*:}"; done
+	@for folder in doc/cuda-dyn/docs doc/cuda-dyn cmake/cuda-dyn; do \
+	  rmdir "$$TOP/share/$$folder" 2>/dev/null || true; done
+
+DISTRIBUTED := $(sort $(wildcard .ci .clang-format .clang-tidy .gitignore LICENSE Makefile *.md \
+  wrapper.h docs examples gen include src templates tests))
+
+# The same files give the same archive, whenever and by whomever it is made.
+dist:
+	@mkdir -p $(BUILD)
+	tar --sort=name --owner=0 --group=0 --numeric-owner --mode=u+w,go=rX \
+	  --mtime=@$${SOURCE_DATE_EPOCH:-946684800} --transform='s|^|cuda-dyn-$(VERSION)/|S' \
+	  -I 'gzip -n' -cf $(BUILD)/cuda-dyn-$(VERSION).tar.gz $(DISTRIBUTED)
+
+deb: $(INSTALLED_FILES) $(MADE)/control
+	rm -rf $(BUILD)/deb
+	@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/tree PREFIX=/usr
+	sh $(PACKAGE)/deb.sh $(BUILD) $(LLVM_LIBDIR)
 
 -include $(OBJECTS:.o=.d)
