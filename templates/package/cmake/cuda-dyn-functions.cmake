@@ -1,0 +1,207 @@
+# cuda_dyn_add_library and cuda_dyn_add_kernels. docs/build-systems.md describes them.
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  message(FATAL_ERROR "cuda-dyn needs CMake 3.21 or later; this is ${CMAKE_VERSION}.")
+endif()
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21...3.31)
+
+set(CUDA_DYN_EXECUTABLE "" CACHE FILEPATH "A cuda-dyn to run in place of the package's own")
+set(CUDA_DYN_TOOLKIT "" CACHE PATH "The CUDA toolkit that cuda-dyn reads")
+
+function(_cuda_dyn_import program)
+  if(CUDA_DYN_EXECUTABLE)
+    set(program "${CUDA_DYN_EXECUTABLE}")
+  endif()
+  if(NOT EXISTS "${program}")
+    message(FATAL_ERROR "${program} does not exist. Set CUDA_DYN_EXECUTABLE to a cuda-dyn.")
+  elseif(NOT TARGET cuda-dyn::cuda-dyn)
+    add_executable(cuda-dyn::cuda-dyn IMPORTED GLOBAL)
+    set_target_properties(cuda-dyn::cuda-dyn PROPERTIES IMPORTED_LOCATION "${program}")
+  endif()
+endfunction()
+
+function(_cuda_dyn_fail summary log)
+  string(REPLACE "\n" "\n " log "${log}") # CMake does not reflow indented lines
+  message(FATAL_ERROR "${summary}\n ${log}")
+endfunction()
+
+# Checks the caller's arg_ variables, and makes the paths among them absolute.
+macro(_cuda_dyn_settle_arguments)
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "${CMAKE_CURRENT_FUNCTION}: '${arg_UNPARSED_ARGUMENTS}' is not a keyword.")
+  endif()
+  foreach(keyword ${ARGN})
+    set(paths "")
+    foreach(path IN LISTS arg_${keyword})
+      cmake_path(ABSOLUTE_PATH path)
+      list(APPEND paths "${path}")
+    endforeach()
+    set(arg_${keyword} "${paths}")
+  endforeach()
+endmacro()
+
+# Appends OPTION=VALUE to the list for each value.
+function(_cuda_dyn_append list option)
+  list(TRANSFORM ARGN PREPEND "${option}=" OUTPUT_VARIABLE words)
+  set(${list} ${${list}} ${words} PARENT_SCOPE)
+endfunction()
+
+# Runs `generate` now. That shows a missing library while configuring, and sets `toolkit` and
+# `toolkit_include_dirs` to what the generator's own search found.
+function(_cuda_dyn_probe name)
+  get_target_property(program cuda-dyn::cuda-dyn IMPORTED_LOCATION)
+  execute_process(
+    COMMAND "${CMAKE_COMMAND}" -E env "CUDNN_PATH=${CUDA_DYN_CUDNN_PATH}"
+            "${program}" generate ${ARGN} --verbose -o "${name}.cuda_dyn/probe"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+    RESULT_VARIABLE status OUTPUT_VARIABLE log ERROR_VARIABLE log ENCODING UTF8)
+  file(REMOVE_RECURSE "${CMAKE_CURRENT_BINARY_DIR}/${name}.cuda_dyn/probe")
+  if(NOT status EQUAL 0)
+    _cuda_dyn_fail("cuda-dyn cannot generate ${name}. CUDA_DYN_TOOLKIT chooses the toolkit."
+                   "${log}")
+  endif()
+  string(REGEX MATCH "toolkit: CUDA [0-9.]+, ([^\n]*) \\(from " line "${log}")
+  set(toolkit "${CMAKE_MATCH_1}" PARENT_SCOPE)
+  string(REGEX MATCH "include folders: -I([^\n]*)" line "${log}")
+  string(REPLACE " -I" ";" folders "${CMAKE_MATCH_1}")
+  set(toolkit_include_dirs "${folders}" PARENT_SCOPE)
+endfunction()
+
+# Makes the target `name` from STEM.h and STEM.c, which `cuda-dyn COMMAND OPTIONS` writes.
+# `name`_objects compiles them.
+function(_cuda_dyn_add_target name stem kind command options depends)
+  set(folder "${name}.cuda_dyn")
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
+  get_target_property(program cuda-dyn::cuda-dyn IMPORTED_LOCATION)
+  add_custom_command(
+    OUTPUT "${output}/stamp"
+    BYPRODUCTS "${output}/${stem}.h" "${output}/${stem}.c"
+    COMMAND "${CMAKE_COMMAND}" -E env "CUDNN_PATH=${CUDA_DYN_CUDNN_PATH}" "${program}" ${command}
+            -o "${folder}" --depfile "${folder}/inputs.d" ${options}
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}"
+            -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cuda-dyn-stamp.cmake"
+    DEPENDS "${program}" ${depends}
+    DEPFILE "${output}/stamp.d"
+    COMMENT "Generating ${stem}.h and ${stem}.c for ${name}"
+    VERBATIM)
+  add_custom_target(${name}_generate DEPENDS "${output}/stamp")
+
+  # Never an archive: its index lacks the weak stubs under GCC's LTO and under MSVC.
+  add_library(${name}_objects OBJECT "${output}/${stem}.c")
+  add_dependencies(${name}_objects ${name}_generate)
+  set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF
+                        C_CLANG_TIDY "" CXX_CLANG_TIDY "")
+  target_include_directories(${name}_objects SYSTEM PUBLIC "$<BUILD_INTERFACE:${output}>")
+  if(CMAKE_C_COMPILER_LOADED)
+    target_compile_features(${name}_objects PRIVATE c_std_99)
+  elseif(CMAKE_CXX_COMPILER_LOADED)
+    set_source_files_properties("${output}/${stem}.c" PROPERTIES LANGUAGE CXX)
+    target_compile_features(${name}_objects PRIVATE cxx_std_11)
+  else()
+    message(FATAL_ERROR "cuda-dyn needs C or CXX among the project's languages.")
+  endif()
+
+  if(kind STREQUAL "SHARED")
+    add_library(${name} SHARED)
+    target_link_libraries(${name} PUBLIC ${name}_objects)
+  else()
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE
+                          "$<BUILD_INTERFACE:$<TARGET_OBJECTS:${name}_objects>>" ${name}_objects)
+    add_dependencies(${name} ${name}_objects)
+  endif()
+endfunction()
+
+function(cuda_dyn_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STANDALONE;PORTABLE;TRACE;SHARED"
+    "HEADER;TOOLKIT;ALSO_TOOLKIT;PREFIX"
+    "LIBS;INCLUDE_DIRS;DEFINES;ONLY;EXCLUDE;USED_BY;IGNORE_MACROS;DESCRIBE")
+  _cuda_dyn_settle_arguments(HEADER TOOLKIT ALSO_TOOLKIT INCLUDE_DIRS USED_BY DESCRIBE)
+  if(NOT arg_PREFIX)
+    set(arg_PREFIX cuda)
+  endif()
+  # What the environment says is kept, so that a build from another shell reads the same headers.
+  set(CUDA_DYN_CUDNN_PATH "$ENV{CUDNN_PATH}" CACHE PATH "Where cuDNN is, if not in the toolkit")
+  foreach(choice arg_TOOLKIT CUDA_DYN_TOOLKIT CUDAToolkit_ROOT CMAKE_CUDA_COMPILER_TOOLKIT_ROOT)
+    set(toolkit "${${choice}}")
+    if(toolkit)
+      break()
+    endif()
+  endforeach()
+
+  set(scan ${arg_HEADER})
+  list(JOIN arg_LIBS "," libs)
+  _cuda_dyn_append(scan --libs ${libs})
+  _cuda_dyn_append(scan --include ${arg_INCLUDE_DIRS})
+  _cuda_dyn_append(scan --define ${arg_DEFINES})
+  _cuda_dyn_append(scan --describe ${arg_DESCRIBE})
+  set(probe ${scan})
+  _cuda_dyn_append(probe --toolkit ${toolkit})
+  _cuda_dyn_probe(${name} ${probe})
+  if(toolkit AND NOT arg_TOOLKIT AND NOT CUDA_DYN_TOOLKIT)
+    set_property(CACHE CUDA_DYN_TOOLKIT PROPERTY VALUE "${toolkit}")
+  endif()
+
+  set(options ${scan} "--prefix=${arg_PREFIX}")
+  _cuda_dyn_append(options --toolkit ${toolkit})
+  _cuda_dyn_append(options --also-toolkit ${arg_ALSO_TOOLKIT})
+  _cuda_dyn_append(options --only ${arg_ONLY})
+  _cuda_dyn_append(options --exclude ${arg_EXCLUDE})
+  _cuda_dyn_append(options --used-by ${arg_USED_BY})
+  _cuda_dyn_append(options --ignore-macro ${arg_IGNORE_MACROS})
+  if(arg_STANDALONE)
+    list(APPEND options --standalone)
+    set(toolkit_include_dirs "")
+  endif()
+  set(kind INTERFACE)
+  if(arg_SHARED)
+    set(kind SHARED)
+  endif()
+  _cuda_dyn_add_target(${name} ${arg_PREFIX}_dyn ${kind} generate "${options}" "${arg_USED_BY}")
+
+  set(objects ${name}_objects)
+  set_target_properties(${objects} PROPERTIES
+                        CUDA_DYN_PREFIX "${arg_PREFIX}" CUDA_DYN_TOOLKIT "${toolkit}")
+  foreach(folder IN LISTS arg_INCLUDE_DIRS)
+    list(REMOVE_ITEM toolkit_include_dirs "${folder}")
+    target_include_directories(${objects} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  endforeach()
+  target_include_directories(${objects} SYSTEM PUBLIC "$<BUILD_INTERFACE:${toolkit_include_dirs}>")
+  target_compile_definitions(${objects} PUBLIC ${arg_DEFINES})
+  string(TOUPPER "${arg_PREFIX}" capitals)
+  foreach(switch PORTABLE TRACE SHARED)
+    if(arg_${switch})
+      target_compile_definitions(${objects} PRIVATE ${capitals}_DYN_${switch})
+    endif()
+  endforeach()
+  if(UNIX)
+    target_link_libraries(${objects} PUBLIC ${CMAKE_DL_LIBS} -pthread)
+  endif()
+endfunction()
+
+function(cuda_dyn_add_kernels name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LOADER;PREFIX;NAME"
+    "SOURCES;ARCH;INCLUDE_DIRS;DEFINES;OPTIONS;NVCC_OPTIONS")
+  _cuda_dyn_settle_arguments(SOURCES INCLUDE_DIRS)
+  if(NOT arg_SOURCES OR NOT TARGET "${arg_LOADER}_objects")
+    message(FATAL_ERROR "cuda_dyn_add_kernels(${name}) needs SOURCES, and as LOADER a target that "
+                        "cuda_dyn_add_library has made.")
+  endif()
+  if(NOT arg_NAME)
+    string(MAKE_C_IDENTIFIER "${name}" arg_NAME)
+  endif()
+  get_target_property(loader ${arg_LOADER}_objects CUDA_DYN_PREFIX)
+  get_target_property(toolkit ${arg_LOADER}_objects CUDA_DYN_TOOLKIT)
+
+  set(options ${arg_SOURCES} "--name=${arg_NAME}" "--loader=${loader}" ${arg_OPTIONS})
+  _cuda_dyn_append(options --toolkit ${toolkit})
+  _cuda_dyn_append(options --prefix ${arg_PREFIX})
+  _cuda_dyn_append(options --arch ${arg_ARCH})
+  _cuda_dyn_append(options --define ${arg_DEFINES})
+  list(TRANSFORM arg_INCLUDE_DIRS PREPEND "-I")
+  list(APPEND options ${arg_INCLUDE_DIRS} -- ${arg_NVCC_OPTIONS})
+  _cuda_dyn_add_target(${name} ${arg_NAME} INTERFACE kernels "${options}" "")
+  target_link_libraries(${name}_objects PUBLIC ${arg_LOADER})
+endfunction()
+
+cmake_policy(POP)

@@ -1,0 +1,185 @@
+# shellcheck shell=bash
+# Users' projects: tests/consumers, built against an installed cuda-dyn in folders with spaces.
+# shellcheck source=tests/consumers/lib.sh
+. "$ROOT/tests/consumers/lib.sh"
+
+copy_consumers() {
+    cp -r "$ROOT/tests/consumers" "my projects"
+    small_toolkit
+}
+
+# configure PROJECT OPTION...
+configure() {
+    need cmake ninja
+    cmake -Werror=dev -S "my projects/$1" -B "out dir" -DCUDA_DYN_TOOLKIT="$SMALL_TOOLKIT" "${@:2}"
+}
+
+build() {
+    cmake --build "out dir"
+}
+
+# Makes a file newer than all that is built, however coarse the file system's clock.
+touch_later() {
+    touch .now
+    until [ "$1" -nt .now ]; do touch "$1"; done
+}
+
+add_driver_function() {
+    echo 'CUresult cuBrandNew(void);' >>"$SMALL_TOOLKIT/include/cuda.h"
+    touch_later "$SMALL_TOOLKIT/include/cuda.h"
+}
+
+# follows_inputs PROGRAM GENERATING_TEXT BUILD_COMMAND...
+follows_inputs() {
+    local program=$1 generating=$2
+    shift 2
+    "$@" >log
+    has log "$generating"
+    app_works "$program"
+    "$@" >log
+    lacks log "$generating" .o
+
+    add_driver_function
+    "$@" >log
+    nm "$program" >symbols
+    has symbols cuBrandNew
+    "$@" >log
+    lacks log "$generating" .o
+}
+
+cmake_follows_inputs() {
+    installed
+    copy_consumers
+    configure cmake "$@"
+    follows_inputs "out dir/app" "Generating cuda_dyn.h" build
+
+    # The output stays the same: the generator runs once, and not again.
+    touch_later "$SMALL_TOOLKIT/include/cuda.h"
+    build >log
+    has log "Generating cuda_dyn.h"
+    configure cmake "$@"
+    build >log
+    lacks log Generating Building
+}
+
+test_cmake_with_make_in_c() {
+    cmake_follows_inputs -G "Unix Makefiles"
+}
+
+test_cmake_with_ninja_in_cxx() {
+    need c++
+    cmake_follows_inputs -G Ninja -DLANGUAGE=CXX
+}
+
+test_cmake_options_and_kinds_of_library() {
+    installed
+    copy_consumers
+    configure cmake_options -G "Unix Makefiles"
+    build
+    equal "$(with_driver cc "out dir/host_STATIC")" "plugin: driver 13042"
+    equal "$(with_driver cc "out dir/host_SHARED")" "plugin: driver 13042"
+    lacks "out dir/cuda.cuda_dyn/cuda_dyn.c" cuMemAlloc
+
+    with_driver cc "out dir/app" >output 2>trace
+    has output "driver 13042"
+    has trace cuDriverGetVersion
+    nm -D --defined-only "out dir/libtraced.so" >exports
+    has exports cuDriverGetVersion cuDestroyExternalMemory
+    lacks exports cuDeviceGet cuMemAlloc
+    lacks "out dir/CMakeFiles/app.dir/flags.make" "my toolkit"
+
+    touch_later "my projects/cmake_options/wrapper.h"
+    build >log
+    has log "cuda_dyn.c for cuda"
+    lacks log "for traced" Building
+    build >log
+    lacks log Generating
+}
+
+test_cmake_finds_the_toolkit_and_keeps_it() {
+    need cmake ninja
+    installed
+    copy_consumers
+    CUDA_HOME=$SMALL_TOOLKIT cmake -G Ninja -S "my projects/cmake" -B "out dir"
+    cmake "out dir"
+    add_driver_function
+    build
+    has "out dir/cuda.cuda_dyn/cuda_dyn.c" cuBrandNew
+}
+
+test_cmake_explains_mistakes() {
+    need cmake ninja
+    installed
+    copy_consumers
+    local project="my projects/cmake/CMakeLists.txt"
+    sed -i 's/LIBS cuda/LIBS cuda cublas/' "$project"
+    refuses "cannot find cublas_v2.h" configure cmake -G Ninja
+    sed -i 's/LIBS/LIB/' "$project"
+    refuses "is not a keyword" configure cmake
+    sed -i 's/cuda_dyn_add_library.*/cuda_dyn_add_kernels(k SOURCES k.cu)/' "$project"
+    refuses "as LOADER" configure cmake
+    sed -i 's/cuda-dyn 0.1/cuda-dyn 99/' "$project"
+    refuses 'requested version "99"' configure cmake
+}
+
+test_cmake_kernels() {
+    [ -x "$TOOLKIT/bin/nvcc" ] || skip "the toolkit has no nvcc"
+    installed
+    copy_consumers
+    configure cmake_kernels -G Ninja -DCUDA_DYN_TOOLKIT="$TOOLKIT"
+    build
+    equal "$(without_driver "out dir/app" 2>errors)" "status 303"
+    has errors scale_launch
+    build >log
+    has log "no work to do"
+
+    sed -i 's/int count/unsigned count/' "my projects/cmake_kernels/scale.cu"
+    touch_later "my projects/cmake_kernels/scale.cu"
+    build >log
+    has log "Generating scale.h"
+    lacks log "Generating cuda_dyn.h"
+    has "out dir/scale.cuda_dyn/scale.h" "unsigned int count"
+}
+
+test_cmake_for_windows() {
+    need x86_64-w64-mingw32-gcc x86_64-w64-mingw32-objdump
+    installed
+    copy_consumers
+    configure cmake -G Ninja -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc
+    build
+    x86_64-w64-mingw32-objdump -p "out dir/app.exe" >imports
+    has imports LoadLibraryExW
+    lacks imports nvcuda pthread
+}
+
+# CC names the target's compiler, which must not build the generator.
+test_cmake_fetches_from_git_for_aarch64() {
+    need git aarch64-linux-gnu-gcc qemu-aarch64
+    copy_consumers
+    make_repository origin
+    CC=aarch64-linux-gnu-gcc configure cmake -G Ninja -DCUDA_DYN_URL="file://$PWD/origin" \
+        -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+        -DCUDA_DYN_MAKE_ARGUMENTS=CFLAGS=-O0
+    rm -rf origin
+    build
+    equal "$(with_driver aarch64-linux-gnu-gcc qemu-aarch64 -L /usr/aarch64-linux-gnu "out dir/app")" \
+        "status 0, driver 13042"
+}
+
+test_make() {
+    installed
+    copy_consumers
+    follows_inputs "my projects/make/app" "cuda-dyn generate" \
+        make --no-print-directory -C "my projects/make" CUDA_HOME="$SMALL_TOOLKIT"
+    touch_later "my projects/make/Makefile"
+    make -C "my projects/make" CUDA_HOME="$SMALL_TOOLKIT"
+    make --question -C "my projects/make" CUDA_HOME="$SMALL_TOOLKIT"
+}
+
+test_meson() {
+    need meson ninja
+    installed
+    copy_consumers
+    meson setup "out dir" "my projects/meson" -Dcuda_home="$SMALL_TOOLKIT"
+    follows_inputs "out dir/app" "Generating cuda_dyn" ninja -C "out dir"
+}

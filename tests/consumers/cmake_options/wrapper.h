@@ -1,0 +1,3 @@
+#ifdef WANT_DRIVER
+#include <cuda.h>
+#endif
