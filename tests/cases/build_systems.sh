@@ -78,7 +78,7 @@ test_cmake_options_and_kinds_of_library() {
     build
     equal "$(with_driver cc "out dir/host_STATIC")" "plugin: driver 13042"
     equal "$(with_driver cc "out dir/host_SHARED")" "plugin: driver 13042"
-    lacks "out dir/cuda.cuda_dyn/cuda_dyn.c" cuMemAlloc
+    lacks "out dir/cuda.cuda_dyn/cuda_dyn.c" cuMemFree
 
     with_driver cc "out dir/app" >output 2>trace
     has output "driver 13042"
@@ -145,7 +145,8 @@ test_cmake_for_windows() {
     need x86_64-w64-mingw32-gcc x86_64-w64-mingw32-objdump
     installed
     copy_consumers
-    configure cmake -G Ninja -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc
+    configure cmake -G Ninja -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc \
+        -DCUDA_DYN_TOOLKIT="$(other_toolkit 12.9)" # whose headers are in two folders
     build
     x86_64-w64-mingw32-objdump -p "out dir/app.exe" >imports
     has imports LoadLibraryExW
@@ -180,6 +181,15 @@ test_meson() {
     need meson ninja
     installed
     copy_consumers
-    meson setup "out dir" "my projects/meson" -Dcuda_home="$SMALL_TOOLKIT"
+    meson setup "out dir" "my projects/meson" -Dtoolkit="$SMALL_TOOLKIT"
     follows_inputs "out dir/app" "Generating cuda_dyn" ninja -C "out dir"
+}
+
+test_recipes_in_the_manual_are_the_tested_ones() {
+    local kind
+    for kind in make meson; do
+        sed -n "/^\`\`\`$kind\$/,/^\`\`\`\$/{/^\`/!p}" "$ROOT/docs/build-systems.md" >recipe
+        has recipe generate
+        equal "$(cat "$ROOT/tests/consumers/$kind"/* | grep -vxFf - recipe)" ""
+    done
 }

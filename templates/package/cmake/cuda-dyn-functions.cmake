@@ -180,7 +180,7 @@ function(cuda_dyn_add_library name)
 endfunction()
 
 function(cuda_dyn_add_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LOADER;PREFIX;NAME"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LOADER;NAME;NAME_PREFIX"
     "SOURCES;ARCH;INCLUDE_DIRS;DEFINES;OPTIONS;NVCC_OPTIONS")
   _cuda_dyn_settle_arguments(SOURCES INCLUDE_DIRS)
   if(NOT arg_SOURCES OR NOT TARGET "${arg_LOADER}_objects")
@@ -193,15 +193,18 @@ function(cuda_dyn_add_kernels name)
   get_target_property(loader ${arg_LOADER}_objects CUDA_DYN_PREFIX)
   get_target_property(toolkit ${arg_LOADER}_objects CUDA_DYN_TOOLKIT)
 
-  set(options ${arg_SOURCES} "--name=${arg_NAME}" "--loader=${loader}" ${arg_OPTIONS})
+  set(options ${arg_SOURCES} "--name=${arg_NAME}" "--prefix=${loader}" ${arg_OPTIONS})
   _cuda_dyn_append(options --toolkit ${toolkit})
-  _cuda_dyn_append(options --prefix ${arg_PREFIX})
+  _cuda_dyn_append(options --name-prefix ${arg_NAME_PREFIX})
   _cuda_dyn_append(options --arch ${arg_ARCH})
   _cuda_dyn_append(options --define ${arg_DEFINES})
-  list(TRANSFORM arg_INCLUDE_DIRS PREPEND "-I")
-  list(APPEND options ${arg_INCLUDE_DIRS} -- ${arg_NVCC_OPTIONS})
+  _cuda_dyn_append(options --include ${arg_INCLUDE_DIRS})
+  list(APPEND options -- ${arg_NVCC_OPTIONS})
   _cuda_dyn_add_target(${name} ${arg_NAME} INTERFACE kernels "${options}" "")
   target_link_libraries(${name}_objects PUBLIC ${arg_LOADER})
+  # The header may include those that the kernels' types come from.
+  target_include_directories(${name}_objects PUBLIC "$<BUILD_INTERFACE:${arg_INCLUDE_DIRS}>")
+  target_compile_definitions(${name}_objects PUBLIC ${arg_DEFINES})
 endfunction()
 
 cmake_policy(POP)

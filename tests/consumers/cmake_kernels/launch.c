@@ -1,4 +1,3 @@
-/* lint: kernels scale.cu --name scale -DFACTOR=3 */
 #include "scale.h"
 
 #include <stdio.h>

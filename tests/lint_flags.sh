@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# How tests/lint compiles each source file. A test that needs a macro, or a generated header other
+# than cuda_dyn.h, gets a line in flags_for.
+
+# prepare_flags FOLDER SOURCE...
+prepare_flags() {
+    GENERATED=$1
+    mapfile -t PRODUCT_FLAGS < <(MAKEFLAGS='' make -s --no-print-directory print-flags)
+    [[ " ${*:2}" =~ \ (tests|examples)/ ]] || return 0
+    locate_toolkits
+    mapfile -t TOOLKIT_FLAGS < <(toolkit_include_flags "$TOOLKIT" | sed 's/^-I/-isystem/')
+    TOOLKIT_FLAGS+=("-isystem$NVML_INCLUDE" "-isystem$GENERATED/pair")
+    "$CUDA_DYN" generate --toolkit "$TOOLKIT" --libs all -I "$NVML_INCLUDE" -o "$GENERATED/pair" \
+        2>"$GENERATED/notes" || ! cat "$GENERATED/notes"
+}
+
+# use COMMAND ARGUMENT...: adds the output of that cuda-dyn command to `flags`, ahead of the rest.
+use() {
+    local folder
+    folder=$GENERATED/$(cksum <<<"$*" | tr ' ' -)
+    flags=("-isystem$folder" "${flags[@]}")
+    {
+        flock 9
+        [ -d "$folder" ] || "$CUDA_DYN" "$1" --toolkit "$TOOLKIT" -o "$folder" "${@:2}"
+    } 9>"$folder.lock"
+}
+
+# use_kernels NAME ARGUMENT...
+use_kernels() {
+    if [ ! -x "$TOOLKIT/bin/nvcc" ]; then
+        echo "no nvcc to generate a header for $file" >>"$GENERATED/skipped"
+        exit 0
+    fi
+    use kernels --arch compute_75 --name "$@"
+}
+
+# flags_for FILE: sets `flags`.
+flags_for() {
+    local file=$1
+    case $1 in
+    gen/* | src/*) flags=("${PRODUCT_FLAGS[@]}") ;;
+    *) flags=("${TOOLKIT_FLAGS[@]}") ;;
+    esac
+    case $1 in
+    examples/kernels/* | tests/bench/kernels_launch.c | tests/kernels/on_fake_driver.c)
+        use_kernels kernels examples/kernels/kernels.cu
+        ;;
+    tests/kernels/on_gpu.c)
+        use_kernels kernels examples/kernels/kernels.cu &&
+            use_kernels types tests/kernels/{types,other}.cu
+        ;;
+    tests/kernels/load_failure.c) use_kernels unloadable tests/kernels/unloadable.cu ;;
+    tests/consumers/cmake_kernels/*) use_kernels scale "${1%/*}/scale.cu" -DFACTOR=3 ;;
+    tests/gpu/call_cost_loop.c) flags+=(-DLOOP=loop) ;;
+    esac
+}
+
+is_windows_only() {
+    grep -q '^#include <windows.h>' "$1" && ! grep -q _WIN32 "$1"
+}
+
+# The generator is left out: there is no GLib or libclang for Windows to compile it against.
+has_windows_code() {
+    [[ $1 != gen/* ]] && grep -qE '_WIN32|<windows.h>' "$1"
+}
