@@ -2,11 +2,10 @@
 # How tests/lint compiles each source file. A test that needs a macro, or a generated header other
 # than cuda_dyn.h, gets a line in flags_for.
 
-# prepare_flags FOLDER SOURCE...
+# prepare_flags FOLDER
 prepare_flags() {
     GENERATED=$1
     mapfile -t PRODUCT_FLAGS < <(MAKEFLAGS='' make -s --no-print-directory print-flags)
-    [[ " ${*:2}" =~ \ (tests|examples)/ ]] || return 0
     locate_toolkits
     mapfile -t TOOLKIT_FLAGS < <(toolkit_include_flags "$TOOLKIT" | sed 's/^-I/-isystem/')
     TOOLKIT_FLAGS+=("-isystem$NVML_INCLUDE" "-isystem$GENERATED/pair")
@@ -38,6 +37,7 @@ use_kernels() {
 flags_for() {
     local file=$1
     case $1 in
+    src/launch.c) flags=("${PRODUCT_FLAGS[@]}" "${TOOLKIT_FLAGS[@]}") ;;
     gen/* | src/*) flags=("${PRODUCT_FLAGS[@]}") ;;
     *) flags=("${TOOLKIT_FLAGS[@]}") ;;
     esac

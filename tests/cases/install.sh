@@ -137,6 +137,7 @@ test_bash_completion() {
 
 test_zsh_completion() {
     need zsh
+    [ -e /dev/pts/ptmx ] || skip "there are no pseudo-terminals"
     installed
     completes zsh
 }
