@@ -8,8 +8,10 @@ prepare_flags() {
     mapfile -t PRODUCT_FLAGS < <(MAKEFLAGS='' make -s --no-print-directory print-flags)
     locate_toolkits
     mapfile -t TOOLKIT_FLAGS < <(toolkit_include_flags "$TOOLKIT" | sed 's/^-I/-isystem/')
-    TOOLKIT_FLAGS+=("-isystem$NVML_INCLUDE" "-isystem$GENERATED/pair")
-    "$CUDA_DYN" generate --toolkit "$TOOLKIT" --libs all -I "$NVML_INCLUDE" -o "$GENERATED/pair" \
+    TOOLKIT_FLAGS+=("-isystem$NVML_INCLUDE")
+    # cupti.h does not compile under MinGW.
+    local generate=("$CUDA_DYN" generate --toolkit "$TOOLKIT" -I "$NVML_INCLUDE")
+    { "${generate[@]}" --libs all -o "$GENERATED/linux" && "${generate[@]}" -o "$GENERATED/windows"; } \
         2>"$GENERATED/notes" || ! cat "$GENERATED/notes"
 }
 
@@ -33,13 +35,13 @@ use_kernels() {
     use kernels --arch compute_75 --name "$@"
 }
 
-# flags_for FILE: sets `flags`.
+# flags_for FILE linux|windows: sets `flags`.
 flags_for() {
-    local file=$1
+    local file=$1 cuda=("${TOOLKIT_FLAGS[@]}" "-isystem$GENERATED/$2")
     case $1 in
-    src/launch.c) flags=("${PRODUCT_FLAGS[@]}" "${TOOLKIT_FLAGS[@]}") ;;
+    src/launch.c) flags=("${PRODUCT_FLAGS[@]}" "${cuda[@]}") ;;
     gen/* | src/*) flags=("${PRODUCT_FLAGS[@]}") ;;
-    *) flags=("${TOOLKIT_FLAGS[@]}") ;;
+    *) flags=("${cuda[@]}") ;;
     esac
     case $1 in
     examples/kernels/* | tests/bench/kernels_launch.c | tests/kernels/on_fake_driver.c)

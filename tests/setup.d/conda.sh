@@ -47,9 +47,7 @@ conda_fetch() {
     [ "$(cat "$folder/.fetched" 2>/dev/null)" != "${packages[*]}" ] || return 0
     echo "Fetching CUDA headers from conda-forge into ${folder#"$ROOT"/}"
     rm -rf "$folder"
-    # It would else list the folder among the user's environments.
-    CONDA_REGISTER_ENVS=false MAMBA_REGISTER_ENVS=false \
-        run_conda create --yes --quiet --no-deps --override-channels --channel conda-forge \
+    run_conda create --yes --quiet --no-deps --override-channels --channel conda-forge \
         --prefix "$folder" "${packages[@]}" ||
         die "cannot fetch from conda-forge: ${packages[*]}"
     echo "${packages[*]}" >"$folder/.fetched"
