@@ -40,7 +40,9 @@ flags_for() {
     local file=$1 cuda=("${TOOLKIT_FLAGS[@]}" "-isystem$GENERATED/$2")
     case $1 in
     src/launch.c) flags=("${PRODUCT_FLAGS[@]}" "${cuda[@]}") ;;
-    gen/* | src/*) flags=("${PRODUCT_FLAGS[@]}") ;;
+    gen/* | src/* | tests/bench/bare_parse.c | tests/generator/list_facts.c)
+        flags=("${PRODUCT_FLAGS[@]}")
+        ;;
     *) flags=("${cuda[@]}") ;;
     esac
     case $1 in
@@ -54,6 +56,14 @@ flags_for() {
     tests/kernels/load_failure.c) use_kernels unloadable tests/kernels/unloadable.cu ;;
     tests/consumers/cmake_kernels/*) use_kernels scale "${1%/*}/scale.cu" -DFACTOR=3 ;;
     tests/gpu/call_cost_loop.c) flags+=(-DLOOP=loop) ;;
+    tests/generator/zlib_and_sqlite.c)
+        use generate --describe examples/descriptions/zlib.ini --prefix zlib &&
+            use generate --describe examples/descriptions/sqlite.ini --prefix sqlite
+        ;;
+    tests/runtime/*)
+        use generate tests/runtime/wrapper.h -I tests/runtime --describe tests/runtime/fix.ini \
+            --standalone
+        ;;
     esac
 }
 

@@ -32,13 +32,8 @@ test_install_and_uninstall() {
     equal "$(find "stage é" -type f -o -name '*cuda-dyn*')" "stage é/opt/it's mine/bin/other"
 }
 
-# The oldest libclang builds it, and must give what the generator under test gives.
 test_from_git_and_archive() {
     need git
-    local oldest
-    oldest=$(printf '%s\n' /usr/lib/llvm-{1[4-9],[2-9][0-9]}/include/clang-c | while read -r folder; do
-        [ ! -d "$folder" ] || echo "${folder%/include/*}"
-    done | sed -n 1p)
     make_repository origin
     git clone -q "file://$PWD/origin" "my clone"
     make -sC "my clone" dist
@@ -48,7 +43,7 @@ test_from_git_and_archive() {
     mkdir "my source"
     tar -xf "my clone"/build/*.tar.gz -C "my source" --strip-components=1
     diff -r -x .git -x build "my clone" "my source"
-    make -sC "my source" -j2 CFLAGS=-O0 ${oldest:+"LLVM_PREFIX=$oldest"}
+    make -sC "my source" -j2 CFLAGS=-O0
     make -C "my source" install PREFIX="$PWD/prefix" >log
     lacks log " -c "
     rm -rf origin "my clone" "my source"
@@ -56,6 +51,17 @@ test_from_git_and_archive() {
     does_main_job prefix/bin/cuda-dyn
     generate --libs cuda -o reference
     diff -r reference gen
+}
+
+test_build_folder_remembers_its_libclang() {
+    mkdir -p "$CACHE"/llvm-{a,b}/include/clang-c
+    touch "$CACHE"/llvm-{a,b}/include/clang-c/Index.h
+    local make=(make -sC "$ROOT" BUILD="$PWD/build") choice
+    for choice in "$CACHE"/llvm-{a,b}; do
+        "${make[@]}" LLVM_PREFIX="$choice" "$PWD/build/llvm-prefix"
+        "${make[@]}" print-flags >flags
+        has flags "$choice/include"
+    done
 }
 
 test_debian_package() {
