@@ -1,0 +1,132 @@
+/* Chooses what to compile for: the user's list, else the GPUs present, else each major version. */
+#include <stdlib.h>
+
+#include "gpus.h"
+#include "nvcc.h"
+
+/* 100 is above 90, and 90 above 90a, since only its PTX runs on later GPUs too. */
+static int compare(const void *first, const void *second) {
+    const Architecture *a = *(Architecture *const *)first, *b = *(Architecture *const *)second;
+    if (a->number != b->number)
+        return a->number - b->number;
+    int longer = (int)strlen(b->name) - (int)strlen(a->name);
+    return longer ? longer : strcmp(a->name, b->name);
+}
+
+static Architecture *add(GPtrArray *architectures, int number, const char *suffix) {
+    const char *name = pool_printf("%d%s", number, suffix);
+    EACH(Architecture, known, architectures)
+        if (same(known->name, name))
+            return known;
+    Architecture *added = POOL_NEW(Architecture);
+    *added = (Architecture){.number = number, .name = name};
+    g_ptr_array_add(architectures, added);
+    g_ptr_array_sort(architectures, compare);
+    return added;
+}
+
+static Architecture *highest(GPtrArray *architectures) {
+    return architectures->pdata[architectures->len - 1];
+}
+
+static GPtrArray *supported_by(const Nvcc *nvcc) {
+    GPtrArray *supported = pool_array();
+    for (const char *at = nvcc_ask(nvcc, "--list-gpu-code"); (at = strstr(at, "sm_")); at++)
+        add(supported, (int)strtol(at + strlen("sm_"), NULL, 10), "");
+    if (supported->len == 0)
+        fail("'%s --list-gpu-code' names no architecture. Name another nvcc with --toolkit.",
+             nvcc->path);
+    return supported;
+}
+
+/* The highest of `supported` that is not above `number`, or 0. */
+static int at_most(GPtrArray *supported, int number) {
+    int best = 0;
+    EACH(Architecture, architecture, supported)
+        if (architecture->number <= number)
+            best = architecture->number;
+    return best;
+}
+
+static G_NORETURN void refuse(const Nvcc *nvcc, GPtrArray *supported, int number,
+                              const char *origin) {
+    GPtrArray *names = pool_array();
+    EACH(Architecture, architecture, supported)
+        g_ptr_array_add(names, (char *)architecture->name);
+    bool dropped = !at_most(supported, number);
+    fail("nvcc %s %s sm_%d (from %s). It supports %s. Choose among those with --arch, or name %s "
+         "toolkit with --toolkit.",
+         nvcc->release, dropped ? "no longer supports" : "does not support", number, origin,
+         array_join(names, ", "), dropped ? "an older" : "a newer");
+}
+
+static void add_listed(GPtrArray *chosen, const char *word, const Nvcc *nvcc, GPtrArray *supported,
+                       const char *origin) {
+    g_autoptr(GRegex) form =
+        g_regex_new("^(sm_|compute_|)([1-9][0-9]?)\\.?([0-9])([af]?)$", G_REGEX_RAW, 0, NULL);
+    char **parts = pool_own(g_regex_split(form, word, 0), (GDestroyNotify)g_strfreev);
+    if (g_strv_length(parts) < 5)
+        fail("'%s' (from %s) is not an architecture. Write a list such as 75,90a, or native, "
+             "all-major or all.",
+             word, origin);
+    int number = (int)strtol(parts[2], NULL, 10) * 10 + (*parts[3] - '0');
+    const char *suffix = parts[4];
+    if (at_most(supported, number) != number)
+        refuse(nvcc, supported, number, origin);
+    if (number < (*suffix == 'f' ? 100 : *suffix == 'a' ? 90 : 0))
+        fail("there is no sm_%d%s (from %s). Write %d.", number, suffix, origin, number);
+    Architecture *added = add(chosen, number, suffix);
+    *(same(parts[1], "compute_") ? &added->ptx : &added->machine_code) = true;
+}
+
+/* Returns why there is no GPU, or NULL. */
+static const char *add_present(GPtrArray *chosen, const Nvcc *nvcc, GPtrArray *supported) {
+    const char *problem = NULL;
+    GPtrArray *gpus = gpus_present(&problem);
+    EACH(Gpu, gpu, gpus) {
+        int number = gpu->major * 10 + gpu->minor, nearest = at_most(supported, number);
+        if (!nearest)
+            refuse(nvcc, supported, number, pool_printf("this machine's %s", gpu->name));
+        if (nearest != number)
+            notice("nvcc %s does not know sm_%d (%s); compiling for sm_%d, whose PTX runs on it",
+                   nvcc->release, number, gpu->name, nearest);
+        Architecture *added = add(chosen, nearest, "");
+        added->machine_code = true;
+        added->ptx |= nearest != number;
+    }
+    return gpus->len > 0 ? NULL : problem ? problem : "";
+}
+
+/* Machine code runs on the later minor versions too, so the lowest of each major one serves. */
+static void add_supported(GPtrArray *chosen, GPtrArray *supported, bool majors_only) {
+    int major = 0;
+    EACH(Architecture, architecture, supported) {
+        if (!majors_only || architecture->number / 10 != major)
+            add(chosen, architecture->number, "")->machine_code = true;
+        major = architecture->number / 10;
+    }
+}
+
+GPtrArray *architectures_choose(const Nvcc *nvcc, const char *list, const char *origin) {
+    GPtrArray *supported = supported_by(nvcc), *chosen = pool_array();
+    if (!list && add_present(chosen, nvcc, supported))
+        add_supported(chosen, supported, true);
+    GPtrArray *words = array_of(
+        pool_own(g_strsplit_set(list ? list : "", ",; \t\r", -1), (GDestroyNotify)g_strfreev));
+    EACH(const char, word, words) {
+        const char *problem = NULL;
+        if (same(word, "native"))
+            problem = add_present(chosen, nvcc, supported);
+        else if (same(word, "all") || same(word, "all-major"))
+            add_supported(chosen, supported, same(word, "all-major"));
+        else if (*word)
+            add_listed(chosen, word, nvcc, supported, origin);
+        if (problem)
+            fail("%s says native, but there is no GPU. List the architectures instead.\n%s", origin,
+                 problem);
+    }
+    if (chosen->len == 0)
+        fail("%s names no architecture. Write a list such as 75,90.", origin);
+    highest(chosen)->ptx = true;
+    return chosen;
+}

@@ -1,0 +1,307 @@
+#include "build.h"
+
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+#include "entries.h"
+#include "jobs.h"
+#include "scan/kernels.h"
+#include "scan/scan.h"
+
+#define RESPONSE_FILE "options.txt"
+
+typedef struct {
+    const Nvcc *nvcc;
+    const Settings *settings;
+    const char *conditions; /* what decides the outcome of each step, beside its command */
+    GPtrArray *artifacts;
+} Build;
+
+/* A step that has to run, and what it left in its folder. */
+typedef struct {
+    Job job;
+    Step *step;
+    bool for_launchers;
+    GPtrArray *ptx, *stubs;  /* the highest architecture's first */
+    const char *device_view; /* the preprocessed text behind the first PTX */
+} Work;
+
+static const char *conditions_of(const Nvcc *nvcc, const Settings *settings) {
+    static const char *const variables[] = {"NVCC_PREPEND_FLAGS",
+                                            "NVCC_APPEND_FLAGS",
+                                            "NVCC_CCBIN",
+                                            "CPLUS_INCLUDE_PATH",
+                                            "CPATH",
+                                            "INCLUDE"};
+    const char *response = nvcc_response_file(settings);
+    GString *text = pool_string();
+    g_string_printf(text, "%s %s %d\n%s\n%s\n%s", CUDA_DYN_VERSION, scan_clang_version(),
+                    settings->emit, nvcc->identity, pool_take(g_get_current_dir()),
+                    response ? response : "");
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        g_string_append_printf(text, "\n%s", g_getenv(variables[i]) ? g_getenv(variables[i]) : "");
+    return text->str;
+}
+
+static Step *step_new(Build *self, const Source *source, const char *file, GPtrArray *command,
+                      GPtrArray *objects) {
+    GString *recipe = pool_string();
+    g_string_printf(recipe, "%s\n%s", self->conditions, shell_line(command));
+    EACH(Step, object, objects)
+        g_string_append_printf(recipe, "\n%s %s", object->file,
+                               digest_of(object->artifact->bytes, object->artifact->size));
+    Step *step = POOL_NEW(Step);
+    *step = (Step){source, file, command, objects, artifact_new(recipe->str)};
+    g_ptr_array_add(self->artifacts, step->artifact);
+    return step;
+}
+
+static GPtrArray *compile_steps(Build *self, GPtrArray *sources, GPtrArray *architectures) {
+    Emit emit = self->settings->emit;
+    GPtrArray *steps = pool_array();
+    EACH(Source, source, sources)
+        EACH(Architecture, architecture, architectures) {
+            /* A cubin or a PTX file is for one architecture; the others hold them all. */
+            bool last = architecture_index + 1 == architectures->len;
+            if (emit != EMIT_CUBIN && !last)
+                continue;
+            Architecture one = {architecture->number, architecture->name, emit == EMIT_CUBIN,
+                                emit == EMIT_PTX};
+            GPtrArray *alone = array_of((char *[]){(char *)&one, NULL});
+            const char *suffix = emit == EMIT_CUBIN       ? pool_printf("sm_%s.cubin", one.name)
+                                 : emit == EMIT_PTX       ? "ptx"
+                                 : emit != EMIT_LIBRARY   ? "fatbin"
+                                 : G_DIR_SEPARATOR == '/' ? "o"
+                                                          : "obj";
+            GPtrArray *command =
+                nvcc_compile_command(self->nvcc, self->settings, source,
+                                     one.machine_code || one.ptx ? alone : architectures);
+            g_ptr_array_add(steps,
+                            step_new(self, source, pool_printf("%s.%s", source->stem, suffix),
+                                     command, pool_array()));
+        }
+    return steps;
+}
+
+/* Its own name could hold anything, and a compile keeps intermediate files that take it too. */
+static const char *product_in(const char *folder, const Step *step) {
+    return pool_printf("%s/product%s", folder, strrchr(step->file, '.'));
+}
+
+static const char *object_in(const char *folder, const Step *object) {
+    const char *name = object->file;
+    return pool_printf("%s/%s", folder,
+                       g_strdelimit(pool_copy(name, strlen(name)), " ,'$`\"", '_'));
+}
+
+static GPtrArray *full_command(const Build *self, const Step *step, const char *folder) {
+    GPtrArray *command = pool_array();
+    g_ptr_array_extend(command, step->command, NULL, NULL);
+    if (step->source) {
+        if (nvcc_response_file(self->settings))
+            g_ptr_array_add(command,
+                            pool_printf("-Xcompiler=\\\"@%s/" RESPONSE_FILE "\\\"", folder));
+        if (self->settings->threads >= 0)
+            g_ptr_array_add(command, pool_printf("--threads=%d", self->settings->threads));
+        g_ptr_array_add(command, "--keep");
+        g_ptr_array_add(command, pool_printf("--keep-dir=%s", folder));
+    }
+    EACH(Step, object, step->objects)
+        g_ptr_array_add(command, (char *)object_in(folder, object));
+    g_ptr_array_add(command, "-o");
+    g_ptr_array_add(command, (char *)product_in(folder, step));
+    return command;
+}
+
+static const char *text_of(const char *path) {
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? pool_take(text) : "";
+}
+
+/* The line markers name every header. nvcc's -MD would run the preprocessor once more. */
+static void add_headers(GPtrArray *inputs, const char *path) {
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+        return;
+    GPtrArray *files = preprocessed_read(text)->files;
+    EACH(const char, file, files)
+        array_add_once(inputs, file);
+}
+
+/* Unlike glob_under(), with hidden names, which a source may have. */
+static GPtrArray *names_in(const char *folder) {
+    GPtrArray *names = pool_array();
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        g_ptr_array_add(names, pool_copy(name, strlen(name)));
+    sort_paths(names);
+    return names;
+}
+
+static const char *collect(Job *job) {
+    Work *work = (Work *)job;
+    const char *folder = job->folder;
+    Artifact *artifact = work->step->artifact;
+    char *bytes = NULL;
+    g_file_get_contents(product_in(folder, work->step), &bytes, &artifact->size, NULL);
+    artifact->bytes = pool_take(bytes);
+    work->ptx = pool_array();
+    work->stubs = pool_array();
+    GPtrArray *names = names_in(folder);
+    long highest = -1;
+    const char *device_view = "";
+    EACH(const char, name, names) {
+        const char *path = pool_printf("%s/%s", folder, name);
+        if (g_str_has_suffix(name, ".ii"))
+            add_headers(artifact->inputs, path);
+        if (!g_str_has_suffix(name, ".ptx") || !work->for_launchers)
+            continue;
+        const char *ptx = text_of(path), *target = strstr(ptx, "\n.target sm_");
+        const char *base = pool_copy(path, strlen(path) - strlen(".ptx"));
+        long number = target ? (long)g_ascii_strtoll(strchr(target, '_') + 1, NULL, 10) : 0;
+        g_ptr_array_insert(work->ptx, number > highest ? 0 : -1, (char *)ptx);
+        g_ptr_array_insert(work->stubs, number > highest ? 0 : -1,
+                           (char *)text_of(pool_printf("%s.cudafe1.stub.c", base)));
+        if (number > highest)
+            device_view = pool_printf("%s.cpp1.ii", base);
+        highest = MAX(highest, number);
+    }
+    work->device_view = text_of(device_view);
+    return artifact->size > 0 && (!work->for_launchers || work->ptx->len > 0)
+               ? NULL
+               : pool_printf("nvcc succeeded on %s, but left no code. Check the options after --",
+                             work->job.title);
+}
+
+/* Returns what went wrong, or NULL. */
+static const char *put(const char *path, const char *bytes, gssize size) {
+    g_autoptr(GError) error = NULL;
+    g_mkdir(pool_take(g_path_get_dirname(path)), 0700);
+    return g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, &error)
+               ? NULL
+               : pool_printf("%s", error->message);
+}
+
+static const char *prepare(const Build *self, Work *work, const char *folder) {
+    const Step *step = work->step;
+    work->job = (Job){.title = step->source ? step->source->path : step->file,
+                      .folder = folder,
+                      .collect = collect,
+                      .command = full_command(self, step, folder)};
+    work->for_launchers = self->settings->emit == EMIT_C;
+    const char *response = nvcc_response_file(self->settings), *problem = NULL;
+    if (response)
+        problem = put(pool_printf("%s/" RESPONSE_FILE, folder), response, -1);
+    EACH(Step, object, step->objects)
+        if (!problem)
+            problem = put(object_in(folder, object), object->artifact->bytes,
+                          (gssize)object->artifact->size);
+    return problem;
+}
+
+static const char *run_nvcc(const Build *self, GPtrArray *works) {
+    const char *scratch = scratch_open(), *problem = NULL;
+    GPtrArray *jobs = pool_array();
+    EACH(Work, work, works) {
+        if (!problem)
+            problem = prepare(self, work, pool_printf("%s/%u", scratch, work_index));
+        g_ptr_array_add(jobs, &work->job);
+    }
+    if (!problem)
+        problem = jobs_run(jobs, self->settings->jobs, self->settings->verbose);
+
+    scratch_close();
+    return problem;
+}
+
+/* A file that an option after -- names, such as an options file, is an input too. */
+static void add_named_inputs(const Build *self, const Work *work) {
+    GPtrArray *inputs = work->step->artifact->inputs;
+    if (work->step->source)
+        array_add_once(inputs, work->step->source->path);
+    EACH(const char, option, self->settings->passed_on) {
+        const char *value = strrchr(option, '=') ? strrchr(option, '=') + 1 : option;
+        if (g_file_test(value, G_FILE_TEST_IS_REGULAR))
+            array_add_once(inputs, value);
+    }
+}
+
+static KernelScan *begin_scan(const Build *self, const Work *work) {
+    KernelScan *scan = POOL_NEW(KernelScan);
+    *scan = (KernelScan){.interface = &work->step->artifact->interface,
+                         .source = work->step->source->path,
+                         .text = work->device_view,
+                         .parts = preprocessed_read(work->device_view),
+                         .settings = self->settings};
+    EACH(const char, ptx, work->ptx)
+        entries_read(scan->interface, scan->source, ptx, work->stubs->pdata[ptx_index],
+                     scan->parts->users_text->str);
+    return scan;
+}
+
+/* What did compile is kept even if the rest failed. */
+static void perform(const Build *self, GPtrArray *steps) {
+    const Settings *settings = self->settings;
+    GPtrArray *works = pool_array(), *scans = pool_array();
+    EACH(Step, step, steps) {
+        if (settings->dry_run) {
+            puts(shell_line(full_command(self, step, ".")));
+        } else if (!cache_load(settings->cache, step->artifact)) {
+            Work *work = POOL_NEW(Work);
+            work->step = step;
+            g_ptr_array_add(works, work);
+        }
+    }
+    if (works->len == 0)
+        return;
+    const char *problem = run_nvcc(self, works);
+    EACH(Work, work, works)
+        if (work->job.succeeded && work->for_launchers)
+            g_ptr_array_add(scans, begin_scan(self, work));
+    scan_kernels(scans, settings->jobs);
+    EACH(Work, work, works)
+        if (work->job.succeeded) {
+            add_named_inputs(self, work);
+            cache_store(settings->cache, work->step->artifact, work->job.started);
+        }
+    if (problem)
+        fail("%s. No output was changed.", problem);
+}
+
+static Step *join_objects(Build *self, const char *file, GPtrArray *command, GPtrArray *objects) {
+    Step *step = step_new(self, NULL, file, command, objects);
+    perform(self, array_of((char *[]){(char *)step, NULL}));
+    return step;
+}
+
+static Step *archive(Build *self, GPtrArray *objects, GPtrArray *architectures) {
+    bool msvc = G_DIR_SEPARATOR == '\\';
+    if (nvcc_is_relocatable(self->settings))
+        g_ptr_array_add(
+            objects,
+            join_objects(self, msvc ? "device-link.cu.obj" : "device-link.cu.o",
+                         nvcc_device_link_command(self->nvcc, self->settings, architectures),
+                         objects));
+    return join_objects(self, pool_printf(msvc ? "%s.lib" : "lib%s.a", self->settings->name),
+                        nvcc_archive_command(self->nvcc, self->settings), objects);
+}
+
+GPtrArray *build(const Nvcc *nvcc, const Settings *settings, GPtrArray *sources,
+                 GPtrArray *architectures, GPtrArray *inputs) {
+    Build self = {nvcc, settings, conditions_of(nvcc, settings), pool_array()};
+    GPtrArray *steps = compile_steps(&self, sources, architectures);
+    const char *response = nvcc_response_file(settings);
+    if (response && (settings->verbose || settings->dry_run))
+        fprintf(settings->dry_run ? stdout : stderr, "# " RESPONSE_FILE " holds: %s\n", response);
+    perform(&self, steps);
+    GHashTable *listed = pool_names();
+    EACH(Step, step, steps)
+        EACH(char, input, step->artifact->inputs)
+            if (g_hash_table_add(listed, input))
+                g_ptr_array_add(inputs, input);
+    if (settings->emit == EMIT_LIBRARY)
+        steps = array_of((char *[]){(char *)archive(&self, steps, architectures), NULL});
+    if (!settings->dry_run)
+        cache_prune(settings->cache, self.artifacts);
+    return steps;
+}

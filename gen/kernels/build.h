@@ -1,0 +1,22 @@
+/* Brings the artifacts up to date: from the cache, or else by nvcc. */
+#ifndef KERNELS_BUILD_H
+#define KERNELS_BUILD_H
+
+#include "cache.h"
+#include "nvcc.h"
+
+/* One run of nvcc. */
+typedef struct {
+    const Source *source; /* NULL for one that joins objects */
+    const char *file;     /* the name of what it makes */
+    GPtrArray *command;
+    GPtrArray *objects; /* the steps whose files it takes */
+    Artifact *artifact;
+} Step;
+
+/* Returns the steps whose artifacts are the products: the archive, or else one or more for each
+ * source. Adds every file that they were made from to `inputs`. */
+GPtrArray *build(const Nvcc *nvcc, const Settings *settings, GPtrArray *sources,
+                 GPtrArray *architectures, GPtrArray *inputs);
+
+#endif

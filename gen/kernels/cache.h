@@ -1,0 +1,30 @@
+/* Keeps what nvcc made, with a digest of each file that went into it. An entry is one file,
+ * named after everything else that decides the outcome, and replaced in one step. */
+#ifndef KERNELS_CACHE_H
+#define KERNELS_CACHE_H
+
+#include "interface.h"
+
+typedef struct {
+    const char *key;
+    const char *bytes; /* NULL until it is built */
+    size_t size;
+    GPtrArray *inputs;
+    Interface interface;
+} Artifact;
+
+/* An empty one, for the outcome of this recipe. */
+Artifact *artifact_new(const char *recipe);
+
+const char *digest_of(const char *bytes, size_t size);
+
+/* Fills the artifact, if the cache has it and none of its inputs has changed. */
+bool cache_load(const char *folder, Artifact *artifact);
+
+/* Stores nothing if an input changed after `started`, since nvcc may have read either version. */
+void cache_store(const char *folder, const Artifact *artifact, gint64 started);
+
+/* Removes the entries of all but these artifacts. */
+void cache_prune(const char *folder, GPtrArray *artifacts);
+
+#endif

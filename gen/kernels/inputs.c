@@ -1,0 +1,136 @@
+/* Turns files, folders and globs into a list of sources, in an order that never varies. */
+#include <stdlib.h>
+
+#include "kernels.h"
+#include "runtime.h"
+
+const char *resolve_path(const char *path) {
+    const char *absolute =
+        g_path_is_absolute(path)
+            ? path
+            : pool_take(g_build_filename(pool_take(g_get_current_dir()), path, NULL));
+    char *real = cuda_dyn_os_real_path(absolute);
+    return real ? pool_own(real, free) : NULL;
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void sort_paths(GPtrArray *paths) {
+    g_ptr_array_sort(paths, compare_paths);
+}
+
+static const char *join(const char *folder, const char *name) {
+    return *folder ? pool_take(g_build_filename(folder, name, NULL)) : name;
+}
+
+typedef struct {
+    GPtrArray *files, *folders;
+} Matches;
+
+/* `steps` are the parts of a glob. Hidden names match no wildcard, and ** follows no link. */
+static void match(Matches *matches, const char *path, char **steps) {
+    if (!*steps) {
+        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+            match(matches, path, (char *[]){"**", "*.cu", NULL});
+        else if (g_str_has_suffix(path, ".cu") && g_file_test(path, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(matches->files, (char *)path);
+        return;
+    }
+    if (!strpbrk(*steps, "*?") || g_file_test(join(path, *steps), G_FILE_TEST_EXISTS)) {
+        match(matches, join(path, *steps), steps + 1);
+        return;
+    }
+    const char *folder = *path ? path : ".";
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return;
+    GError *error = NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, &error);
+    if (!listing)
+        fail("%s. Make it readable, or name the files.", error->message);
+    array_add_once(matches->folders, folder);
+    bool deep = same(*steps, "**");
+    if (deep)
+        match(matches, path, steps + 1);
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        const char *child = join(path, pool_copy(name, strlen(name)));
+        if (*name == '.')
+            continue;
+        if (deep && !g_file_test(child, G_FILE_TEST_IS_SYMLINK))
+            match(matches, child, steps);
+        else if (!deep && g_pattern_match_simple(*steps, name))
+            match(matches, child, steps + 1);
+    }
+}
+
+static GPtrArray *expand(const char *input, GPtrArray *folders) {
+    Matches matches = {pool_array(), folders};
+    const char *below_root = g_path_is_absolute(input) ? g_path_skip_root(input) : input;
+    match(&matches, pool_copy(input, (size_t)(below_root - input)),
+          pool_own(g_strsplit_set(below_root, CUDA_DYN_SLASHES, -1), (GDestroyNotify)g_strfreev));
+    sort_paths(matches.files);
+    if (matches.files->len > 0)
+        return matches.files;
+    if (g_file_test(input, G_FILE_TEST_IS_DIR))
+        fail("the folder %s holds no .cu file. Name one that does.", input);
+    if (g_file_test(input, G_FILE_TEST_EXISTS))
+        fail("%s is not a .cu file. Rename it, or include it from one.", input);
+    fail(strpbrk(input, "*?") ? "no .cu file matches '%s'. Check the pattern."
+                              : "'%s' does not exist. Check its path.",
+         input);
+}
+
+/* The last `parts` names of the path, joined by underscores. */
+static const char *stem_of(const Source *source, unsigned parts) {
+    const char *path = pool_take(g_canonicalize_filename(source->path, NULL));
+    char *stem = pool_copy(path, strlen(path) - strlen(".cu")), *start = stem + strlen(stem);
+    for (; start > stem; start--)
+        if (G_IS_DIR_SEPARATOR(start[-1]) && --parts == 0)
+            break;
+    return g_strdelimit(start, CUDA_DYN_SLASHES ":", '_');
+}
+
+/* a/k.cu and b/k.cu become a_k and b_k. */
+static void name_stems(GPtrArray *sources) {
+    enum { MOST_PARTS = 32 };
+    GPtrArray *unsettled = sources;
+    for (unsigned parts = 1; unsettled->len > 0; parts++) {
+        if (parts > MOST_PARTS)
+            fail("%s and another source would get the same name. Rename one.",
+                 ((Source *)unsettled->pdata[0])->path);
+        EACH(Source, source, unsettled)
+            source->stem = stem_of(source, parts);
+        unsettled = pool_array();
+        EACH(Source, source, sources)
+            EACH(Source, other, sources)
+                if (other != source && g_ascii_strcasecmp(other->stem, source->stem) == 0) {
+                    g_ptr_array_add(unsettled, source);
+                    break;
+                }
+    }
+}
+
+GPtrArray *sources_find(GPtrArray *inputs, GPtrArray *folders) {
+    GPtrArray *sources = pool_array();
+    GHashTable *seen = pool_names();
+    EACH(const char, input, inputs) {
+        if (!*input)
+            fail("an input is empty. Name a .cu file, a folder or a glob.");
+        GPtrArray *paths = expand(input, folders);
+        EACH(const char, path, paths) {
+            const char *real = resolve_path(path);
+            if (!real || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+                fail("%s is not a regular file. Name a file.", path);
+            if (!g_hash_table_add(seen, (char *)real))
+                continue;
+            Source *source = POOL_NEW(Source);
+            source->path = strchr("-@", *path) ? pool_printf("./%s", path) : path;
+            source->real_path = real;
+            g_ptr_array_add(sources, source);
+        }
+    }
+    sort_paths(folders);
+    name_stems(sources);
+    return sources;
+}

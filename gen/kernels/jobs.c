@@ -1,0 +1,228 @@
+#include "jobs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#ifdef G_OS_UNIX
+#include <sys/wait.h>
+#include <unistd.h>
+#else
+#include <windows.h>
+#endif
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "nvcc.h"
+
+enum { SIGNAL_POLL_MS = 20 };
+
+typedef struct {
+    Job *job;
+    GPid process;
+    guint watch; /* 0 once it has ended */
+    int status;
+} Child;
+
+static volatile sig_atomic_t stop_signal;
+static const char *scratch;
+
+static void note_signal(int number) {
+    stop_signal = number;
+}
+
+void signals_hold(bool held) {
+#ifdef G_OS_UNIX
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+#else
+    static const int numbers[] = {SIGINT, SIGTERM, SIGBREAK};
+#endif
+    static void (*before[G_N_ELEMENTS(numbers)])(int);
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        before[i] = signal(numbers[i], held ? note_signal : before[i]);
+        if (held && before[i] == SIG_IGN && numbers[i] != SIGINT) /* as under nohup */
+            signal(numbers[i], SIG_IGN);
+    }
+    if (!held && stop_signal) {
+        signal(stop_signal, SIG_DFL);
+        raise(stop_signal);
+    }
+}
+
+#ifdef G_OS_UNIX
+
+/* nvcc starts programs of its own. A process group lets one signal end them all. */
+static void isolate(void *unused) {
+    (void)unused;
+    setpgid(0, 0);
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+}
+
+/* Their orphans become our children, so that we can wait until they are gone. */
+static void adopt_descendants(void) {
+#ifdef __linux__
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+}
+
+static void end_process(GPid process) {
+    kill(-process, SIGKILL);
+    while (waitpid(-process, NULL, 0) > 0 || errno == EINTR)
+        continue;
+}
+
+#else
+
+#define isolate NULL
+
+/* Windows ends each process of a job object when its last handle, ours, is closed. */
+static void adopt_descendants(void) {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+    HANDLE object = CreateJobObjectW(NULL, NULL);
+    if (SetInformationJobObject(object, JobObjectExtendedLimitInformation, &limits, sizeof limits))
+        AssignProcessToJobObject(object, GetCurrentProcess());
+}
+
+static void end_process(GPid process) {
+    TerminateProcess(process, EXIT_FAILURE);
+    WaitForSingleObject(process, INFINITE);
+}
+
+#endif
+
+static void remove_tree(const char *path) {
+    GDir *listing = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
+    if (listing) {
+        for (const char *name; (name = g_dir_read_name(listing));)
+            remove_tree(pool_take(g_build_filename(path, name, NULL)));
+        g_dir_close(listing);
+    }
+    g_remove(path);
+}
+
+const char *scratch_open(void) {
+    static const char remedy[] = "Set TMPDIR to another folder.";
+    nvcc_require_plain_path(g_get_tmp_dir(), remedy);
+    nvcc_require_no_comma(g_get_tmp_dir(), remedy);
+    GError *error = NULL;
+    signals_hold(true);
+    scratch = pool_take(g_dir_make_tmp("cuda-dyn-XXXXXX", &error));
+    if (!scratch)
+        fail("%s. %s", error->message, remedy);
+    adopt_descendants();
+    return scratch;
+}
+
+void scratch_close(void) {
+    remove_tree(scratch);
+    signals_hold(false);
+}
+
+static const char *log_of(const Job *job) {
+    return pool_take(g_build_filename(job->folder, "log", NULL));
+}
+
+static void note_exit(GPid process, int status, void *data) {
+    (void)process;
+    Child *child = data;
+    child->status = status;
+    child->watch = 0;
+}
+
+/* Its output goes to a file, so that two jobs' diagnostics never mix. */
+static const char *start(Job *job, GPtrArray *running) {
+    g_mkdir(job->folder, 0700);
+    int log = g_open(log_of(job), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (log < 0)
+        return pool_printf("cannot write %s: %s", log_of(job), g_strerror(errno));
+    GPtrArray *words = pool_array();
+    g_ptr_array_extend(words, job->command, NULL, NULL);
+    g_ptr_array_add(words, NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", job->folder, TRUE);
+    g_autoptr(GError) error = NULL;
+    Child *child = POOL_NEW(Child);
+    child->job = job;
+    job->started = g_get_real_time();
+    g_spawn_async_with_fds(NULL, (char **)words->pdata, environment, G_SPAWN_DO_NOT_REAP_CHILD,
+                           isolate, NULL, &child->process, -1, log, log, &error);
+    g_close(log, NULL);
+    if (error)
+        return pool_printf("%s", error->message);
+    child->watch = g_child_watch_add(child->process, note_exit, child);
+    g_ptr_array_add(running, child);
+    return NULL;
+}
+
+/* Progress is one line that is written over, and only on a terminal. */
+static void show_progress(const char *text) {
+    enum { WIDTH = 79 };
+    static int shown;
+    if (!g_log_writer_supports_color(fileno(stderr)) || (!shown && !*text))
+        return;
+    fprintf(stderr, "\r%*s\r", shown, "");
+    shown = fprintf(stderr, "%.*s", WIDTH, text);
+}
+
+static const char *finish(const Child *child) {
+    g_spawn_close_pid(child->process);
+    g_autofree char *log = NULL;
+    if (g_file_get_contents(log_of(child->job), &log, NULL, NULL))
+        fputs(log, stderr);
+    Job *job = child->job;
+    const char *problem =
+        child->status == 0 ? job->collect(job) : pool_printf("nvcc failed on %s", job->title);
+    job->succeeded = !problem;
+    remove_tree(job->folder); /* now, since a large project's would fill a small /tmp */
+    return problem;
+}
+
+static gboolean wake_up(void *unused) {
+    (void)unused;
+    return G_SOURCE_CONTINUE;
+}
+
+static Child *wait_for_one(GPtrArray *running) {
+    while (!stop_signal) {
+        EACH(Child, child, running)
+            if (!child->watch)
+                return g_ptr_array_steal_index(running, child_index);
+        g_main_context_iteration(NULL, TRUE);
+    }
+    return NULL;
+}
+
+const char *jobs_run(GPtrArray *jobs, int width, bool verbose) {
+    GPtrArray *running = pool_array();
+    const char *problem = NULL;
+    guint timer = g_timeout_add(SIGNAL_POLL_MS, wake_up, NULL), started = 0;
+    while (!problem && (started < jobs->len || running->len > 0)) {
+        if (started < jobs->len && running->len < (guint)width && !stop_signal) {
+            Job *job = jobs->pdata[started++];
+            if (verbose)
+                fprintf(stderr, "%s\n", shell_line(job->command));
+            problem = start(job, running);
+            continue;
+        }
+        show_progress(pool_printf("[%u/%u] %s", started, jobs->len,
+                                  ((Job *)jobs->pdata[MAX(started, 1) - 1])->title));
+        Child *child = wait_for_one(running);
+        show_progress("");
+        if (child && child->status != 0) /* what it started may still be running */
+            end_process(child->process);
+        problem = child ? finish(child) : "interrupted";
+    }
+    EACH(Child, child, running) {
+        if (child->watch)
+            g_source_remove(child->watch);
+        end_process(child->process);
+        g_spawn_close_pid(child->process);
+    }
+    g_source_remove(timer);
+    return problem;
+}

@@ -1,0 +1,36 @@
+/* The stages of `cuda-dyn kernels`:
+ *
+ *     inputs --> sources --nvcc, or the cache--> artifacts --> launchers or other products
+ */
+#ifndef KERNELS_KERNELS_H
+#define KERNELS_KERNELS_H
+
+#include "support.h"
+
+typedef enum { EMIT_C, EMIT_PTX, EMIT_CUBIN, EMIT_FATBIN, EMIT_LIBRARY } Emit;
+
+/* The command line, with the environment's defaults filled in. */
+typedef struct {
+    const char *folder, *name, *prefix, *loader, *cache;
+    Emit emit;
+    GPtrArray *include_dirs, *defines, *passed_on;
+    int opt_level, threads; /* -1 if not given */
+    int jobs;
+    bool debug, lineinfo, shared_runtime, verbose, dry_run;
+} Settings;
+
+typedef struct {
+    const char *path; /* as the user wrote it */
+    const char *real_path;
+    const char *stem; /* its file name without .cu, and unique among the sources */
+} Source;
+
+/* inputs.c: expands files, folders and globs. Adds each folder that it lists to `folders`. */
+GPtrArray *sources_find(GPtrArray *inputs, GPtrArray *folders);
+
+void sort_paths(GPtrArray *paths);
+
+/* The one spelling of an existing path, else NULL. */
+const char *resolve_path(const char *path);
+
+#endif

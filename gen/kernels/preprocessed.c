@@ -1,0 +1,67 @@
+#include "preprocessed.h"
+
+#include "runtime.h"
+
+static const char *const basic_headers[] = {"*stddef.h",      "*stdint*.h",   "*bits/types.h",
+                                            "*cstdint",       "*c++config.h", "*vcruntime.h",
+                                            "*vector_types.h"};
+
+/* `# 12 "file" 1 3` from GCC and Clang, or `#line 12 "file"` from MSVC. The caller frees it. */
+static char *marked_file(const char *line, const char *end, bool *system) {
+    line += strspn(line, " \t");
+    if (*line != '#')
+        return NULL;
+    line += strncmp(line, "#line", strlen("#line")) == 0 ? strlen("#line") : 1;
+    line += strspn(line, " 0123456789");
+    if (*line++ != '"')
+        return NULL;
+    const char *close = g_strrstr_len(line, end - line, "\"");
+    if (!close)
+        return NULL;
+    *system = memchr(close, '3', (size_t)(end - close)) != NULL;
+    g_autofree char *escaped = g_strndup(line, (size_t)(close - line));
+    return g_strcompress(escaped);
+}
+
+/* Returns whether the file's text is wanted. */
+static bool meet(Preprocessed *self, const char *file, bool system) {
+    if (!g_file_test(file, G_FILE_TEST_IS_REGULAR)) /* <built-in>, or a name from #line */
+        return *file != '<';
+    g_ptr_array_add(self->files, (char *)file);
+    if (!self->toolkit_include_dir && g_str_has_suffix(file, "cuda_runtime.h"))
+        self->toolkit_include_dir = pool_take(g_path_get_dirname(file));
+    bool toolkits = self->toolkit_include_dir &&
+                    g_str_has_prefix(file, self->toolkit_include_dir) &&
+                    G_IS_DIR_SEPARATOR(file[strlen(self->toolkit_include_dir)]);
+    bool msvcs = strstr(file, "Microsoft Visual Studio") || strstr(file, "Windows Kits");
+    if (!system && !toolkits && !msvcs) {
+        g_hash_table_add(self->users_files, (char *)file);
+        return true;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(basic_headers); i++)
+        if (cuda_dyn_matches(basic_headers[i], file))
+            return true;
+    return false;
+}
+
+Preprocessed *preprocessed_read(const char *text) {
+    Preprocessed *self = POOL_NEW(Preprocessed);
+    *self = (Preprocessed){pool_array(), pool_names(), NULL, pool_string()};
+    g_autoptr(GHashTable) wanted_files = g_hash_table_new(g_str_hash, g_str_equal);
+    void *wanted = self;
+    for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
+        bool system = false;
+        g_autofree char *file = marked_file(line, end, &system);
+        if (file && !g_hash_table_lookup_extended(wanted_files, file, NULL, &wanted)) {
+            char *kept = pool_copy(file, strlen(file));
+            wanted = meet(self, kept, system) ? self : NULL;
+            g_hash_table_insert(wanted_files, kept, wanted);
+        }
+        /* The flags describe a stack of files, which has gaps now. */
+        if (file && wanted)
+            g_string_append_printf(self->users_text, "# 1 %s\n", c_literal(file));
+        else if (wanted)
+            g_string_append_len(self->users_text, line, end + 1 - line);
+    }
+    return self;
+}

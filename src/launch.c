@@ -1,0 +1,226 @@
+/* Loads a set's modules into each context that uses them, and finds their kernels.
+ *
+ * A context is known by its ID, which is never used twice, while its handle may be. No lock is
+ * held across a call to the driver: threads that race each load the module, and all but the first
+ * to finish unload theirs. */
+#ifndef CUDA_DYN_LAUNCH_C
+#define CUDA_DYN_LAUNCH_C
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "launch.h"
+
+#if defined(_MSC_VER) && !defined(__GNUC__)
+#include <intrin.h>
+#define CUDA_DYN_FOR_SETS_ static
+#define CUDA_DYN_PER_THREAD_ __declspec(thread)
+#define CUDA_DYN_SWAP_(place, old, value) _InterlockedCompareExchangePointer(place, value, old)
+#define CUDA_DYN_WRITE_(place, value) (void)_InterlockedExchangePointer(place, value)
+#define CUDA_DYN_READ_(place) CUDA_DYN_SWAP_(place, NULL, NULL)
+#else
+#define CUDA_DYN_FOR_SETS_ static __attribute__((unused))
+#define CUDA_DYN_PER_THREAD_ __thread
+#define CUDA_DYN_SWAP_(place, old, value) __sync_val_compare_and_swap(place, old, value)
+#define CUDA_DYN_WRITE_(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
+#define CUDA_DYN_READ_(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
+#endif
+
+/* Compilers read strings far faster than lists of numbers, but C promises only 4095 bytes
+ * in one, and MSVC has a limit too. So a fatbin is kept in rows, and joined to be loaded. */
+enum { CUDA_DYN_ROW = 4000 };
+
+struct cuda_dyn_image {
+    const char *source;
+    const char (*rows)[CUDA_DYN_ROW + 1];
+    size_t size;
+};
+
+struct cuda_dyn_device_symbol {
+    unsigned module;
+    const char *name;
+};
+
+/* What one context has loaded. A later context with the same handle takes the record over. */
+struct cuda_dyn_context {
+    struct cuda_dyn_context *next;
+    CUcontext handle;
+    void *id;
+    void **modules, **kernels;
+};
+
+struct cuda_dyn_set {
+    const struct cuda_dyn_image *images;
+    const struct cuda_dyn_device_symbol *symbols; /* the kernels, then the variables */
+    unsigned module_count, kernel_count;
+    const char *architectures;
+    void *lock; /* for `contexts` */
+    struct cuda_dyn_context *contexts;
+};
+
+static CUresult cuda_dyn_fail(CUresult status, const char *reason,
+                              const struct cuda_dyn_site_ *site) {
+    cuda_dyn_failed_cuda_(status, site->call, NULL, reason, site->file, site->line);
+    return status;
+}
+
+static struct cuda_dyn_context *cuda_dyn_record_of(struct cuda_dyn_set *set, CUcontext handle,
+                                                   void *id) {
+    size_t slots = (size_t)set->module_count + set->kernel_count;
+    struct cuda_dyn_context *context = set->contexts;
+    while (context && context->handle != handle)
+        context = context->next;
+    if (!context) {
+        context = (struct cuda_dyn_context *)calloc(1, sizeof *context + slots * sizeof(void *));
+        if (!context)
+            return NULL;
+        context->next = set->contexts;
+        context->handle = handle;
+        context->modules = (void **)(context + 1);
+        context->kernels = context->modules + set->module_count;
+        set->contexts = context;
+    }
+    if (CUDA_DYN_READ_(&context->id) != id) { /* the driver freed the modules with their context */
+        for (size_t i = 0; i < slots; i++)
+            CUDA_DYN_WRITE_(&context->modules[i], (void *)NULL);
+        CUDA_DYN_WRITE_(&context->id, id);
+    }
+    return context;
+}
+
+/* Points `*recent`, which is the calling thread's own, to the current context's record. */
+static CUresult cuda_dyn_enter(struct cuda_dyn_set *set, struct cuda_dyn_context **recent,
+                               const struct cuda_dyn_site_ *site) {
+    unsigned long long number = 0;
+    CUresult status = cuCtxGetId(NULL, &number);
+    void *id = (void *)(uintptr_t)(number + 1);
+    if (status == CUDA_SUCCESS && *recent && CUDA_DYN_READ_(&(*recent)->id) == id)
+        return CUDA_SUCCESS;
+    CUcontext handle = NULL;
+    if (status == CUDA_SUCCESS)
+        status = cuCtxGetCurrent(&handle);
+    if (status != CUDA_SUCCESS)
+        return cuda_dyn_fail(status,
+                             "This thread needs a current context: call cuInit, "
+                             "cuDevicePrimaryCtxRetain and cuCtxSetCurrent, or cudaSetDevice.",
+                             site);
+    while (CUDA_DYN_SWAP_(&set->lock, NULL, (void *)set))
+        continue;
+    *recent = cuda_dyn_record_of(set, handle, id);
+    CUDA_DYN_WRITE_(&set->lock, (void *)NULL);
+    return *recent ? CUDA_SUCCESS : cuda_dyn_fail(CUDA_ERROR_OUT_OF_MEMORY, NULL, site);
+}
+
+static CUresult cuda_dyn_load_image(const struct cuda_dyn_set *set, unsigned index,
+                                    CUmodule *module, const struct cuda_dyn_site_ *site) {
+    char log[4096] = "", reason[sizeof log + 1024];
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)(uintptr_t)(sizeof log - 1)};
+    const struct cuda_dyn_image *image = &set->images[index];
+    char *fatbin = (char *)malloc(image->size + CUDA_DYN_ROW);
+    if (!fatbin)
+        return cuda_dyn_fail(CUDA_ERROR_OUT_OF_MEMORY, NULL, site);
+    for (size_t at = 0; at < image->size; at += CUDA_DYN_ROW)
+        memcpy(fatbin + at, image->rows[at / CUDA_DYN_ROW], CUDA_DYN_ROW);
+    CUresult status = cuModuleLoadDataEx(module, fatbin, 2, options, values);
+    free(fatbin);
+    if (status == CUDA_SUCCESS)
+        return status;
+    bool unsuited =
+        status == CUDA_ERROR_NO_BINARY_FOR_GPU || status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+    snprintf(reason, sizeof reason, "%s, compiled for %s, did not load.%s%s%s", image->source,
+             set->architectures, unsuited ? " Add this GPU's architecture to --arch." : "",
+             *log ? "\n" : "", log);
+    return cuda_dyn_fail(status, reason, site);
+}
+
+static CUresult cuda_dyn_module(const struct cuda_dyn_set *set, struct cuda_dyn_context *context,
+                                unsigned index, CUmodule *module,
+                                const struct cuda_dyn_site_ *site) {
+    *module = (CUmodule)CUDA_DYN_READ_(&context->modules[index]);
+    if (*module)
+        return CUDA_SUCCESS;
+    CUresult status = cuda_dyn_load_image(set, index, module, site);
+    if (status != CUDA_SUCCESS)
+        return status;
+    void *first = CUDA_DYN_SWAP_(&context->modules[index], NULL, (void *)*module);
+    if (first) {
+        cuModuleUnload(*module);
+        *module = (CUmodule)first;
+    }
+    return CUDA_SUCCESS;
+}
+
+CUDA_DYN_FOR_SETS_ CUresult cuda_dyn_kernel(struct cuda_dyn_set *set,
+                                            struct cuda_dyn_context **recent, unsigned kernel,
+                                            CUfunction *function,
+                                            const struct cuda_dyn_site_ *site) {
+    CUresult status = cuda_dyn_enter(set, recent, site);
+    if (status != CUDA_SUCCESS)
+        return status;
+    struct cuda_dyn_context *context = *recent;
+    *function = (CUfunction)CUDA_DYN_READ_(&context->kernels[kernel]);
+    if (*function)
+        return CUDA_SUCCESS;
+    const struct cuda_dyn_device_symbol *symbol = &set->symbols[kernel];
+    CUmodule module = NULL;
+    status = cuda_dyn_module(set, context, symbol->module, &module, site);
+    if (status != CUDA_SUCCESS)
+        return status;
+    status = cuModuleGetFunction(function, module, symbol->name);
+    if (status != CUDA_SUCCESS)
+        return cuda_dyn_fail(status, NULL, site);
+    CUDA_DYN_WRITE_(&context->kernels[kernel], (void *)*function);
+    return CUDA_SUCCESS;
+}
+
+CUDA_DYN_FOR_SETS_ CUresult cuda_dyn_variable(struct cuda_dyn_set *set,
+                                              struct cuda_dyn_context **recent, unsigned variable,
+                                              CUdeviceptr *address, size_t *bytes,
+                                              const struct cuda_dyn_site_ *site) {
+    const struct cuda_dyn_device_symbol *symbol = &set->symbols[variable];
+    CUmodule module = NULL;
+    CUresult status = cuda_dyn_enter(set, recent, site);
+    if (status == CUDA_SUCCESS)
+        status = cuda_dyn_module(set, *recent, symbol->module, &module, site);
+    if (status != CUDA_SUCCESS)
+        return status;
+    status = cuModuleGetGlobal(address, bytes, module, symbol->name);
+    return status == CUDA_SUCCESS ? status : cuda_dyn_fail(status, NULL, site);
+}
+
+CUDA_DYN_FOR_SETS_ CUresult cuda_dyn_load_set(struct cuda_dyn_set *set,
+                                              struct cuda_dyn_context **recent,
+                                              const struct cuda_dyn_site_ *site) {
+    CUresult status = cuda_dyn_enter(set, recent, site);
+    CUmodule module = NULL;
+    CUfunction function = NULL;
+    for (unsigned i = 0; status == CUDA_SUCCESS && i < set->module_count; i++)
+        status = cuda_dyn_module(set, *recent, i, &module, site);
+    for (unsigned i = 0; status == CUDA_SUCCESS && i < set->kernel_count; i++)
+        status = cuda_dyn_kernel(set, recent, i, &function, site);
+    return status;
+}
+
+CUDA_DYN_FOR_SETS_ CUresult cuda_dyn_unload_set(struct cuda_dyn_set *set,
+                                                struct cuda_dyn_context **recent,
+                                                const struct cuda_dyn_site_ *site) {
+    CUresult status = cuda_dyn_enter(set, recent, site);
+    if (status != CUDA_SUCCESS)
+        return status;
+    struct cuda_dyn_context *context = *recent;
+    for (unsigned i = 0; i < set->kernel_count; i++)
+        CUDA_DYN_WRITE_(&context->kernels[i], (void *)NULL);
+    for (unsigned i = 0; i < set->module_count; i++) {
+        void *module = CUDA_DYN_READ_(&context->modules[i]);
+        CUDA_DYN_WRITE_(&context->modules[i], (void *)NULL);
+        if (module && status == CUDA_SUCCESS)
+            status = cuModuleUnload((CUmodule)module);
+        else if (module)
+            cuModuleUnload((CUmodule)module);
+    }
+    return status == CUDA_SUCCESS ? status : cuda_dyn_fail(status, NULL, site);
+}
+
+#endif
