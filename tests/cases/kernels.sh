@@ -1,0 +1,199 @@
+# shellcheck shell=bash
+# `cuda-dyn kernels` with the real nvcc: the launchers, and the other products.
+
+FIXTURES=$ROOT/tests/kernels
+STRICT=(-Wall -Wextra -Werror)
+
+kernels() {
+    "$CUDA_DYN" kernels --toolkit "$TOOLKIT" --arch 90 "$@"
+}
+
+need_nvcc() {
+    [ -x "$TOOLKIT/bin/nvcc" ] || skip 'the toolkit has no nvcc'
+    export CUDA_DYN_CUDA_LIBRARY=/no/driver
+}
+
+build_sets() {
+    generate --libs cuda -o .
+    cc "${CUDA_FLAGS[@]}" -c cuda_dyn.c
+    kernels "$ROOT/examples/kernels/kernels.cu"
+    kernels "$ROOT/examples/kernels/kernels.cu" --emit fatbin
+    kernels "$FIXTURES"/{types,other}.cu --name types 2>notes
+}
+
+# Sets SETS to a folder with a loader and two sets of kernels, and USE to the flags for it.
+two_sets() {
+    need_nvcc
+    once kernels build_sets
+    SETS=$CACHE/kernels
+    USE=("${STRICT[@]}" -I"$SETS" "${CUDA_FLAGS[@]}")
+}
+
+test_example_falls_back_to_the_cpu() {
+    two_sets
+    cc "${USE[@]}" "$ROOT/examples/kernels/main.c" "$SETS"/{kernels.c,cuda_dyn.o} -o example
+    equal "$(./example 2>&1)" 'No GPU, so the CPU did the work: sum 12229625.5'
+}
+
+test_contexts_threads_and_errors() {
+    two_sets
+    cc "${USE[@]}" -fsanitize=address,undefined -pthread "$FIXTURES/on_fake_driver.c" \
+        "$SETS"/{kernels.c,cuda_dyn.o} -o program
+    cp "$SETS/kernels.fatbin" .
+    equal "$(./program)" passed
+}
+
+test_windows() {
+    need x86_64-w64-mingw32-gcc wine
+    two_sets
+    x86_64-w64-mingw32-gcc "${USE[@]}" "$FIXTURES/on_fake_driver.c" \
+        "$SETS"/{kernels,types,cuda_dyn}.c -o program.exe
+    export WINEPREFIX=$CACHE/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+    cp "$SETS/kernels.fatbin" .
+    wine program.exe >said
+    has said passed
+}
+
+test_every_language_is_quiet() {
+    need clang clang++ g++
+    two_sets
+    printf '#include "%s"\n' kernels.c types.c "$FIXTURES/shared.h" >both.c
+    local compiler
+    for compiler in {gcc,clang}' -std=c'{99,17}' -pedantic' {g++,clang++}' -xc++ -std=c++'{11,20}; do
+        $compiler "${USE[@]/#-I$TOOLKIT/-isystem$TOOLKIT}" -O2 -c both.c
+    done
+    cc "${USE[@]}" -pthread "$FIXTURES/on_gpu.c" "$SETS"/{kernels.c,types.c,cuda_dyn.o}
+}
+
+test_other_loaders() {
+    two_sets
+    mkdir set
+    cp "$SETS"/types.[ch] set
+    generate --libs cuda,cudart --standalone -o standalone
+    printf '#include "types.c"\nfloat4 real;\ncuda_dyn_float4 *same = &real;\n' >use.c
+    cc "${STRICT[@]}" -Iset -Istandalone -c use.c
+    generate --standalone --used-by set/types.c --used-by set/types.h -o least
+    cc "${STRICT[@]}" -Ileast -shared -fPIC -Wl,--no-undefined set/types.c least/cuda_dyn.c
+    generate --libs cuda --standalone --prefix my -o mine
+    kernels "$ROOT/examples/kernels/kernels.cu" --prefix my --name-prefix gpu_ -o mine
+    has mine/kernels.h 'gpu_clamp_launch(my_dyn_launch launch_, int n, struct gpu_Range range'
+    cc "${STRICT[@]}" -shared -fPIC -Wl,--no-undefined mine/*.c
+}
+
+test_parameters_keep_their_types() {
+    two_sets
+    has "$SETS/types.h" \
+        'Result *out, bool b, char c, short s, int64_t l, size_t z, uint8_t u, float f, double d)' \
+        'outer_inner_last_short_3_true_launch(' 'outer_inner_put_Result_ptr_float_launch(' \
+        'derived_launch_untyped(' 'derived_function(' 'outer_inner_table_address('
+    lacks "$SETS/types.h" 'derived_launch('
+    has "$SETS/notes" 'derived gets no typed launcher' 'has a base class' 'called other_Params' \
+        'called types_twin' 'warning #177-D'
+    printf '#include "kernels.h"\nint f(cuda_dyn_launch l, int *p) { return %s; }\n' \
+        'saxpy_launch(l, 1, 2, p, p)' >wrong.c
+    refuses incompatible cc "${USE[@]}" -c wrong.c
+}
+
+test_what_c_cannot_express() {
+    need_nvcc
+    cat >odd.cu <<'END'
+#include <cooperative_groups.h>
+#include <array>
+#include <cstdint>
+class Secret { int hidden; };
+struct Owner { int *data; ~Owner(); };
+struct Mixed { char c; unsigned bits : 3; };
+struct Sized {
+#ifdef __CUDA_ARCH__
+    double device_only;
+#endif
+    int n;
+};
+__global__ void by_reference(int &n) {}
+__global__ void by_secret(Secret s) {}
+__global__ void by_owner(Owner o) {}
+__global__ void by_mixed(Mixed m) {}
+__global__ void by_wide(__int128 n) {}
+template <class F> __global__ void each(F f) { f(); }
+void host() { each<<<1, 1>>>([] __device__() {}); }
+__global__ void fine(const Secret *s, std::array<std::int16_t, 3> a, Sized z, void (*f)(int)) {}
+END
+    kernels odd.cu --name odd -- --extended-lambda -w 2>notes
+    has notes 'a reference' 'private members' 'a destructor' 'layout that C cannot' __int128 'each<'
+    equal "$(grep -c 'CUresult .*_launch_untyped' odd.h)" 6
+    has odd.h 'fine_launch(cuda_dyn_launch launch_, const struct Secret *s' 'double device_only;'
+    lacks odd.h _address
+    generate --libs cuda --standalone -o .
+    cc "${STRICT[@]}" -c odd.c
+}
+
+test_sizes_are_checked() {
+    need_nvcc
+    printf 'struct S { char c[__CUDA_ARCH__]; };\n__global__ void k(S s) {}\n' >varies.cu
+    refuses 'take 900 bytes on one architecture and 750 on another' kernels varies.cu --arch 75
+    # An nvcc that makes the int wider than libclang takes it to be.
+    mkdir -p skewed/bin
+    cat >skewed/bin/nvcc <<END
+#!/bin/sh
+"$TOOLKIT/bin/nvcc" "\$@" && find "\$TMPDIR" -name int.ptx -exec sed -i 's/param .u32/param .u64/' {} +
+END
+    chmod +x skewed/bin/nvcc
+    echo '__global__ void k(int n) {}' >int.cu
+    TMPDIR=$PWD "$CUDA_DYN" kernels int.cu --toolkit skewed --arch 90 --name skewed 2>notes
+    has notes "take 4 bytes in C, but 8 by nvcc's count"
+    lacks skewed.h 'k_launch('
+    printf '#ifndef REAL\n#define REAL float\n#endif\ntypedef REAL real;\n' >real.h
+    printf '#include "real.h"\n__global__ void k(real r) {}\n' >real.cu
+    kernels real.cu -DREAL=double
+    generate --libs cuda --standalone -o .
+    cc -c kernels.c -DREAL=double
+    refuses real_must_have_its_size_on_the_device cc -c kernels.c
+}
+
+# shellcheck disable=SC2016
+test_odd_text_and_reproducibility() {
+    need_nvcc
+    local place text='"a,b $(touch run) `touch run` \\ '\''"'
+    for place in one 'twö, too'; do
+        mkdir -p "$place/it's, here" 'my tmp'
+        echo 'struct Pair { int a, b; __device__ void f(); };' >"$place/it's, here/pair.h"
+        printf '\xef\xbb\xbf#include <pair.h>\r\n%s\r\n%s\r\n' \
+            '__device__ char text[] = TEXT; static_assert(sizeof text == 33, "");' \
+            'namespace { __global__ void k(Pair p) { text[p.a]++; } }' >"$place/é *.cu"
+        (cd "$place" && TMPDIR=$OLDPWD/'my tmp' kernels . -I "it's, here" -D "TEXT=$text" -o 'my out' -- -w)
+        [ ! -e "$place/run" ] || fail 'a shell ran the text'
+    done
+    diff -r -x '.*' one/'my out' 'twö, too/my out'
+    has 'one/my out/kernels.h' 'k_launch(cuda_dyn_launch launch_, struct Pair p)' 'text_address('
+    echo 'struct Pair { int a, renamed; __device__ void f(); };' >"one/it's, here/pair.h"
+    (cd one && kernels . -I "it's, here" -D "TEXT=$text" -o 'my out' -- -w)
+    has 'one/my out/kernels.h' 'int renamed;'
+}
+
+test_ptx_cubin_and_fatbin() {
+    need_nvcc
+    echo '__global__ void k(float *x) { *x = sinf(*x); }' >k.cu
+    kernels k.cu --arch 100 --emit ptx -o ptx
+    has ptx/k.ptx '.target sm_100' '.entry _Z1kPf'
+    lacks ptx/k.ptx sin.approx
+    kernels k.cu --arch 75 --emit cubin -O1 --lineinfo -o cubin
+    equal "$(head -qc4 cubin/k.sm_{75,90}.cubin | tr -d '\177')" ELFELF
+    kernels k.cu --emit fatbin --debug -O2 -o fatbin
+    equal "$(od -An -N4 -tx4 fatbin/k.fatbin)" ' ba55ed50'
+}
+
+test_static_library() {
+    need_nvcc
+    need_library libcudart_static.a libcudart.so
+    local flags runtime
+    echo 'int answer(void); int main(void) { return answer() != 42; }' >main.c
+    for runtime in static shared; do
+        flags=$(kernels "$FIXTURES/library" --emit lib --name host --cudart $runtime -o 'my lib' \
+            -- -rdc=true)
+        eval "cc main.c $flags -o $runtime"
+        ./$runtime
+        readelf -d $runtime >$runtime.needs
+    done
+    lacks static.needs libcudart
+    has shared.needs libcudart
+}
