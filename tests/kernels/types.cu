@@ -46,9 +46,7 @@ __global__ void vendor(Result *out, float4 v, __half h, const __half *unused, co
 
 namespace outer::inner {
 enum class Mode : char { Add, Negate };
-template <typename T, int N> struct Array {
-    T items[N];
-};
+template <typename T, int N> struct Array { T items[N]; };
 template <typename T, int N, bool Twice> __global__ void last(Result *out, Array<T, N> a, Mode m) {
     *out = a.items[N - 1] * (Twice ? 2 : 1) * (m == Mode::Negate ? -1 : 1);
 }
