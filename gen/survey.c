@@ -122,7 +122,8 @@ Model *survey(const SurveyRequest *request, Toolkit *toolkit) {
         request->header || request->preamble ? NULL : wanted_libraries(request, &required);
     if (!request->header) {
         scanning.path = "wrapper.h";
-        scanning.text = wanted ? wrapper_for(request, wanted) : wrapper_from(request->preamble);
+        scanning.text =
+            request->preamble ? wrapper_from(request->preamble) : wrapper_for(request, wanted);
     } else {
         read_text_input(request->header, "header", HEADER_LIMIT_MIB);
     }

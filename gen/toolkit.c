@@ -12,7 +12,7 @@
 #define OWN_TARGETS "targets/x86_64-linux/include"
 #endif
 
-static const char *const system_include_dirs[] = {"/usr/local/include", "/usr/include/" MULTIARCH,
+static const char *const system_include_dirs[] = {"/usr/local/include", ("/usr/include/" MULTIARCH),
                                                   "/usr/include"};
 
 static const char *const include_layouts[] = {

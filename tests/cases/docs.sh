@@ -36,9 +36,9 @@ test_shell_examples_run() {
 test_links_lead_somewhere() {
     local page target
     for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
-        for target in $(grep -oE '\]\([^):#]+' "$page" | cut -c3-); do
+        while read -r target; do
             [ -e "$(dirname "$page")/$target" ] || fail "$page links to $target"
-        done
+        done < <(grep -oP '\]\(\K[^):#]+(?=[)#])' "$page")
     done
 }
 
@@ -49,7 +49,7 @@ test_every_option_and_description_key_is_documented() {
         grep -oE -- '--[a-z-]+' | grep -vxE -- '--(include|define|output|help.*)' | sort -u); do
         has manual "$word"
     done
-    for word in $(sed '/^\[cxx\]/,$d' -s "$ROOT"/gen/libraries/*.ini | grep -oE '^[a-z-]+' | sort -u); do
+    sed '/^\[cxx\]/,$d' -s "$ROOT"/gen/libraries/*.ini | grep -oE '^[a-z-]+' | sort -u | while read -r word; do
         has "$ROOT/docs/descriptions.md" "\`$word\`"
     done
 }

@@ -72,7 +72,7 @@ test_unchanged_output_is_left_alone_and_check_tells() {
     generate --libs cuda -o out
     touch -d 2001-01-01 out/* stamp
     generate --libs cuda -o out
-    [ ! out/cuda_dyn.c -nt stamp ] && [ ! out/cuda_dyn.h -nt stamp ] || fail 'rewritten'
+    equal "$(find out -type f -newer stamp)" ''
     generate --libs cuda --check -o out
     echo >>out/cuda_dyn.h
     refuses 'cuda_dyn.h is out of date' generate --libs cuda --check -o out
@@ -105,6 +105,7 @@ test_header_error_names_its_line_and_keeps_the_output() {
     diff -r before out
 }
 
+# shellcheck disable=SC2016
 test_depfile_drives_make() {
     mkdir 'in #1 $x'
     echo '#include <cuda.h>' >'in #1 $x/inner.h'
