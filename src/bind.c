@@ -42,7 +42,8 @@ void *cuda_dyn_bind(struct cuda_dyn_slot *slot, const char *entry) {
         return target;
     if (!CUDA_DYN_GET(&slot->next_bound))
         cuda_dyn_chain(slot);
-    (void)CUDA_DYN_SET(&slot->target, target);
+    if (epoch == CUDA_DYN_GET(&cuda_dyn_override_epoch))
+        (void)CUDA_DYN_SET(&slot->target, target);
     if (epoch != CUDA_DYN_GET(&cuda_dyn_override_epoch)) /* an override came in between */
         (void)CUDA_DYN_SET(&slot->target, NULL);
     (void)CUDA_DYN_SET(&slot->claim, NULL);

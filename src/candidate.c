@@ -48,16 +48,21 @@ static int cuda_dyn_turn_down_stub(struct cuda_dyn_candidate *self) {
 static int cuda_dyn_is_genuine(struct cuda_dyn_candidate *self, void *handle) {
     const char *facts = self->search->facts;
     struct cuda_dyn_version version;
+    const char *name = cuda_dyn_os_built_name(handle);
+    if (self->search->file && cuda_dyn_is_other_version(name, self->search->file))
+        return cuda_dyn_pass_over(self->search, self->path, "is really %s, another version", name);
     int stub_status = cuda_dyn_number(facts, "stub");
     if (stub_status &&
         cuda_dyn_ask_version(cuda_dyn_fact(facts, "version"), cuda_dyn_os_symbol, handle,
                              &version) &&
         version.status == stub_status)
         return cuda_dyn_turn_down_stub(self);
+#ifndef CUDA_DYN_NO_COMPANIONS
     if (cuda_dyn_ask_version(cuda_dyn_fact(facts, "build"), cuda_dyn_os_symbol, handle, &version) &&
         version.status == 0 && version.major != cuda_dyn_number(facts, "build-major"))
         return cuda_dyn_pass_over(self->search, self->path, "built for another major version, %s",
                                   version.text);
+#endif
     return 1;
 }
 
@@ -201,7 +206,11 @@ static int cuda_dyn_prepare_opens(struct cuda_dyn_candidate *self, const char *k
 
 static int cuda_dyn_load_preloads(struct cuda_dyn_candidate *self) {
     CUDA_DYN_EACH_FACT(name, self->search->facts, "preload") {
-        if (cuda_dyn_walk_installation(self->path, name, cuda_dyn_preload, self))
+        char *resident = cuda_dyn_os_resident(name);
+        int failed =
+            !resident && cuda_dyn_walk_installation(self->path, name, cuda_dyn_preload, self);
+        free(resident);
+        if (failed)
             return 0;
     }
     return 1;
@@ -260,8 +269,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *pa
     void *handle = cuda_dyn_os_open(path, &why);
     char *chosen = handle ? cuda_dyn_os_path_of(handle) : NULL;
     int found =
-        chosen ? cuda_dyn_try_file(search, chosen, source)
-               : cuda_dyn_pass_over(search, path, "from the system's loader: %s", why ? why : "");
+        chosen
+            ? cuda_dyn_is_usable(search, path, chosen) && cuda_dyn_try_file(search, chosen, source)
+            : cuda_dyn_pass_over(search, path, "from the system's loader: %s", why ? why : "");
     if (handle && !found)
         cuda_dyn_os_close(handle);
     free(chosen);

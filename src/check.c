@@ -12,7 +12,9 @@ CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(check) void cuda_dyn_report_status(
     if (entry && cuda_dyn_library_of(entry) == error->library &&
         (!symbol || !*symbol || strcmp(symbol, entry) == 0)) {
         const struct cuda_dyn_loaded *loaded = cuda_dyn_get(error->library);
-        if (error->status == cuda_dyn_missing_status(loaded))
+        /* A retry or an override may have brought the function since. */
+        if (error->status == cuda_dyn_missing_status(loaded) &&
+            !cuda_dyn_has_(error->library, entry))
             why = cuda_dyn_why_missing(loaded, entry);
     }
     if (why || !error->reason)

@@ -66,18 +66,17 @@ intptr_t cuda_dyn_missing(const char *entry) {
     static CUDA_DYN_THREAD int reporting;
     cuda_dyn_library library = cuda_dyn_library_of(entry);
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(library);
+    int has_status = strstr(cuda_dyn_next(entry), "STATUS") != NULL;
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno(); /* MinGW's thread-locals change it */
     cuda_dyn_last_missing = entry;
-    if (strstr(cuda_dyn_next(entry), "STATUS"))
-        return cuda_dyn_missing_status(loaded);
-    if (reporting) /* the handler itself made this call */
-        return 0;
-    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    char *why = cuda_dyn_why_missing(loaded, entry);
-    cuda_dyn_error error = {library, "", 0, entry, 0, "", "", why ? why : "", ""};
-    reporting = 1;
-    cuda_dyn_raise(&error, cuda_dyn_join(entry, " ", "could not be called"));
-    reporting = 0;
-    free(why);
+    if (!has_status && !reporting) { /* a handler's own calls are not reported to it */
+        char *why = cuda_dyn_why_missing(loaded, entry);
+        cuda_dyn_error error = {library, "", 0, entry, 0, "", "", why ? why : "", ""};
+        reporting = 1;
+        cuda_dyn_raise(&error, cuda_dyn_join(entry, " ", "could not be called"));
+        reporting = 0;
+        free(why);
+    }
     cuda_dyn_os_restore_errno(saved);
-    return 0;
+    return has_status ? cuda_dyn_missing_status(loaded) : 0;
 }

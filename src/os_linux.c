@@ -13,10 +13,13 @@
 
 #if defined(__aarch64__)
 #define CUDA_DYN_MULTIARCH "aarch64-linux-gnu"
+#define CUDA_DYN_IS_FOREIGN(machine) ((machine) != EM_AARCH64)
 #elif defined(__x86_64__)
 #define CUDA_DYN_MULTIARCH "x86_64-linux-gnu"
+#define CUDA_DYN_IS_FOREIGN(machine) ((machine) != EM_X86_64)
 #else
 #define CUDA_DYN_MULTIARCH "*-linux-gnu*"
+#define CUDA_DYN_IS_FOREIGN(machine) 0
 #endif
 
 /* Neither "stubs" nor "compat" is here: both hold a libcuda that is not this machine's. */
@@ -24,8 +27,28 @@
 
 static const char cuda_dyn_in_this_module = 0;
 
+static const char cuda_dyn_cut_short[] = "the file is cut short";
+static int cuda_dyn_searches, cuda_dyn_searching_process;
+
+#ifdef __SANITIZE_THREAD__
+void cuda_dyn_tsan_pause(const char *file, int line) __asm__("AnnotateIgnoreReadsBegin");
+void cuda_dyn_tsan_resume(const char *file, int line) __asm__("AnnotateIgnoreReadsEnd");
+#endif
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change) {
+#ifdef __SANITIZE_THREAD__ /* GCC's cannot see the lock that orders ld.so's records of libraries   \
+                            */
+    (change > 0 ? cuda_dyn_tsan_pause : cuda_dyn_tsan_resume)(__FILE__, __LINE__);
+#endif
+    __atomic_store_n(&cuda_dyn_searching_process, getpid(), __ATOMIC_SEQ_CST);
+    __atomic_add_fetch(&cuda_dyn_searches, change, __ATOMIC_SEQ_CST);
+}
+
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
     Dl_info info;
+    /* Such a child inherits a half-loaded library, and glibc aborts at its next dlopen. */
+    if (CUDA_DYN_GET(&cuda_dyn_searches) && CUDA_DYN_GET(&cuda_dyn_searching_process) != getpid())
+        return "after a fork during loading; load before forking";
     return dladdr(&cuda_dyn_in_this_module, &info) ? NULL : "in a statically linked program";
 }
 
@@ -69,7 +92,8 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pa
     return best;
 }
 
-/* dlopen hangs on a pipe, and dies of SIGBUS on a library that was cut short. */
+/* dlopen hangs on a pipe, dies of SIGBUS on a library that was cut short, and says "No such file"
+ * of another processor's. */
 static const char *cuda_dyn_hazard(const char *path) {
     int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
@@ -80,14 +104,18 @@ static const char *cuda_dyn_hazard(const char *path) {
     ElfW(Phdr) segment;
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
         hazard = "not a regular file";
-    else if (pread(file, &header, sizeof header, 0) == sizeof header &&
-             header.e_phentsize == sizeof segment)
+    else if (pread(file, &header, sizeof header, 0) != sizeof header ||
+             header.e_phentsize != sizeof segment)
+        hazard = NULL; /* dlopen explains these well */
+    else if (CUDA_DYN_IS_FOREIGN(header.e_machine))
+        hazard = "built for another processor";
+    else
         for (size_t i = 0; i < header.e_phnum; i++)
             if (pread(file, &segment, sizeof segment,
                       (off_t)(header.e_phoff + i * sizeof segment)) == sizeof segment &&
                 segment.p_type == PT_LOAD &&
                 segment.p_offset + segment.p_filesz > (uint64_t)status.st_size)
-                hazard = "the file is cut short";
+                hazard = cuda_dyn_cut_short;
     close(file);
     return hazard;
 }
@@ -123,6 +151,20 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle) {
     if (dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0 || !*map->l_name)
         return NULL;
     return cuda_dyn_join(map->l_name, "", "");
+}
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
+    struct link_map *map = NULL;
+    uintptr_t strings = 0, name = 0;
+    if (dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0)
+        return "";
+    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB)
+            strings = entry->d_un.d_ptr;
+        else if (entry->d_tag == DT_SONAME)
+            name = entry->d_un.d_val;
+    /* glibc relocates the table's address, and musl does not. Its first string is empty. */
+    return (const char *)(strings + (strings < map->l_addr ? map->l_addr : 0) + name);
 }
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name) {
@@ -177,8 +219,11 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
 
 /* LD_LIBRARY_PATH is walked here, since dlopen stops at the first file, usable or not. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search) {
-    if (cuda_dyn_try_list(search, "LD_LIBRARY_PATH"))
+    size_t earlier = search->tried ? strlen(search->tried) : 0;
+    if (cuda_dyn_try_list(search, "LD_LIBRARY_PATH", ":;"))
         return 1;
+    if (search->tried && strstr(search->tried + earlier, cuda_dyn_cut_short))
+        return 0;
     if (search->loader_unsafe)
         return cuda_dyn_pass_over(search, "the system's loader",
                                   "skipped, as LD_LIBRARY_PATH may lead into the working folder");

@@ -35,6 +35,15 @@ CUDA_DYN_NOTHING(int, try_loader, (struct cuda_dyn_search * a), (void)a)
 CUDA_DYN_NOTHING(int, try_prefix, (struct cuda_dyn_search * a, const char *b), ((void)a, (void)b))
 CUDA_DYN_NOTHING(int, try_usual, (struct cuda_dyn_search * a), (void)a)
 
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
+    (void)handle;
+    return "";
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change) {
+    (void)change;
+}
+
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {
     (void)handle;
 }

@@ -91,6 +91,10 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
     return NULL;
 }
 
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change) {
+    (void)change;
+}
+
 CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name) {
     wchar_t *wide = cuda_dyn_widen(name), *value = cuda_dyn_wide_buffer();
     DWORD length = wide && value ? GetEnvironmentVariableW(wide, value, CUDA_DYN_LONGEST_PATH) : 0;
@@ -206,6 +210,16 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol) {
     return CUDA_DYN_AS(void *, GetProcAddress((HMODULE)handle, symbol));
 }
 
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
+    const char *image = (const char *)handle;
+    const IMAGE_NT_HEADERS *headers =
+        CUDA_DYN_AS(const IMAGE_NT_HEADERS *, image + ((const IMAGE_DOS_HEADER *)handle)->e_lfanew);
+    DWORD exports =
+        headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT].VirtualAddress;
+    return exports ? image + CUDA_DYN_AS(const IMAGE_EXPORT_DIRECTORY *, image + exports)->Name
+                   : "";
+}
+
 CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name) {
     wchar_t *wide = cuda_dyn_widen(name);
     HMODULE module = NULL;
@@ -270,7 +284,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search) {
     free(program);
     return found ||
            (!strchr(search->file, '*') && cuda_dyn_try(search, search->file, CUDA_DYN_BY_LOADER)) ||
-           cuda_dyn_try_list(search, "PATH");
+           cuda_dyn_try_list(search, "PATH", CUDA_DYN_LIST_SEPARATOR);
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_os_try_prefix(struct cuda_dyn_search *search, const char *variable) {

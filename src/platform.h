@@ -43,13 +43,17 @@
 #define CUDA_DYN_API CUDA_DYN_HIDDEN
 #endif
 
-#ifdef CUDA_DYN_MSVC
+#if defined(CUDA_DYN_MSVC) && !defined(__clang__)
 #define CUDA_DYN_UNUSED
 #define CUDA_DYN_USED
-#define CUDA_DYN_THREAD __declspec(thread)
 #else
 #define CUDA_DYN_UNUSED __attribute__((unused))
 #define CUDA_DYN_USED __attribute__((used))
+#endif
+
+#ifdef CUDA_DYN_MSVC
+#define CUDA_DYN_THREAD __declspec(thread)
+#else
 #define CUDA_DYN_THREAD __thread
 #endif
 

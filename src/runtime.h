@@ -61,7 +61,9 @@ CUDA_DYN_PRIVATE void cuda_dyn_end_search(struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path,
                                   enum cuda_dyn_source source);
 CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *search, const char *path);
-CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable);
+CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable,
+                                       const char *separators);
+CUDA_DYN_PRIVATE int cuda_dyn_is_other_version(const char *name, const char *file);
 CUDA_DYN_PRIVATE int cuda_dyn_try_roots(struct cuda_dyn_search *search, const char *variable,
                                         const char *roots, const char *layout);
 CUDA_DYN_PRIVATE int cuda_dyn_pass_over(struct cuda_dyn_search *search, const char *what,
@@ -123,6 +125,8 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_restore_errno(struct cuda_dyn_errno saved);
 
 /* Why this program can load no library at all, or NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void);
+/* Counts a search that begins (1) or ends (-1). */
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change);
 /* NULL if the variable is unset or empty, or the program runs with raised privileges. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name);
 CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path);
@@ -137,6 +141,8 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why);
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle);
 CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle);
+/* The name that a loaded library was built with, whatever its file is called now, or "". */
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle);
 /* The path of the library of this name that is in the process already, or NULL. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name);
 /* Whether the library `handle`, opening `name` itself, would get `wanted`, or any if NULL. */

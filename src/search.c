@@ -65,7 +65,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_exists(void *unused, const char *path) {
 }
 
 /* Tries each folder of a variable that is written like PATH. */
-CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable) {
+CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable,
+                                       const char *separators) {
     char *value = cuda_dyn_os_getenv(variable);
     int found = 0;
     search->loader_unsafe = 0;
@@ -73,7 +74,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const cha
         search->loader_unsafe = !cuda_dyn_is_usable(search, variable, value);
     } else {
         for (char *entry = value, *rest; entry && !found; entry = rest) {
-            rest = strpbrk(entry, CUDA_DYN_LIST_SEPARATOR);
+            rest = strpbrk(entry, separators);
             if (rest)
                 *rest++ = '\0';
             if (*entry && cuda_dyn_is_usable(search, variable, entry))
@@ -115,12 +116,16 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_roots(struct cuda_dyn_search *search, const ch
 /* A library belongs with those that it needs, if one of them is in the process already. */
 static int cuda_dyn_try_beside_needs(struct cuda_dyn_search *search) {
     int found = 0;
+#ifdef CUDA_DYN_NO_COMPANIONS
+    (void)search;
+#else
     CUDA_DYN_EACH_FACT(name, search->facts, "needs") {
         char *path = found ? NULL : cuda_dyn_os_resident(name);
         if (path)
             found = cuda_dyn_walk_installation(path, search->file, cuda_dyn_try_in_folder, search);
         free(path);
     }
+#endif
     return found;
 }
 
@@ -128,7 +133,8 @@ static int cuda_dyn_try_everywhere(struct cuda_dyn_search *search) {
     char *resident = cuda_dyn_os_resident(search->file);
     int found = resident && cuda_dyn_try(search, resident, CUDA_DYN_RESIDENT);
     free(resident);
-    if (found || cuda_dyn_try_beside_needs(search) || cuda_dyn_try_list(search, "CUDA_DYN_PATH"))
+    if (found || cuda_dyn_try_beside_needs(search) ||
+        cuda_dyn_try_list(search, "CUDA_DYN_PATH", CUDA_DYN_LIST_SEPARATOR))
         return 1;
     for (const char *folder = search->folders; *folder; folder = cuda_dyn_next(folder))
         if (cuda_dyn_walk(folder, search->file, cuda_dyn_try_in_folder, search))
@@ -155,6 +161,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search, cons
 CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
     if (cuda_dyn_os_unavailable())
         return 0;
+    cuda_dyn_os_count_search(1);
     char *named = cuda_dyn_os_getenv(search->variable);
     int found;
     if (named)
@@ -164,6 +171,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
     else
         found = search->file && cuda_dyn_try_everywhere(search);
     free(named);
+    cuda_dyn_os_count_search(-1);
     if (found)
         cuda_dyn_log(search->path, "loaded");
     return found;

@@ -59,15 +59,16 @@ int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *
     if (fresh) {
         fresh->lookup = lookup;
         fresh->context = context;
-        fresh->text = lookup == cuda_dyn_os_symbol ? cuda_dyn_os_path_of(context) : NULL;
+        int is_handle = lookup == cuda_dyn_os_symbol;
+        fresh->text = is_handle ? cuda_dyn_os_path_of(context) : NULL;
         if (!fresh->text)
             fresh->text = cuda_dyn_join("(supplied by the application)", "", "");
-        /* The file's name tells when a handle is the other toolkit's. */
+        /* The library's own name tells when a handle is the other toolkit's. */
         const char *other = cuda_dyn_facts(index, 1);
         const char *file = other ? cuda_dyn_fact(other, "file") : NULL;
         const char *own_file = cuda_dyn_fact(cuda_dyn_facts(index, 0), "file");
-        int toolkit = file && own_file && fresh->text && strstr(fresh->text, file) &&
-                      !strstr(fresh->text, own_file);
+        int toolkit = is_handle && file && own_file && strcmp(file, own_file) != 0 &&
+                      strcmp(cuda_dyn_os_built_name(context), file) == 0;
         fresh->facts = cuda_dyn_facts(index, toolkit);
         used = fresh->text && cuda_dyn_may_use(fresh->facts, toolkit, 1) &&
                cuda_dyn_publish(index, fresh) == fresh;

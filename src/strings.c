@@ -17,8 +17,11 @@ static CUDA_DYN_OPTIONAL(strings) const
     const char *name = cuda_dyn_enum_name(self.names, status);
     if (name)
         return name;
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    name = unknown;
     snprintf(unknown, sizeof unknown, "unknown status %d", status);
-    return unknown;
+    cuda_dyn_os_restore_errno(saved);
+    return name;
 }
 
 CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const

@@ -134,7 +134,7 @@
     "  ret\n"
 #endif
 
-#ifdef _WIN32
+#if defined(_WIN32) && defined(CUDA_DYN_ASM_JUMP)
 /* The statements here end in .text without telling the compiler, so it must be there too. */
 static CUDA_DYN_USED void cuda_dyn_enter_text(void) {}
 #endif

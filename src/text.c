@@ -55,6 +55,13 @@ CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name) {
     return !*pattern;
 }
 
+/* Whether two file names part ways within a number, as libcudart.so.12 and libcudart.so.13 do. */
+CUDA_DYN_PRIVATE int cuda_dyn_is_other_version(const char *name, const char *file) {
+    while (*name && *name == *file)
+        name++, file++;
+    return *name >= '0' && *name <= '9' && *file >= '0' && *file <= '9';
+}
+
 CUDA_DYN_PRIVATE const char *cuda_dyn_next(const char *item) {
     return item + strlen(item) + 1;
 }

@@ -23,6 +23,17 @@ struct cuda_dyn_trace_file {
 static void *cuda_dyn_trace_handler_in_use;
 static void *cuda_dyn_trace_file_in_use;
 
+#ifndef _WIN32
+/* Without it, a child that is forked before the first call would take its parent's file. */
+static uint64_t cuda_dyn_first_process;
+__attribute__((constructor)) static void cuda_dyn_note_first_process(void) {
+    cuda_dyn_first_process = cuda_dyn_os_process();
+}
+#define CUDA_DYN_IS_FORKED(process) (cuda_dyn_first_process && cuda_dyn_first_process != (process))
+#else
+#define CUDA_DYN_IS_FORKED(process) 0
+#endif
+
 int cuda_dyn_set_trace_handler(cuda_dyn_trace_handler handler) {
     (void)CUDA_DYN_SET(&cuda_dyn_trace_handler_in_use, CUDA_DYN_AS(void *, handler));
     return 1;
@@ -95,15 +106,18 @@ static FILE *cuda_dyn_trace_stream(const char *path) {
     if (!fresh)
         return NULL;
     char *own_path = NULL;
-    cuda_dyn_append(&own_path, file ? "%s.%llu" : "%s", path, (unsigned long long)process);
+    cuda_dyn_append(&own_path, CUDA_DYN_IS_FORKED(process) ? "%s.%llu" : "%s", path,
+                    (unsigned long long)process);
     fresh->stream = own_path ? cuda_dyn_os_create(own_path) : NULL;
     fresh->process = process;
     fresh->previous = file;
     if (!fresh->stream)
         fprintf(stderr, "cuda-dyn: cannot write the trace to %s: %s\n", path, strerror(errno));
     free(own_path);
-    if (fresh->stream)
+    if (fresh->stream) {
+        setvbuf(fresh->stream, NULL, _IONBF, 0); /* a child would write a buffer's text again */
         cuda_dyn_os_lock(fresh->stream, 1);
+    }
     int first = CUDA_DYN_REPLACE(&cuda_dyn_trace_file_in_use, fresh->previous, fresh);
     if (fresh->stream) {
         if (first)
@@ -123,16 +137,19 @@ static FILE *cuda_dyn_trace_stream(const char *path) {
 static void cuda_dyn_write_event(FILE *stream, const cuda_dyn_call *call) {
     cuda_dyn_os_lock(stream, 1);
     int follows = fseek(stream, -3, SEEK_END) == 0;
-    fprintf(stream,
-            "%s\n{\"name\":\"%s\",\"ph\":\"X\",\"ts\":%llu.%03llu,\"dur\":%llu.%03llu,"
-            "\"pid\":%llu,\"tid\":%llu,\"args\":{\"symbol\":\"%s\",\"arguments\":\"%s\","
-            "\"result\":\"%s\"}}\n]\n",
-            follows ? "," : "[", call->name, call->start_ns / 1000, call->start_ns % 1000,
-            call->duration_ns / 1000, call->duration_ns % 1000,
-            (unsigned long long)cuda_dyn_os_process(), call->thread, call->symbol, call->arguments,
-            call->result);
-    fflush(stream);
+    char *event = NULL;
+    cuda_dyn_append(&event,
+                    "%s\n{\"name\":\"%s\",\"ph\":\"X\",\"ts\":%llu.%03llu,\"dur\":%llu.%03llu,"
+                    "\"pid\":%llu,\"tid\":%llu,\"args\":{\"symbol\":\"%s\",\"arguments\":\"%s\","
+                    "\"result\":\"%s\"}}\n]\n",
+                    follows ? "," : "[", call->name, call->start_ns / 1000, call->start_ns % 1000,
+                    call->duration_ns / 1000, call->duration_ns % 1000,
+                    (unsigned long long)cuda_dyn_os_process(), call->thread, call->symbol,
+                    call->arguments, call->result);
+    if (event)
+        fwrite(event, 1, strlen(event), stream);
     cuda_dyn_os_lock(stream, 0);
+    free(event);
 }
 
 static void cuda_dyn_deliver(const cuda_dyn_call *call) {

@@ -62,6 +62,10 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk_installation(const char *path, const char *na
         return 0;
     int done = cuda_dyn_walk(folder, name, visit, context);
     char *wheels = NULL;
+#ifdef _WIN32
+    for (char *at = folder; (at = strchr(at, '/')) != NULL;)
+        *at = '\\';
+#endif
     for (char *at = folder; (at = strstr(at, CUDA_DYN_SLASH "nvidia" CUDA_DYN_SLASH)); at++)
         wheels = at + strlen("/nvidia");
     if (!done && wheels && strstr(wheels + 1, CUDA_DYN_SLASH CUDA_DYN_LIB_FOLDER)) {
