@@ -34,8 +34,12 @@ GPtrArray *facts_common(const Model *model, const Library *library, const char *
     EACH(const char, variable, variables)
         add(facts, "prefix", variable);
     GPtrArray *loaded_along = related_libraries(model, library, "loads");
-    EACH(Library, other, loaded_along)
+    EACH(Library, other, loaded_along) {
+        if (description_list(other->about, "library", "loads")->len > 0)
+            description_fail(about, "library", "loads",
+                             "'%s' loads others itself. Name those instead.", other->about->name);
         add(facts, "loads", pool_printf("%d", other->about->id));
+    }
     const char *stub = description_value(about, "library", "stub-status");
     int64_t value = 0;
     if (stub && !evaluate(model, stub, &value))

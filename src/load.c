@@ -91,6 +91,9 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(cuda_dyn_library lib
     if (fresh) {
         fresh->facts = cuda_dyn_facts(index, 0);
         fresh->epoch = epoch;
+        /* The runtime opens the driver by bare name, and so gets the one that is loaded here. */
+        CUDA_DYN_EACH_FACT(id, fresh->facts, "loads")
+            cuda_dyn_get((cuda_dyn_library)strtol(id, NULL, 10));
         cuda_dyn_search_toolkits(index, fresh);
     }
     if (fresh && fresh->text) {

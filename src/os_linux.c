@@ -36,8 +36,8 @@ void cuda_dyn_tsan_resume(const char *file, int line) __asm__("AnnotateIgnoreRea
 #endif
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change) {
-#ifdef __SANITIZE_THREAD__ /* GCC's cannot see the lock that orders ld.so's records of libraries   \
-                            */
+#ifdef __SANITIZE_THREAD__
+    /* GCC's cannot see the lock that orders ld.so's records of libraries. */
     (change > 0 ? cuda_dyn_tsan_pause : cuda_dyn_tsan_resume)(__FILE__, __LINE__);
 #endif
     __atomic_store_n(&cuda_dyn_searching_process, getpid(), __ATOMIC_SEQ_CST);
