@@ -10,7 +10,7 @@ static const struct {
 } known_keys[] = {
     {"library", "format name title kind headers files version version-header version-call "
                 "stub-status needs opens neighbour prefix-variables variant-macro "
-                "unless-macro callback-macros constants-from loads "
+                "unless-macro callback-macros constants-from loads overloaded "
                 "undeprecate-macro since-headers address-types install install-headers"},
     {"status", "type names functions except success missing-library missing-function "
                "name-functions text-functions"},

@@ -22,6 +22,8 @@ Model *model_new(GPtrArray *descriptions) {
         Library *library = POOL_NEW(Library);
         library->about = description;
         library->major = -1;
+        if (description_value(description, "library", "overloaded"))
+            library->overloaded = description_list(description, "library", "overloaded");
         g_ptr_array_add(model->libraries, library);
     }
     return model;

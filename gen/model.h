@@ -170,11 +170,12 @@ struct Library {
     bool chosen;
     int major; /* from library_major(); -1 if it is not known */
     bool major_sought;
-    bool checked;       /* its checked wrappers may be called */
-    bool tied;          /* the other toolkit has a build of its own, and the two must not mix */
-    bool has_functions; /* some of its functions are chosen */
-    bool probed;        /* --used-by saw it named, as in cuda_dyn_load() */
-    Status *status;     /* NULL if it has none */
+    GPtrArray *overloaded; /* globs of the names that C++ overloads; NULL if any may be */
+    bool checked;          /* its checked wrappers may be called */
+    bool tied;             /* the other toolkit has a build of its own, and the two must not mix */
+    bool has_functions;    /* some of its functions are chosen */
+    bool probed;           /* --used-by saw it named, as in cuda_dyn_load() */
+    Status *status;        /* NULL if it has none */
 };
 
 /* Parts of the runtime that --used-by leaves out if no input calls them. */

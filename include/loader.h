@@ -99,36 +99,42 @@ CUDA_DYN_API int cuda_dyn_set_trace_handler(cuda_dyn_trace_handler handler);
 /* Sends later calls to `replacement`, which must have the function's type. NULL restores. */
 #define CUDA_DYN_OVERRIDE(function, replacement)                                                   \
     cuda_dyn_override_(CUDA_DYN_WITH_(function)(CUDA_DYN_SYMBOL_),                                 \
-                       CUDA_DYN_TYPED_(CUDA_DYN_WITH_(function)(CUDA_DYN_TYPE_), replacement))
+                       CUDA_DYN_TYPED_(CUDA_DYN_WITH_(function)(CUDA_DYN_POINTER_), replacement))
 
 typedef void (*cuda_dyn_proc_)(void);
 CUDA_DYN_API int cuda_dyn_has_(cuda_dyn_library library, const char *symbol);
 CUDA_DYN_API cuda_dyn_proc_ cuda_dyn_real_(cuda_dyn_library library, const char *symbol);
 CUDA_DYN_API int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replacement);
 
-/* CUDA_DYN_FN_<function>(F) calls F(library, symbol, pointer type). The caller expands
- * `function` first, so that the library's own renames pick the symbol. */
+/* CUDA_DYN_FN_<function>(F) calls F(library, symbol, a pointer of the function's type). The
+ * caller expands `function` first, so that the library's own renames pick the symbol. */
 #define CUDA_DYN_WITH_(function) CUDA_DYN_FN_##function
-#define CUDA_DYN_SYMBOL_(library, symbol, type) #symbol
-#define CUDA_DYN_TYPE_(library, symbol, type) type
-#define CUDA_DYN_HAS_(library, symbol, type) cuda_dyn_has_(library, #symbol)
-#define CUDA_DYN_REAL_(library, symbol, type) CUDA_DYN_CAST_(type, cuda_dyn_real_(library, #symbol))
+#define CUDA_DYN_SYMBOL_(library, symbol, pointer) #symbol
+#define CUDA_DYN_POINTER_(library, symbol, pointer) pointer
+#define CUDA_DYN_HAS_(library, symbol, pointer) cuda_dyn_has_(library, #symbol)
+#define CUDA_DYN_REAL_(library, symbol, pointer)                                                   \
+    CUDA_DYN_LIKE_(pointer, cuda_dyn_real_(library, #symbol))
 
 #ifdef __cplusplus
 #define CUDA_DYN_TO_INT_(value) static_cast<int>(value)
-#define CUDA_DYN_CAST_(type, value) reinterpret_cast<type>(value)
-#define CUDA_DYN_TYPED_(type, value) reinterpret_cast<cuda_dyn_proc_>(static_cast<type>(value))
+#define CUDA_DYN_NULL_(type) static_cast<type>(nullptr)
+#define CUDA_DYN_LIKE_(pointer, value) reinterpret_cast<decltype(pointer)>(value)
+#define CUDA_DYN_TYPED_(pointer, value)                                                            \
+    reinterpret_cast<cuda_dyn_proc_>(static_cast<decltype(pointer)>(value))
 #else
 #define CUDA_DYN_TO_INT_(value) ((int)(value))
-#define CUDA_DYN_CAST_(type, value) ((type)(value))
+#define CUDA_DYN_NULL_(type) ((type)0)
+#define CUDA_DYN_LIKE_(pointer, value) ((__typeof__(pointer))(value))
 #ifdef __GNUC__
 /* C only warns about a function of another type; the array's size makes that an error. */
-#define CUDA_DYN_TYPED_(type, value)                                                               \
+#define CUDA_DYN_TYPED_(pointer, value)                                                            \
     ((void)sizeof(                                                                                 \
-         char[__builtin_types_compatible_p(__typeof__(1 ? (type)0 : (value)), type) ? 1 : -1]),    \
+         char[__builtin_types_compatible_p(__typeof__(1 ? pointer : (value)), __typeof__(pointer)) \
+                  ? 1                                                                              \
+                  : -1]),                                                                          \
      (cuda_dyn_proc_)(value))
 #else
-#define CUDA_DYN_TYPED_(type, value) ((cuda_dyn_proc_)(0 ? (type)0 : (value)))
+#define CUDA_DYN_TYPED_(pointer, value) ((cuda_dyn_proc_)(0 ? pointer : (value)))
 #endif
 #endif
 
@@ -137,8 +143,8 @@ CUDA_DYN_API int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replaceme
     CUDA_DYN_API void name(int status, const char *call, const char *symbol, const char *reason,   \
                            const char *file, int line)
 
-#define CUDA_DYN_CHECKED_(library, function, text, arguments)                                      \
-    cuda_dyn_check_##library##_(function arguments, #function "(" text ")",                        \
+#define CUDA_DYN_CHECKED_(library, function, text, ...)                                            \
+    cuda_dyn_check_##library##_(function(__VA_ARGS__), #function "(" text ")",                     \
                                 CUDA_DYN_SYMBOL_OF_(function), __FILE__, __LINE__)
 #define CUDA_DYN_SYMBOL_OF_(function) CUDA_DYN_WITH_(function)(CUDA_DYN_SYMBOL_)
 

@@ -128,7 +128,7 @@ static void append_checked(GString *out, const Model *model, const char *name,
         notice("%s gets no checked wrapper: the library has a %s of its own", name, wrapper);
     else if (function->symbol || function->callee)
         append(out, "#define ", wrapper, "(...) CUDA_DYN_CHECKED_(", about->name, ", ", name,
-               ", \"\" #__VA_ARGS__, (__VA_ARGS__))\n", NULL);
+               ", #__VA_ARGS__, __VA_ARGS__)\n", NULL);
     else
         append(out, "#define ", wrapper, "(...) CUDA_DYN_CHECK_", about->upper_name, "(", name,
                "(__VA_ARGS__))\n", NULL);
@@ -140,10 +140,14 @@ static bool is_checked(const Decl *function) {
 }
 
 static void append_entry(GString *out, const Decl *decl) {
+    GPtrArray *overloaded = library_of(decl)->overloaded;
+    bool spelled = !overloaded || any_glob_matches(overloaded, decl->name);
     if (decl->symbol)
         append(out, "#define CUDA_DYN_FN_", decl->name, "(F) F(CUDA_DYN_",
                library_of(decl)->about->upper_name, ", ", decl->symbol, ", ",
-               syntax_pointer_to(decl->type), ")\n", NULL);
+               spelled ? "CUDA_DYN_NULL_(" : "&",
+               spelled ? syntax_pointer_to(decl->type) : decl->name, spelled ? "))\n" : ")\n",
+               NULL);
     else if (decl->callee)
         append(out, "#define CUDA_DYN_FN_", decl->name, " CUDA_DYN_FN_", decl->callee->name, "\n",
                NULL);
@@ -165,7 +169,13 @@ static const char *callable_if(const Decl *function) {
                : variant;
 }
 
-static char *function_macros(const Model *model) {
+/* A standalone header has no way to reach what HEADER does not include. */
+static bool is_offered(const Emission *emission, const Decl *function) {
+    return function->chosen && !(emission->standalone && function->visibility == SEEN_ELSEWHERE);
+}
+
+static char *function_macros(const Emission *emission) {
+    const Model *model = emission->model;
     GPtrArray *conditions = pool_array(), *blocks = pool_array();
     GString *always = pool_string();
     EACH(Rename, rename, model->renames)
@@ -174,7 +184,7 @@ static char *function_macros(const Model *model) {
     const Decl *last = NULL;
     GString *out = always;
     EACH(Decl, decl, model->decls) {
-        if (!decl->chosen)
+        if (!is_offered(emission, decl))
             continue;
         if (!last || last->header != decl->header || last->visibility != decl->visibility) {
             const char *condition = callable_if(decl);
@@ -212,11 +222,13 @@ static const char *declared_if(const Decl *function) {
 
 /* An exported function is declared again with the attribute. An inline one cannot be, so a macro
  * passes its result through a function that has it. */
-static char *must_use_declarations(const Model *model) {
+static char *must_use_declarations(const Emission *emission) {
+    const Model *model = emission->model;
     GString *out = pool_string();
     const Decl *last = NULL;
     EACH(Decl, decl, model->decls) {
-        if (!is_checked(decl) || (decl->body && decl->visibility != SEEN_IN_C))
+        if (!is_offered(emission, decl) || !is_checked(decl) ||
+            (decl->body && decl->visibility != SEEN_IN_C))
             continue;
         if (!last || last->header != decl->header || last->visibility != decl->visibility)
             append(out, last ? "#endif\n" : "", "#if ", declared_if(decl), "\n", NULL);
@@ -242,6 +254,6 @@ char *emit_header(const Emission *emission) {
                          "interface", emit_interface(model), "bool",
                          model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
                          emission->standalone ? emit_standalone(emission, vendor) : vendor,
-                         "checks", status_checks(model), "functions", function_macros(model),
-                         "must-use", must_use_declarations(model), NULL);
+                         "checks", status_checks(model), "functions", function_macros(emission),
+                         "must-use", must_use_declarations(emission), NULL);
 }

@@ -146,7 +146,7 @@ void restate_signature(Restater *self, const Decl *function) {
 
 static void restate_function(Restater *self, Decl *function) {
     restate_signature(self, function);
-    const char *prototype = syntax_prototype(function, true);
+    const char *prototype = syntax_prototype(function);
     if (function->body) {
         const char *body = without_math_header(self, function->body);
         restate_names(self, tokenize_string(body));

@@ -4,9 +4,8 @@
 
 typedef struct {
     int indent;
-    bool unnamed;     /* leave parameter names out */
-    bool keeps_names; /* even those that C++ reserves, as a body uses them */
-    bool defaults;    /* write default arguments */
+    enum { NAMES_AS_CODE, NAMES_AS_COMMENTS, NAMES_LEFT_OUT } names; /* of parameters */
+    bool defaults;                                                   /* write default arguments */
     const Decl *defining;
 } Style;
 
@@ -130,12 +129,11 @@ static const char *parameter_list(const Type *function, Style style) {
     GString *out = pool_string();
     EACH(Member, parameter, function->parameters) {
         g_string_append(out, parameter_index ? ", " : "");
-        g_string_append(
-            out, declare(parameter->type,
-                         style.unnamed || (is_cxx_keyword(parameter->name) && !style.keeps_names)
-                             ? ""
-                             : parameter->name,
-                         (Style){.indent = style.indent}));
+        g_string_append(out, declare(parameter->type,
+                                     style.names == NAMES_AS_CODE ? parameter->name : "",
+                                     (Style){.indent = style.indent}));
+        if (style.names == NAMES_AS_COMMENTS && *parameter->name)
+            append(out, " /* ", parameter->name, " */", NULL);
         if (style.defaults && parameter->default_value)
             g_string_append_printf(out, " CUDA_DYN_DEFAULT_(%s)", parameter->default_value);
     }
@@ -171,13 +169,14 @@ char *syntax_declare(const Type *type, const char *name) {
     return declare(type, name, (Style){0});
 }
 
-char *syntax_prototype(const Decl *function, bool defaults) {
-    return declare(function->type, function->name,
-                   (Style){.defaults = defaults, .keeps_names = function->body != NULL});
+char *syntax_prototype(const Decl *function) {
+    return declare(
+        function->type, function->name,
+        (Style){.defaults = true, .names = function->body ? NAMES_AS_CODE : NAMES_AS_COMMENTS});
 }
 
 char *syntax_pointer_to(const Type *function) {
-    return declare(function, "(*)", (Style){.unnamed = true});
+    return declare(function, "(*)", (Style){.names = NAMES_LEFT_OUT});
 }
 
 /* The record that a definition writes out, whose packing must be in force around it. */

@@ -2,6 +2,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #ifdef G_OS_UNIX
 #include <signal.h>
 #include <sys/resource.h>
@@ -87,15 +90,22 @@ static void prepare_process(void) {
 #endif
 }
 
-void parse_dispose(Parse *self) {
+static void dispose_unit(Parse *self) {
     if (self->thread)
         g_thread_join(g_steal_pointer(&self->thread));
     clang_disposeTranslationUnit(g_steal_pointer(&self->unit));
 }
 
+void parse_dispose(Parse *self) {
+    dispose_unit(self);
+#ifdef __GLIBC__
+    malloc_trim(0); /* the memory is in the parsing thread's arena, where no other reuses it */
+#endif
+}
+
 static void release(void *data) {
     Parse *self = data;
-    parse_dispose(self);
+    dispose_unit(self);
     clang_disposeIndex(self->index);
     g_array_unref(self->unsaved);
 }

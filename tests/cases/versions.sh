@@ -131,6 +131,6 @@ END
     generate --libs cudart
     cc "${CUDA_FLAGS[@]}" use.c cuda_dyn.c -o use
     equal "$(CUDA_DYN_CUDART_LIBRARY=$old/libcudart.so.12 ./use 2>errors)" ''
-    has errors 'another major version'
+    has errors 'is really libcudart.so.12, another version'
     refuses 'is CUDA 13 too' generate --libs cudart --also-toolkit "$TOOLKIT"
 }
