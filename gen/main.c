@@ -1,6 +1,7 @@
 /* cuda-dyn: picks the command. */
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "command.h"
 #include "scan/scan.h"
@@ -49,6 +50,10 @@ int main(int argc, char **argv) {
     int status = run(argv + (argc > 0));
     if (fflush(stdout) != 0)
         fail("cannot write to standard output");
-    pool_release();
+#ifdef __SANITIZE_ADDRESS__
+    pool_release(); /* so that what is left is a leak */
     return status;
+#else
+    _Exit(status); /* taking libclang and the model apart would add 4% to a run */
+#endif
 }

@@ -13,7 +13,7 @@ G_NORETURN void fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 G_NORETURN void fail_at(const char *where, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* The pool owns what lives as long as a command, and main() releases it. Main thread only. */
+/* The pool owns what lives as long as a command. Main thread only. */
 void *pool_alloc(size_t size) G_GNUC_MALLOC;
 #define POOL_NEW(Type) ((Type *)pool_alloc(sizeof(Type)))
 void *pool_own(void *object, GDestroyNotify destroy);
