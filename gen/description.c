@@ -10,7 +10,7 @@ static const struct {
 } known_keys[] = {
     {"library", "format name title kind headers files version version-header version-call "
                 "stub-status needs opens neighbour prefix-variables variant-macro "
-                "unless-macro callback-macros constants-from loads overloaded "
+                "unless-macro keep-macros constants-from loads overloaded "
                 "undeprecate-macro since-headers address-types install install-headers"},
     {"status", "type names functions except success missing-library missing-function "
                "name-functions text-functions"},
@@ -176,7 +176,7 @@ static void check_values(const Description *self) {
         check_pattern(self, "library", header_keys[i], "^[^/<>\"*?\\\\:][^<>\"*?\\\\:]*$",
                       "Write it as in #include, without the brackets, and pass its folder by -I.");
     static const char *const name_keys[] = {"variant-macro", "undeprecate-macro",
-                                            "prefix-variables", "unless-macro", "callback-macros"};
+                                            "prefix-variables", "unless-macro"};
     for (size_t i = 0; i < G_N_ELEMENTS(name_keys); i++)
         check_pattern(self, "library", name_keys[i], identifier, "Use a C identifier.");
     static const char *const glob_keys[] = {"names", "functions", "except"};
@@ -188,8 +188,8 @@ static void check_values(const Description *self) {
     char **groups = pool_own(g_key_file_get_groups(self->keys, NULL), (GDestroyNotify)g_strfreev);
     for (; *groups; groups++)
         if (!same(*groups, "cxx"))
-            check_pattern(self, *groups, "file", "^[^/\\\\]+$",
-                          "Give the file's name alone; folders are searched at run time.");
+            check_pattern(self, *groups, "file", "^(?!.*\\s#)[^/\\\\\"']+$",
+                          "Give the file's name alone, without a folder, quotes or a comment.");
     if (g_key_file_has_group(self->keys, "status")) {
         required(self, "status", "type", "int");
         required(self, "status", "missing-library", "MY_ERROR");

@@ -49,6 +49,8 @@ static const char *parse_options(char **arguments, Options *o) {
         fail("--libs does not go with a HEADER, whose includes decide the libraries. Drop one.");
     if (o->folder && !*o->folder)
         fail("-o is empty. Name a folder.");
+    if (o->ignored_macros && !o->standalone)
+        notice("--ignore-macro does nothing without --standalone, as no macro is restated");
     o->prefix = o->prefix ? o->prefix : "cuda";
     if (!g_regex_match_simple("^[a-z][a-z0-9_]*$", o->prefix, G_REGEX_DOLLAR_ENDONLY, 0))
         fail("--prefix '%s' will not do. Use lower-case letters, digits and _.", o->prefix);
@@ -124,7 +126,7 @@ static int run(char **arguments) {
     Toolkit *other_toolkit = options.other_toolkit ? toolkit_find(options.other_toolkit) : NULL;
     Model *model = survey(&request, toolkit);
     Selection selection = {array_of(options.only), array_of(options.exclude),
-                           array_of(options.used_by), options.prefix};
+                           array_of(options.used_by), options.prefix, options.standalone};
     select_functions(model, &selection);
     select_report_unbound(model);
     if (options.verbose)

@@ -15,6 +15,7 @@ Model *model_new(GPtrArray *descriptions) {
                      .files_read = pool_array(),
                      .names = pool_names(),
                      .tags = pool_names(),
+                     .field_names = pool_names(),
                      .macros_by_name = pool_names(),
                      .variant_macros = pool_names(),
                      .renames_by_name = pool_names()};
@@ -116,4 +117,12 @@ const Describer *describer_of(const Decl *function) {
             if (describer->function == function)
                 return describer;
     return NULL;
+}
+
+char *chosen_library_names(const Model *model) {
+    GPtrArray *names = pool_array();
+    EACH(Library, library, model->libraries)
+        if (library->chosen)
+            g_ptr_array_add(names, (char *)library->about->name);
+    return array_join(names, ", ");
 }

@@ -52,6 +52,7 @@ struct Type {
     Type *inner;          /* pointee, element or result */
     GPtrArray *parameters;
     bool variadic;
+    const char *convention; /* an attribute, or NULL for the usual calling convention */
     Decl *decl;
     bool defines; /* a field in whose declaration the named struct or union is defined */
 };
@@ -104,12 +105,14 @@ struct Decl {
     bool is_anonymous_member;
     bool in_bit_field;       /* for an enum */
     bool passable;           /* a record that a stub can take by value */
+    const char *attributes;  /* others that bear on the ABI, or NULL */
     const char *cxx_members; /* constructors and the like, as source */
 
     const char *symbol; /* what the library exports; NULL for a function that gets no stub */
     const char *body;   /* an inline function's body, or a constant's initialiser */
     Visibility visibility;
     bool deprecated;
+    bool unprototyped;       /* declared as f(), so it may take anything */
     const char *public_name; /* as users write it: cuMemAlloc for cuMemAlloc_v2 */
     Decl *callee;            /* the exported function behind an inline one */
     int since;               /* 11020 for CUDA 11.2, or 0 */
@@ -194,6 +197,7 @@ typedef struct {
     GHashTable *macros_by_name; /* as C sees them */
     GHashTable *variant_macros; /* as C++ sees them, with each variant macro defined */
     GHashTable *renames_by_name;
+    GHashTable *field_names;
     GPtrArray *include_dirs;
     GPtrArray *files_read; /* headers that were read as text, not parsed */
     bool uses_bool;
@@ -208,6 +212,9 @@ typedef struct {
 
 Model *model_new(GPtrArray *descriptions);
 Library *model_library(const Model *model, const char *name);
+
+/* "cuda, cublas" */
+char *chosen_library_names(const Model *model);
 
 /* The path of a header that is to be read as text, or NULL. */
 const char *model_find_header(const Model *model, const char *name);

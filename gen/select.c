@@ -111,8 +111,10 @@ static GPtrArray *names_matching(const Index *index, const char *option, const c
     if (names->len == 0 && macro && macro->function_like && same(option, "--only"))
         g_ptr_array_add(names, (char *)glob);
     if (names->len == 0)
-        fail("%s '%s' matches no function.%s", option, glob,
-             suggestion(replace_all(glob, "*", ""), index->names));
+        fail("%s '%s' matches no function of %s.%s", option, glob,
+             chosen_library_names(index->model),
+             strchr(glob, ',') ? " Repeat the option for each pattern."
+                               : suggestion(replace_all(glob, "*", ""), index->names));
     return names;
 }
 
@@ -201,15 +203,19 @@ static void choose_subset(Model *model, const Selection *selection) {
 }
 
 /* Declarations come before their uses, so one pass in source order suffices. */
-static void drop_inline_without_callees(const Model *model) {
+static void drop_inline_without_callees(const Model *model, bool restating) {
     EACH(Decl, decl, model->decls) {
-        if (!decl->chosen || !decl->callee)
+        if (!decl->chosen || !decl->body || decl->symbol)
             continue;
         GPtrArray *tokens = tokenize_string(decl->body);
         EACH(Token, token, tokens) {
             const Decl *called = g_hash_table_lookup(model->names, token->text);
-            if (called && called->kind == DECL_FUNCTION && !is_platform(called) && !called->chosen)
-                decl->chosen = false;
+            bool absent = called && called->kind == DECL_FUNCTION && !is_platform(called) &&
+                          !called->chosen && same(token_at(tokens, token_index + 1), "(");
+            if (absent && decl->chosen && restating && !library_of(called))
+                notice("%s is not restated: it calls %s of %s, which no description names",
+                       decl->name, called->name, called->header->path);
+            decl->chosen &= !absent;
         }
     }
 }
@@ -227,7 +233,7 @@ void select_functions(Model *model, const Selection *selection) {
         decl->chosen = !model->is_subset && is_candidate(decl);
     if (model->is_subset || selection->exclude->len > 0)
         choose_subset(model, selection);
-    drop_inline_without_callees(model);
+    drop_inline_without_callees(model, selection->restating);
 
     EACH(Library, library, model->libraries)
         library->has_functions = false;
@@ -249,6 +255,12 @@ void select_functions(Model *model, const Selection *selection) {
 }
 
 void select_report_unbound(const Model *model) {
+    EACH(Header, header, model->headers)
+        if (header->wanted && header->library && !header->library->about->built_in &&
+            strstr(header->text, "scalar_storage_order"))
+            notice(
+                "%s uses scalar_storage_order, which libclang does not see: a standalone header would have the machine's byte order",
+                header->path);
     GHashTable *strangers = pool_pointers();
     EACH(Unbound, unbound, model->unbound) {
         const Decl *decl = unbound->decl;
@@ -259,7 +271,14 @@ void select_report_unbound(const Model *model) {
         else if (unbound->reason && library_of(decl)->chosen)
             notice("%s is not bound: %s", decl->name, unbound->reason);
     }
-    GPtrArray *variadic = pool_array();
+    GPtrArray *variadic = pool_array(), *unprototyped = pool_array();
+    EACH(Decl, decl, model->decls)
+        if (decl->chosen && decl->symbol && decl->unprototyped)
+            g_ptr_array_add(unprototyped, (char *)decl->name);
+    if (unprototyped->len > 0)
+        notice(
+            "declared without a prototype, so arguments pass only under GCC and Clang on x86-64 and AArch64, and not with --standalone: %s",
+            array_join(unprototyped, ", "));
     EACH(Decl, decl, model->decls)
         if (decl->chosen && decl->symbol && decl->type->variadic)
             g_ptr_array_add(variadic, (char *)decl->name);

@@ -8,6 +8,7 @@ typedef struct {
     GPtrArray *only, *exclude; /* globs */
     GPtrArray *used_by;        /* paths */
     const char *prefix;
+    bool restating;
 } Selection;
 
 /* Sets `chosen` on functions and `wanted` on headers, and clears `chosen` on a library that is

@@ -2,7 +2,7 @@
 
 #include "tokens.h"
 
-enum { LIMIT_MIB = 2047, SOURCE_LIMIT_MIB = 64 };
+enum { LIMIT_MIB = 2047, SOURCE_LIMIT_MIB = 512 };
 
 typedef struct {
     const char *path;

@@ -59,7 +59,7 @@ static inline CUresult cuda_dyn_launch_(cuda_dyn_find_kernel_ *find, unsigned ke
 
 /* Stops the build if this compiler gives a type another size than nvcc did. */
 #define CUDA_DYN_SAME_SIZE_(name, condition)                                                       \
-    typedef char name##_must_have_its_size_on_the_device[(condition) ? 1 : -1]
+    typedef char name##_must_have_its_layout_on_the_device[(condition) ? 1 : -1]
 
 /* Two shared libraries may each hold a set of the same name. */
 #if defined(__GNUC__) && !defined(_WIN32)

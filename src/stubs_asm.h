@@ -213,6 +213,13 @@ __asm__(
 #define CUDA_DYN_VARIADIC(library, name, since, kind) \
     CUDA_DYN_ASM(#name, CUDA_DYN_DETAILS(library, since, kind))
 
+#ifdef CUDA_DYN_ASM_JUMP
+#define CUDA_DYN_UNPROTOTYPED(library, name, since, kind, type, count, types, signature) \
+    CUDA_DYN_VARIADIC(library, name, since, kind)
+#else
+#define CUDA_DYN_UNPROTOTYPED CUDA_DYN_TYPED
+#endif
+
 #if defined(CUDA_DYN_ASM_JUMP) && !defined(CUDA_DYN_PORTABLE) && !defined(CUDA_DYN_TRACE)
 /* Spelled out, since it is expanded thousands of times. */
 #define CUDA_DYN_FUNCTION(library, name, since, kind, type, count, types, signature) \

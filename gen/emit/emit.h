@@ -18,8 +18,6 @@ char *emit_source(const Emission *emission);
 
 /* What the two share. */
 
-/* "cuda, cublas": the chosen libraries. */
-char *emit_library_names(const Model *model);
 /* The loader's own declarations, which stand in both files. */
 char *emit_interface(const Model *model);
 /* The #include `lines`, kept quiet, then an #error for headers of another major version. */

@@ -6,14 +6,6 @@
 #include "syntax.h"
 #include "template.h"
 
-char *emit_library_names(const Model *model) {
-    GPtrArray *names = pool_array();
-    EACH(Library, library, model->libraries)
-        if (library->chosen)
-            g_ptr_array_add(names, (char *)library->about->name);
-    return array_join(names, ", ");
-}
-
 static char *version_checks(const Model *model) {
     GString *out = pool_string();
     GPtrArray *checked = pool_array();
@@ -250,7 +242,7 @@ static char *must_use_declarations(const Emission *emission) {
 char *emit_header(const Emission *emission) {
     const Model *model = emission->model;
     char *vendor = vendor_includes(emission);
-    return template_fill("templates/cuda_dyn.h.in", "libraries", emit_library_names(model),
+    return template_fill("templates/cuda_dyn.h.in", "libraries", chosen_library_names(model),
                          "interface", emit_interface(model), "bool",
                          model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
                          emission->standalone ? emit_standalone(emission, vendor) : vendor,

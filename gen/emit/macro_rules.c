@@ -4,10 +4,11 @@ static const char type_words[] = "void char short int long float double signed u
                                  "struct union enum const volatile";
 static const char statement_words[] =
     "do while if else for switch case default break continue return goto";
-static const char builtin_words[] = "sizeof _Alignof __alignof__ __FILE__ __LINE__ __func__ "
-                                    "__VA_ARGS__ __builtin_offsetof __builtin_expect";
+static const char builtin_words[] =
+    "sizeof _Alignof __alignof__ __FILE__ __LINE__ __func__ "
+    "__VA_ARGS__ __builtin_offsetof __builtin_expect _Generic __typeof__ typeof __extension__";
 static const char decoration_words[] =
-    "__attribute__ __attribute __declspec _Pragma __pragma __extension__ __asm__ __asm asm extern "
+    "__attribute__ __attribute __declspec _Pragma __pragma  __asm__ __asm asm extern "
     "static inline __inline __inline__ __forceinline restrict __restrict __restrict__ register "
     "typedef __cdecl __stdcall __thread _Thread_local _Noreturn _Alignas";
 
@@ -25,6 +26,9 @@ static bool is_type_at(const Model *model, GPtrArray *tokens, long index) {
     if (index < 0)
         return false;
     const Decl *decl = declaration_at(model, tokens, index);
+    if (same(token_at(tokens, index), ")") &&
+        is_one_of(token_at(tokens, index - 3), "__typeof__ typeof"))
+        return true;
     return is_one_of(token_at(tokens, index), type_words) ||
            is_one_of(token_at(tokens, index - 1), "struct union enum") ||
            (decl && decl->kind == DECL_TYPEDEF);
@@ -36,6 +40,13 @@ static bool is_callers(GPtrArray *tokens, long index) {
            same(token_at(tokens, index + 1), "##");
 }
 
+/* As `red` in "#define COLOURS(X) X(red) X(green)". */
+static bool is_list_item(GPtrArray *tokens, long index) {
+    while (index > 0 && !is_one_of(token_at(tokens, index), "( )"))
+        index--;
+    return same(token_at(tokens, index), "(") && strchr(token_at(tokens, index - 1), '$');
+}
+
 static const char *name_objection(const Model *model, const Macro *macro, GPtrArray *tokens,
                                   long index, GPtrArray *locals) {
     const char *name = token_at(tokens, index), *before = token_at(tokens, index - 1);
@@ -44,8 +55,9 @@ static const char *name_objection(const Model *model, const Macro *macro, GPtrAr
     if (is_one_of(name, decoration_words))
         return "it is compiler decoration";
     if (is_callers(tokens, index) || is_one_of(name, type_words) ||
-        is_one_of(name, builtin_words) || is_one_of(before, ". -> struct union") ||
-        array_has(locals, name) || (other && other->header->platform) ||
+        is_one_of(name, builtin_words) || same(name, "default") ||
+        is_one_of(before, ". -> struct union") || array_has(locals, name) ||
+        (other && other->header->platform) ||
         (macro->function_like && is_one_of(name, statement_words)))
         return NULL;
     if (decl && !is_platform(decl) &&
@@ -55,7 +67,12 @@ static const char *name_objection(const Model *model, const Macro *macro, GPtrAr
         return NULL;
     bool is_field = same(before, ",") && same(token_at(tokens, index + 1), ")") &&
                     strstr(tokens_text(tokens), "offsetof");
-    if (!is_field && !(macro->function_like && is_type_at(model, tokens, index - 1)))
+    bool is_local =
+        macro->function_like &&
+        (is_type_at(model, tokens, index - 1) ||
+         (same(before, ",") && same(token_at(tokens, index + 1), "=") && locals->len > 0));
+    if (!is_field && !is_local && !is_list_item(tokens, index) &&
+        !(index == 0 && g_hash_table_contains(model->field_names, name)))
         return pool_printf("it uses %s, which is not declared", name);
     g_ptr_array_add(locals, (char *)name);
     return NULL;
@@ -118,7 +135,7 @@ static bool is_whole(const Model *model, const Macro *macro, GPtrArray *tokens) 
 
 static bool is_only_qualifiers(GPtrArray *tokens) {
     EACH(Token, token, tokens)
-        if (!is_one_of(token->text, "const volatile"))
+        if (!is_one_of(token->text, "const volatile __extension__"))
             return false;
     return true;
 }
@@ -178,9 +195,9 @@ Verdict judge_macro(const Model *model, Macro *macro, GPtrArray *ignored) {
         verdict.objection = "its expansion is malformed, or has no end";
     } else if (is_only_qualifiers(tokens)) {
         GPtrArray *kept = macro->header->library ? description_list(macro->header->library->about,
-                                                                    "library", "callback-macros")
+                                                                    "library", "keep-macros")
                                                  : pool_array();
-        verdict.objection = array_has(kept, macro->name) ? NULL : "it has no value";
+        verdict.objection = any_glob_matches(kept, macro->name) ? NULL : "it has no value";
     } else if (!macro->function_like && same(tokens_text(tokens), macro->name)) {
         verdict.objection = "it only repeats a declared name";
     } else {

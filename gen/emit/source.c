@@ -121,7 +121,7 @@ char *emit_source(const Emission *emission) {
                                     *stubs.types ? template_fold("include/layout.h") : "",
                                     *stubs.types ? "\n" : "", stubs.types);
     return template_fill(
-        "templates/cuda_dyn.c.in", "libraries", emit_library_names(model), "settings", settings,
+        "templates/cuda_dyn.c.in", "libraries", chosen_library_names(model), "settings", settings,
         "platform", template_fold("src/platform.h"), "interface", emit_interface(model), "runtime",
         runtime_for(model, *stubs.statuses), "stub-macros",
         template_fold("src/stubs.h src/stubs_asm.h"), "facts", facts->str, "table", table->str,

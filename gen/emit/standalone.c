@@ -133,6 +133,29 @@ static char *watch_unguarded(const Model *model, const Restater *restater, GPtrA
                           : "";
 }
 
+/* CUDAAPI and its kin, for a header of the toolkit that was not scanned, such as cudaTypedefs.h. */
+static char *decorations(const Model *model, GPtrArray *guard_names) {
+    GString *lines = pool_string();
+    const Header *sign = NULL;
+    EACH(Macro, macro, model->macros) {
+        const Header *header = macro->header;
+        if (!header->wanted || !header->library ||
+            same(description_kind(header->library->about), "system") || macro->undefined ||
+            macro->function_like || array_has(guard_names, macro->name))
+            continue;
+        GPtrArray *expansion =
+            macros_expand(model->macros_by_name, tokenize_string(macro->name), NULL);
+        if (!expansion || expansion->len > 0)
+            continue;
+        append(lines, "#ifndef ", macro->name, "\n#define ", macro->name, "\n#endif\n", NULL);
+        sign = sign ? sign : header;
+    }
+    return sign ? template_fill("templates/decorations.h.in", "header",
+                                (char *)sign->library->about->headers->pdata[0], "lines",
+                                lines->str, NULL)
+                : "";
+}
+
 static char *any_defined(GPtrArray *names) {
     GPtrArray *tests = pool_array();
     EACH(const char, name, names)
@@ -190,8 +213,9 @@ char *emit_standalone(const Emission *emission, const char *vendor) {
     const char *tripwires = watch_unguarded(model, &restater, signs);
     return template_fill(
         "templates/standalone.h.in", "any-guard", any_defined(signs), "tripwires", tripwires,
-        "all-installed", all_installed(model), "vendor", vendor, "defines", emit_defines(model),
-        "includes", lines_of("#include <", restater.includes, ">\n"), "layout",
+        "decorations", decorations(model, guard_names), "all-installed", all_installed(model),
+        "vendor", vendor, "defines", emit_defines(model), "includes",
+        lines_of("#include <", restater.includes, ">\n"), "layout",
         template_fold("include/layout.h"), "undeprecated", any_defined(undeprecating), "math",
         restater.uses_math ? embedded_text("templates/math.h.in") : "", "declarations",
         emit_quietly(restater.out->str), "macros", macros, "renames", renames(model), "guards",

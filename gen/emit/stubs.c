@@ -90,9 +90,10 @@ static void append_function(Writer *self, GString *out, const Decl *function) {
     bool variadic = function->type->variadic;
     bool typed = result->kind == TYPE_WIDE || is_record(type_tag(result));
     g_string_append_printf(out, "CUDA_DYN_%s(%d, %s, %d, %s",
-                           variadic ? "VARIADIC"
-                           : typed  ? "TYPED"
-                                    : "FUNCTION",
+                           variadic                 ? "VARIADIC"
+                           : typed                  ? "TYPED"
+                           : function->unprototyped ? "UNPROTOTYPED"
+                                                    : "FUNCTION",
                            library_of(function)->about->id, function->symbol, function->since,
                            result_kind(function));
     if (!variadic) {
@@ -194,7 +195,7 @@ Stubs emit_stubs(const Model *model) {
             if (decl->chosen && decl->symbol && library_of(decl) == library &&
                 !describer_of(decl) && g_hash_table_add(written, (char *)decl->symbol)) {
                 append_function(&self, functions, decl);
-                stubs.has_variadic |= decl->type->variadic;
+                stubs.has_variadic |= decl->type->variadic || decl->unprototyped;
             }
     }
     stubs.functions = functions->str;

@@ -56,6 +56,18 @@ static const char *enum_base(const Decl *decl) {
                                       : "long");
 }
 
+/* Whether the header must have fixed the type, as C23 can, since the values do not ask for it. */
+static bool has_fixed_type(const Decl *decl) {
+    bool narrow = true;
+    int64_t least = 0;
+    EACH(Member, enumerator, decl->members)
+        least = MIN(least, enumerator->value);
+    EACH(Member, enumerator, decl->members)
+        narrow &= enumerator->value <= (least < 0 ? G_MAXINT32 : (int64_t)G_MAXUINT32);
+    return !decl->packed && decl->size != 4 && narrow &&
+           least >= (decl->type->kind == TYPE_SIGNED ? G_MININT32 : 0);
+}
+
 static void append_enumerators(GString *out, const Decl *decl, int indent) {
     EACH(Member, enumerator, decl->members) {
         int64_t value = enumerator->value;
@@ -99,12 +111,14 @@ static void append_fields(GString *out, const Decl *decl, int indent) {
 
 static const char *tag_definition(const Decl *decl, int indent) {
     GString *out = pool_string();
-    g_string_append_printf(out, "%s %s%s%s%s", syntax_keyword(decl),
+    g_string_append_printf(out, "%s %s%s%s%s%s", syntax_keyword(decl),
+                           decl->attributes ? decl->attributes : "",
                            decl->packed ? "CUDA_DYN_PACKED_ " : "",
                            alignment_text(decl->alignment, decl->actual_alignment),
                            decl->name ? decl->name : "", decl->name ? " " : "");
     if (decl->kind == DECL_ENUM) {
-        g_string_append_printf(out, "CUDA_DYN_BASE_(%s) {\n", enum_base(decl));
+        g_string_append_printf(out, has_fixed_type(decl) ? ": %s {\n" : "CUDA_DYN_BASE_(%s) {\n",
+                               enum_base(decl));
         append_enumerators(out, decl, indent + 4);
     } else {
         g_string_append(out, "{\n");
@@ -149,7 +163,9 @@ static char *declare(const Type *type, const char *declarator, Style style) {
             declarator =
                 g_strchomp(pool_take(g_strconcat("*", qualifiers_of(type), declarator, NULL)));
             if (type->inner->kind == TYPE_ARRAY || type->inner->kind == TYPE_FUNCTION)
-                declarator = pool_take(g_strconcat("(", declarator, ")", NULL));
+                declarator = pool_take(
+                    g_strconcat("(", type->inner->convention ? type->inner->convention : "",
+                                declarator, ")", NULL));
         } else if (type->kind == TYPE_ARRAY) {
             declarator = type->size < 0 ? pool_printf("%s[]", declarator)
                                         : pool_printf("%s[%" G_GINT64_FORMAT "]", declarator,

@@ -52,12 +52,13 @@ static const char *tidy(const char *text) {
 }
 
 /* From ".param .align 8 .b8 k_param_0[32]" or ".param .u64 .ptr .align 1 k_param_1". */
-static const char *parameter_sizes(const char *list) {
+static const char *parameter_sizes(const char *list, GString *kinds) {
     GPtrArray *sizes = pool_array();
-    GPtrArray *found = find_all("\\.param[^,]*?\\.[busf](\\d+)\\b[^,[]*\\[?(\\d*)", list);
+    GPtrArray *found = find_all("\\.param[^,]*?\\.([busf])(\\d+)\\b[^,[]*\\[?(\\d*)", list);
     EACH(char *, groups, found) {
-        long count = *groups[2] ? strtol(groups[2], NULL, 10) : 1;
-        g_ptr_array_add(sizes, pool_printf("%ld", strtol(groups[1], NULL, 10) / 8 * count));
+        long count = *groups[3] ? strtol(groups[3], NULL, 10) : 1;
+        g_string_append_c(kinds, *groups[1] == 's' ? 'u' : *groups[1]);
+        g_ptr_array_add(sizes, pool_printf("%ld", strtol(groups[2], NULL, 10) / 8 * count));
     }
     return array_join(sizes, " ");
 }
@@ -86,7 +87,7 @@ static Entity *find(GPtrArray *entities, const char *symbol) {
 
 static Entity *entity_new(const char *symbol, const char *spelling) {
     Entity *entity = POOL_NEW(Entity);
-    *entity = (Entity){symbol, spelling, "", "", "", "", ""};
+    *entity = (Entity){symbol, spelling, "", "", "", "", "", ""};
     return entity;
 }
 
@@ -95,10 +96,13 @@ static void read_kernels(GPtrArray *kernels, const char *source, const char *ptx
     GPtrArray *registered = find_all("__cudaRegisterEntry\\(\\w+, \\(\\(void ?\\( ?\\*\\)"
                                      "(\\((?:[^()]++|(?1))*\\))\\)([^;]*)\\), ([\\w$]+), ",
                                      stub);
+
     GPtrArray *entries = find_all("^(?:\\.\\w+\\s+)*\\.entry\\s+([\\w$]+)\\s*\\(?([^){]*)", ptx);
     EACH(char *, entry, entries) {
         Entity *kernel = entity_new(entry[1], demangle_name(entry[1]));
-        kernel->sizes = parameter_sizes(entry[2]);
+        GString *kinds = pool_string();
+        kernel->sizes = parameter_sizes(entry[2], kinds);
+        kernel->kinds = kinds->str;
         EACH(char *, groups, registered)
             if (same(groups[3], kernel->symbol)) {
                 kernel->overload = tidy(groups[1]);
@@ -110,6 +114,12 @@ static void read_kernels(GPtrArray *kernels, const char *source, const char *ptx
                     "the parameters of %s take %s bytes on one architecture and %s on another. "
                     "Keep __CUDA_ARCH__ out of their types.",
                     kernel->spelling, known->sizes, kernel->sizes);
+        for (unsigned i = 0; known && i < kinds->len; i++)
+            if (known->kinds[i] != kinds->str[i] && known->kinds[i] != 'b' && kinds->str[i] != 'b')
+                fail_at(source,
+                        "parameter %u of %s is an integer on one architecture and floating on "
+                        "another. Keep __CUDA_ARCH__ out of its type.",
+                        i + 1, kernel->spelling);
         if (!known && !is_toolkits(kernel->spelling, users_text))
             g_ptr_array_add(kernels, kernel);
     }

@@ -16,6 +16,7 @@ typedef struct {
     const char *arguments;  /* "n x" */
     const char *sizes;      /* of the parameters, by nvcc: "4 8" */
     const char *problem;    /* why C cannot declare the parameters */
+    const char *kinds;      /* the same: u, f or b for an integer, a floating number or bytes */
 } Entity;
 
 typedef struct {

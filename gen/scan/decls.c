@@ -110,6 +110,8 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
     function->body = defined ? body_of(definition) : NULL;
     if (internal || (defined && (self->is_cxx || !clang_Cursor_isFunctionInlined(definition))))
         return;
+    function->unprototyped = clang_getCursorType(cursor).kind == CXType_FunctionNoProto &&
+                             !header->library->about->built_in;
     function->symbol = self->is_cxx ? take_string(clang_Cursor_getMangling(cursor)) : name;
     read_attributes(function, cursor);
     view_complete_records(self);

@@ -149,6 +149,15 @@ static Definition *define(Translator *self, Decl *decl, CXCursor cursor) {
     long long size = clang_Type_getSizeOf(clang_getCursorType(cursor));
     if (size > 0 && (decl->kind != DECL_TYPEDEF || !is_record(type_tag(decl->type))))
         definition->size = pool_printf("sizeof(%s) == %lld", syntax_declare(named(decl), ""), size);
+    /* The C compiler reads a shared header anew, perhaps with other macros than nvcc had. */
+    if (size > 0 && is_record(decl) && decl->members && *definition->header)
+        EACH(Member, field, decl->members) {
+            long long offset = clang_Type_getOffsetOf(clang_getCursorType(cursor), field->name);
+            if (offset > 0 && field->bits < 0)
+                definition->size =
+                    pool_printf("%s && offsetof(%s, %s) == %lld", definition->size,
+                                syntax_declare(named(decl), ""), field->name, offset / 8);
+        }
     return definition;
 }
 

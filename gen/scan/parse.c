@@ -228,5 +228,5 @@ void parse_require_success(const Parse *self) {
     if (!errors)
         return;
     fputs(errors, stderr);
-    fail("%s does not compile, so nothing was written.", self->path);
+    fail("the errors above stop the scan, so nothing was written.");
 }

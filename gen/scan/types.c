@@ -33,6 +33,32 @@ static Type *builtin_type(View *self, CXType type) {
     return result;
 }
 
+/* Those of the attributes `names` that the text has, as C, or NULL. */
+static const char *attributes_among(const char *text, const char *names) {
+    GPtrArray *tokens = tokenize_string(text), *found = pool_array();
+    EACH(Token, token, tokens)
+        if (is_one_of(token->text, names))
+            array_add_once(found, token->text);
+    return found->len ? pool_printf("__attribute__((%s)) ", array_join(found, ", ")) : NULL;
+}
+
+static bool has_variable_length(CXType type) {
+    for (type = clang_getCanonicalType(type); type.kind == CXType_ConstantArray;)
+        type = clang_getArrayElementType(type);
+    return type.kind == CXType_VariableArray;
+}
+
+/* The rows of `double a[n][m]` have a length that no prototype for C++ can state. */
+static Type *inner_type(View *self, CXType inner) {
+    if (!has_variable_length(inner))
+        return view_type(self, inner);
+    Type *anything = type_new(TYPE_VOID);
+    anything->spelling = "void";
+    anything->qualifiers =
+        strstr(take_string(clang_getTypeSpelling(inner)), "const") ? QUALIFIER_CONST : 0;
+    return anything;
+}
+
 /* Thousands of parameters share a few hundred types. */
 static Type *parameter_type(View *self, CXType type) {
     Type *known = g_hash_table_lookup(self->parameter_types, type.data[0]);
@@ -47,6 +73,11 @@ static Type *function_type(View *self, CXType type, const CXCursor *function) {
     Type *result = type_new(TYPE_FUNCTION);
     result->inner = parameter_type(self, clang_getResultType(type));
     result->parameters = pool_array();
+    enum CXCallingConv convention = clang_getFunctionTypeCallingConv(type);
+    if (convention != CXCallingConv_C)
+        result->convention = attributes_among(
+            take_string(clang_getTypeSpelling(clang_getCanonicalType(type))),
+            "ms_abi sysv_abi vectorcall regcall preserve_most preserve_all aarch64_vector_pcs");
     /* libclang calls f() variadic; C++ and C23 read it as f(void), and so do we. */
     result->variadic = clang_getCanonicalType(type).kind == CXType_FunctionProto &&
                        clang_isFunctionTypeVariadic(type);
@@ -71,13 +102,14 @@ static Type *unqualified_type(View *self, CXType type) {
         return view_type(self, clang_Type_getNamedType(type));
     case CXType_Pointer:
         result = type_new(TYPE_POINTER);
-        result->inner = view_type(self, clang_getPointeeType(type));
+        result->inner = inner_type(self, clang_getPointeeType(type));
         return result;
     case CXType_ConstantArray:
     case CXType_IncompleteArray:
     case CXType_VariableArray:
         result = type_new(TYPE_ARRAY);
-        result->inner = view_type(self, clang_getArrayElementType(type));
+        result->inner = inner_type(self, clang_getArrayElementType(type));
+        result->kind = result->inner->kind == TYPE_VOID ? TYPE_POINTER : TYPE_ARRAY;
         result->size = clang_getArraySize(type);
         return result;
     case CXType_FunctionProto:
@@ -275,6 +307,7 @@ static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
             self->misaligned = MIN(self->misaligned, offset & -offset);
     }
     g_ptr_array_add(self->record->members, field);
+    g_hash_table_add(self->view->model->field_names, (char *)field->name);
     return CXVisit_Continue;
 }
 
@@ -288,6 +321,9 @@ static void complete_record(View *self, CXCursor cursor) {
     clang_Type_visitFields(type, read_field, &fields);
     /* libclang does not show #pragma pack, so it is inferred from its effects. */
     bool written = read_layout_attributes(cursor, &record->alignment, &record->packed);
+    if (written)
+        record->attributes =
+            attributes_among(print_cursor(cursor, false), "ms_struct transparent_union");
     bool squeezed = fields.misaligned < G_MAXINT || record->actual_alignment < fields.widest;
     if (!record->packed && clang_Cursor_hasAttrs(cursor) && (!written || squeezed))
         record->pack = (int)MIN(MIN(record->actual_alignment, fields.misaligned), 16);

@@ -139,6 +139,15 @@ test_cmake_kernels() {
     has log "Generating scale.h"
     lacks log "Generating cuda_dyn.h"
     has "out dir/scale.cuda_dyn/scale.h" "unsigned int count"
+
+    sed -i 's/LIBS cuda/& USED_BY launch.c/' "my projects/cmake_kernels/CMakeLists.txt"
+    rm -r "out dir"
+    configure cmake_kernels -G Ninja -DCUDA_DYN_TOOLKIT="$TOOLKIT"
+    build
+    equal "$(without_driver "out dir/app" 2>errors)" "status 303"
+    lacks "out dir/cuda.cuda_dyn/cuda_dyn.c" cuGraphCreate
+    build >log
+    has log "no work to do"
 }
 
 test_cmake_for_windows() {

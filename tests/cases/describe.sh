@@ -42,6 +42,10 @@ int main(void) {
     odd_point point = odd_mirror((odd_point){3, 4});
     odd_print(stdout, "%s %g %g %d %d %d\n", buffer, point.x, odd_length(point), odd_labelled(1),
               odd_start("x"), CUDA_DYN_HAS(odd_labelled));
+#ifdef ODD_EMPTY /* not in a standalone header */
+    if (odd_old(20, 22) != 42)
+        puts("odd_old lost its arguments");
+#endif
 }
 END
     local flags
@@ -80,6 +84,7 @@ test_mistakes_name_the_file_the_key_and_the_fix() {
     mistaken '2a needs = nothing' '[library] needs' "'nothing'"
     mistaken '/^type/a except = odd_a odd_b' '[status] except' 'put commas'
     mistaken 's/= odd$/=\xc2\xa0odd/' 'wrong.ini:2: error:' 'no-break space'
+    mistaken 's/{major}/3 # the soname/' '[linux] file' 'or a comment'
     mistaken '2a format = 2' '[library] format' 'Upgrade cuda-dyn'
     mistaken '2a nonsense' 'wrong.ini:3: error:' 'key = value'
     mistaken '/^type/a text-functions = odd_mirror' '[status] text-functions' 'no known shape'
@@ -101,14 +106,14 @@ test_users_text_stays_text() {
     # shellcheck disable=SC2016
     local text='Run "C:\new\%s" */ ??/ $(x) é @name@'
     { sed '2q' "$FIXTURES/odd.ini"; echo "install = $text"; echo "title = $text"; sed '1,2d' "$FIXTURES/odd.ini"; } |
-        sed 's/^file = lib/file = "%n /' >odd.ini
+        sed 's/^file = lib/file = %n /' >odd.ini
     "$CUDA_DYN" generate --standalone --describe odd.ini -I "$FIXTURES" 2>/dev/null
     echo '#include "cuda_dyn.h"
         int main(void) { return puts(cuda_dyn_load_error(CUDA_DYN_ODD)) < 0; }' >use.c
     cc -std=c99 -Wall -Werror use.c cuda_dyn.c -o use
     ./use >output
     equal "$(grep -cF "$text" output)" 2
-    has output '"%n odd.so.3'
+    has output '%n odd.so.3'
 }
 
 test_built_in_descriptions_are_valid_as_a_users() {

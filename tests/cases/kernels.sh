@@ -131,6 +131,14 @@ test_sizes_are_checked() {
     need_nvcc
     printf 'struct S { char c[__CUDA_ARCH__]; };\n__global__ void k(S s) {}\n' >varies.cu
     refuses 'take 900 bytes on one architecture and 750 on another' kernels varies.cu --arch 75
+    printf '#if __CUDA_ARCH__ >= 800\n#define T float\n#else\n#define T int\n#endif\nextern "C" __global__ void k(T x) {}\n' >kind.cu
+    refuses 'an integer on one architecture and floating on another' kernels kind.cu --arch 75,90
+    printf 'typedef struct {\ndouble d;\n#ifdef EXTRA\nint extra;\n#endif\nint n;\n} S;\n' >shared.h
+    printf '#include "shared.h"\n__global__ void k(S s) {}\n' >shared.cu
+    kernels shared.cu --arch compute_75 -DEXTRA --name set
+    generate --libs cuda --standalone
+    cc -DEXTRA -fsyntax-only set.h
+    refuses must_have_its_layout cc -fsyntax-only set.h
     # An nvcc that makes the int wider than libclang takes it to be.
     mkdir -p skewed/bin
     cat >skewed/bin/nvcc <<END
@@ -147,7 +155,7 @@ END
     kernels real.cu -DREAL=double
     generate --libs cuda --standalone -o .
     cc -c kernels.c -DREAL=double
-    refuses real_must_have_its_size_on_the_device cc -c kernels.c
+    refuses real_must_have_its_layout_on_the_device cc -c kernels.c
 }
 
 # shellcheck disable=SC2016

@@ -159,7 +159,8 @@ test_header_compiles_before_and_after_system_headers() {
 test_mixing_with_vendor_headers_works_or_stops_at_once() {
     standalone_pair
     local header
-    for header in cuda.h cuda_runtime.h cuda_runtime_api.h cublas_v2.h cublasLt.h cudnn.h nvrtc.h; do
+    for header in cuda.h cuda_runtime.h cuda_runtime_api.h cublas_v2.h cublasLt.h cudnn.h nvrtc.h \
+        cudaTypedefs.h cudaGL.h cuda_gl_interop.h cuda_profiler_api.h curand.h; do
         printf '#include <%s>\n#include "cuda_dyn.h"\nint f(void) { return cuInit_checked(0); }\n' \
             "$header" >first.c
         cc -Wall -Werror -I"$PAIR" "${CUDA_FLAGS[@]}" -fsyntax-only first.c

@@ -36,7 +36,8 @@ test_exclude_wins() {
 }
 
 test_pattern_without_a_match_suggests_the_nearest() {
-    refuses "--only 'cuMemAloc' matches no function. Did you mean 'cuMemAlloc'?" generate --only cuMemAloc
+    refuses "--only 'cuMemAloc' matches no function of cuda. Did you mean 'cuMemAlloc'?" generate --libs cuda --only cuMemAloc
+    refuses 'Repeat the option' generate --libs cuda --only cuMemAlloc,cuInit
     refuses "Did you mean 'cuInit'?" generate --libs cuda --exclude 'cuinit*'
     refuses 'no function is left' generate --libs cuda --exclude '*'
 }

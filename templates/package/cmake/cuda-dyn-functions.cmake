@@ -82,6 +82,7 @@ function(_cuda_dyn_add_target name stem kind command options depends)
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cuda-dyn-stamp.cmake"
     DEPENDS "${program}" ${depends}
     DEPFILE "${output}/stamp.d"
+    COMMAND_EXPAND_LISTS
     COMMENT "Generating ${stem}.h and ${stem}.c for ${name}"
     VERBATIM)
   add_custom_target(${name}_generate DEPENDS "${output}/stamp")
@@ -153,6 +154,8 @@ function(cuda_dyn_add_library name)
     list(APPEND options --standalone)
     set(toolkit_include_dirs "")
   endif()
+  # cuda_dyn_add_kernels fills this, so that a subset holds what its launchers call.
+  list(APPEND options "$<TARGET_PROPERTY:${name}_generate,CUDA_DYN_MORE_OPTIONS>")
   set(kind INTERFACE)
   if(arg_SHARED)
     set(kind SHARED)
@@ -162,6 +165,9 @@ function(cuda_dyn_add_library name)
   set(objects ${name}_objects)
   set_target_properties(${objects} PROPERTIES
                         CUDA_DYN_PREFIX "${arg_PREFIX}" CUDA_DYN_TOOLKIT "${toolkit}")
+  if(arg_ONLY OR arg_USED_BY)
+    set_property(TARGET ${objects} PROPERTY CUDA_DYN_SUBSET ON)
+  endif()
   foreach(folder IN LISTS arg_INCLUDE_DIRS)
     list(REMOVE_ITEM toolkit_include_dirs "${folder}")
     target_include_directories(${objects} PUBLIC "$<BUILD_INTERFACE:${folder}>")
@@ -202,6 +208,13 @@ function(cuda_dyn_add_kernels name)
   list(APPEND options -- ${arg_NVCC_OPTIONS})
   _cuda_dyn_add_target(${name} ${arg_NAME} INTERFACE kernels "${options}" "")
   target_link_libraries(${name}_objects PUBLIC ${arg_LOADER})
+  get_target_property(subset ${arg_LOADER}_objects CUDA_DYN_SUBSET)
+  if(subset)
+    set(stem "${CMAKE_CURRENT_BINARY_DIR}/${name}.cuda_dyn/${arg_NAME}")
+    set_property(TARGET ${arg_LOADER}_generate APPEND PROPERTY CUDA_DYN_MORE_OPTIONS
+                 "--used-by=${stem}.h" "--used-by=${stem}.c")
+    add_dependencies(${arg_LOADER}_generate ${name}_generate)
+  endif()
   # The header may include those that the kernels' types come from.
   target_include_directories(${name}_objects PUBLIC "$<BUILD_INTERFACE:${arg_INCLUDE_DIRS}>")
   target_compile_definitions(${name}_objects PUBLIC ${arg_DEFINES})
