@@ -9,8 +9,9 @@
 #include "select.h"
 
 typedef struct {
-    char *folder, *toolkit, *other_toolkit, *libs, *depfile, *prefix;
-    char **include_dirs, **defines, **only, **exclude, **used_by, **ignored_macros, **descriptions;
+    char *folder, *toolkit, *libs, *depfile, *prefix;
+    char **other_toolkits, **include_dirs, **defines, **only, **exclude, **used_by,
+        **ignored_macros, **descriptions;
     gboolean standalone, check, verbose;
 } Options;
 
@@ -32,7 +33,7 @@ static const char *parse_options(char **arguments, Options *o) {
          "With --standalone, leave these macros out", "GLOB"},
         {"describe", 0, 0, many, &o->descriptions, "Bind the library that FILE describes", "FILE"},
         {"prefix", 0, 0, one, &o->prefix, "Name the loader NAME_dyn (default: cuda)", "NAME"},
-        {"also-toolkit", 0, 0, one, &o->other_toolkit,
+        {"also-toolkit", 0, 0, many, &o->other_toolkits,
          "Accept this toolkit's libraries where the ABI agrees", "DIR"},
         {"depfile", 0, 0, one, &o->depfile, "Write the inputs as a make rule", "FILE"},
         {"check", 0, 0, flag, &o->check, "Write nothing; exit with 1 if the output is out of date",
@@ -47,6 +48,8 @@ static const char *parse_options(char **arguments, Options *o) {
              (char *)operands->pdata[0], (char *)operands->pdata[1]);
     if (operands->len > 0 && o->libs)
         fail("--libs does not go with a HEADER, whose includes decide the libraries. Drop one.");
+    if (o->other_toolkits && o->other_toolkits[1])
+        fail("--also-toolkit takes one toolkit. Name the oldest that you want to accept.");
     if (o->folder && !*o->folder)
         fail("-o is empty. Name a folder.");
     if (o->ignored_macros && !o->standalone)
@@ -123,7 +126,7 @@ static int run(char **arguments) {
                              .defines = array_of(options.defines),
                              .restating = options.standalone};
     Toolkit *toolkit = toolkit_find(options.toolkit);
-    Toolkit *other_toolkit = options.other_toolkit ? toolkit_find(options.other_toolkit) : NULL;
+    Toolkit *other_toolkit = options.other_toolkits ? toolkit_find(*options.other_toolkits) : NULL;
     Model *model = survey(&request, toolkit);
     Selection selection = {array_of(options.only), array_of(options.exclude),
                            array_of(options.used_by), options.prefix, options.standalone};

@@ -182,7 +182,7 @@ struct Library {
 };
 
 /* Parts of the runtime that --used-by leaves out if no input calls them. */
-enum { PART_STEER = 1, PART_REPORT = 2, PART_OVERRIDE = 4 };
+enum { PART_STEER = 1, PART_REPORT = 2, PART_OVERRIDE = 4, PART_HANDLER = 8 };
 
 typedef struct {
     GPtrArray *libraries; /* one for each description */

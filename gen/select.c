@@ -143,7 +143,8 @@ static void keep_loader_parts(Model *model, const Uses *uses, const char *prefix
     model->unused_parts &=
         ~((mentions(uses, prefix, "add_folder retry use_handle use_lookup") ? PART_STEER : 0) |
           (mentions(uses, prefix, "report path") ? PART_REPORT : 0) |
-          (mentions(uses, prefix, "override override_") ? PART_OVERRIDE : 0));
+          (mentions(uses, prefix, "override override_") ? PART_OVERRIDE : 0) |
+          (mentions(uses, prefix, "set_error_handler exit_on_error") ? PART_HANDLER : 0));
     bool has_wrappers = false;
     EACH(const char, name, uses->names)
         has_wrappers |= uses->from_source && g_str_has_suffix(name, "_checked");
@@ -222,7 +223,7 @@ static void drop_inline_without_callees(const Model *model, bool restating) {
 
 void select_functions(Model *model, const Selection *selection) {
     bool by_use_alone = selection->used_by->len > 0 && selection->only->len == 0;
-    model->unused_parts = by_use_alone ? PART_STEER | PART_REPORT | PART_OVERRIDE : 0;
+    model->unused_parts = by_use_alone ? ~0U : 0;
     EACH(Library, library, model->libraries) {
         library->has_functions = true;
         library->checked = !by_use_alone;
@@ -258,9 +259,9 @@ void select_report_unbound(const Model *model) {
     EACH(Header, header, model->headers)
         if (header->wanted && header->library && !header->library->about->built_in &&
             strstr(header->text, "scalar_storage_order"))
-            notice(
-                "%s uses scalar_storage_order, which libclang does not see: a standalone header would have the machine's byte order",
-                header->path);
+            notice("%s uses scalar_storage_order, which libclang does not see: a "
+                   "standalone header would have the machine's byte order",
+                   header->path);
     GHashTable *strangers = pool_pointers();
     EACH(Unbound, unbound, model->unbound) {
         const Decl *decl = unbound->decl;
@@ -276,9 +277,9 @@ void select_report_unbound(const Model *model) {
         if (decl->chosen && decl->symbol && decl->unprototyped)
             g_ptr_array_add(unprototyped, (char *)decl->name);
     if (unprototyped->len > 0)
-        notice(
-            "declared without a prototype, so arguments pass only under GCC and Clang on x86-64 and AArch64, and not with --standalone: %s",
-            array_join(unprototyped, ", "));
+        notice("declared without a prototype, so arguments pass only under GCC and Clang on "
+               "x86-64 and AArch64, and not with --standalone: %s",
+               array_join(unprototyped, ", "));
     EACH(Decl, decl, model->decls)
         if (decl->chosen && decl->symbol && decl->type->variadic)
             g_ptr_array_add(variadic, (char *)decl->name);

@@ -122,11 +122,12 @@ static int cuda_dyn_is_complete(struct cuda_dyn_candidate *self) {
     const char *facts = self->search->facts;
     CUDA_DYN_EACH_FACT(name, facts, "part") {
         char *resident = self->source == CUDA_DYN_RESIDENT ? cuda_dyn_os_resident(name) : NULL;
-        int present = resident || cuda_dyn_beside(self, name);
+        int present =
+            resident || (cuda_dyn_beside(self, name) && !cuda_dyn_os_is_cut_short(self->found));
         free(resident);
         if (!present)
-            return cuda_dyn_pass_over(self->search, self->path, "incomplete: %s is not beside it",
-                                      name);
+            return cuda_dyn_pass_over(self->search, self->path, "incomplete: %s is %s", name,
+                                      self->found ? "cut short" : "not beside it");
         if (self->found && !cuda_dyn_stays_unmixed(self, name, self->found))
             return 0;
     }
@@ -144,6 +145,7 @@ static int cuda_dyn_preload(void *context, const char *path) {
     return cuda_dyn_exists(NULL, path) && !cuda_dyn_hold(self, path);
 }
 
+/* For a bare name there is no installation yet, and only the needs that the user named count. */
 static int cuda_dyn_load_needs(struct cuda_dyn_candidate *self) {
     CUDA_DYN_EACH_FACT(name, self->search->facts, "needs") {
         char *named = cuda_dyn_named_for(name), *resident = cuda_dyn_os_resident(name);
@@ -151,7 +153,7 @@ static int cuda_dyn_load_needs(struct cuda_dyn_candidate *self) {
         if (named)
             loaded = cuda_dyn_is_usable(self->search, cuda_dyn_variable_for(name), named) &&
                      (resident || cuda_dyn_hold(self, named));
-        else if (cuda_dyn_beside(self, name))
+        else if (cuda_dyn_os_is_absolute(self->path) && cuda_dyn_beside(self, name))
             loaded = resident ? cuda_dyn_stays_unmixed(self, name, self->found)
                               : cuda_dyn_hold(self, self->found) != NULL;
         free(named);
@@ -237,44 +239,50 @@ static void *cuda_dyn_load_candidate(struct cuda_dyn_candidate *self) {
 
 #endif
 
-static int cuda_dyn_try_file(struct cuda_dyn_search *search, const char *path,
-                             enum cuda_dyn_source source) {
+/* The OS loader picks the file, which is then judged like any other. */
+static int cuda_dyn_ask_loader(struct cuda_dyn_candidate *self) {
+#ifndef CUDA_DYN_NO_COMPANIONS
+    if (!self->search->helper && !cuda_dyn_load_needs(self))
+        return 0;
+#endif
+    char *why = NULL;
+    void *handle = cuda_dyn_os_open(self->path, &why);
+    char *chosen = handle ? cuda_dyn_os_path_of(handle) : NULL;
+    int found = chosen ? cuda_dyn_is_usable(self->search, self->path, chosen) &&
+                             cuda_dyn_try(self->search, chosen, CUDA_DYN_BY_LOADER)
+                       : cuda_dyn_pass_over(self->search, self->path,
+                                            "from the system's loader: %s", why ? why : "");
+    if (handle && !found)
+        cuda_dyn_os_close(handle);
+    free(chosen);
+    free(why);
+    return found;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path,
+                                  enum cuda_dyn_source source) {
     struct cuda_dyn_candidate self;
     memset(&self, 0, sizeof self);
     self.search = search;
     self.path = path;
     self.source = source;
     void *handle = NULL;
-    if (cuda_dyn_fact(search->facts, "cuda") && cuda_dyn_lies_in_stubs(path))
+    if (source == CUDA_DYN_BY_LOADER && !cuda_dyn_os_is_absolute(path))
+        cuda_dyn_ask_loader(&self);
+    else if (cuda_dyn_fact(search->facts, "cuda") && cuda_dyn_lies_in_stubs(path))
         cuda_dyn_turn_down_stub(&self);
     else if (source != CUDA_DYN_RESIDENT && !cuda_dyn_exists(NULL, path))
         handle = cuda_dyn_hold(&self, path); /* fails, and gives the system's own words */
     else
         handle = cuda_dyn_load_candidate(&self);
     free(self.found);
-    search->path = handle ? cuda_dyn_join(path, "", "") : NULL;
-    search->handle = search->path ? handle : NULL;
+    if (handle) {
+        search->path = cuda_dyn_join(path, "", "");
+        search->handle = search->path ? handle : NULL;
+    }
     /* Nothing of a rejected file has been handed out. A stub that stayed loaded would answer to
      * the driver's name when another library opens that. */
     while (!search->handle && self.held_count > 0)
         cuda_dyn_os_close(self.held[--self.held_count]);
     return search->handle != NULL;
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path,
-                                  enum cuda_dyn_source source) {
-    if (source != CUDA_DYN_BY_LOADER)
-        return cuda_dyn_try_file(search, path, source);
-    char *why = NULL;
-    void *handle = cuda_dyn_os_open(path, &why);
-    char *chosen = handle ? cuda_dyn_os_path_of(handle) : NULL;
-    int found =
-        chosen
-            ? cuda_dyn_is_usable(search, path, chosen) && cuda_dyn_try_file(search, chosen, source)
-            : cuda_dyn_pass_over(search, path, "from the system's loader: %s", why ? why : "");
-    if (handle && !found)
-        cuda_dyn_os_close(handle);
-    free(chosen);
-    free(why);
-    return found;
 }

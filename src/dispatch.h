@@ -34,6 +34,7 @@ static CUDA_DYN_UNUSED void
 static CUDA_DYN_UNUSED void *cuda_dyn_overrides;
 static CUDA_DYN_UNUSED void *cuda_dyn_override_epoch;
 static CUDA_DYN_UNUSED void *cuda_dyn_bound_slots;
+static CUDA_DYN_UNUSED void *cuda_dyn_handler;
 /* The entry of this thread's last call that found no function, until that is reported. */
 static CUDA_DYN_UNUSED CUDA_DYN_THREAD const char *cuda_dyn_last_missing;
 

@@ -26,7 +26,25 @@ CUDA_DYN_PRIVATE int cuda_dyn_may_use(const char *facts, int toolkit, int settle
     return !settled || settled == wanted;
 }
 
+static int cuda_dyn_is_resident(const char *facts) {
+    const char *file = facts ? cuda_dyn_fact(facts, "file") : NULL;
+    char *path = file ? cuda_dyn_os_resident(file) : NULL;
+    int resident = path != NULL;
+    free(path);
+    return resident;
+}
+
+/* A host program that has loaded the other toolkit's libraries has settled it already. */
+static void cuda_dyn_follow_host(void) {
+    for (int index = 0; index < CUDA_DYN_COUNT && !CUDA_DYN_GET(&cuda_dyn_toolkit); index++)
+        if (cuda_dyn_is_resident(cuda_dyn_facts(index, 1)) &&
+            !cuda_dyn_is_resident(cuda_dyn_facts(index, 0)))
+            cuda_dyn_may_use(cuda_dyn_facts(index, 1), 1, 1);
+}
+
 static void cuda_dyn_search_toolkits(int index, struct cuda_dyn_loaded *result) {
+    if (CUDA_DYN_TOOLKITS > 1 && !cuda_dyn_os_unavailable())
+        cuda_dyn_follow_host();
     const struct cuda_dyn_folders *added =
         (const struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_added_folders);
     for (int toolkit = 0; toolkit < CUDA_DYN_TOOLKITS && !result->lookup; toolkit++) {

@@ -7,9 +7,14 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#if defined(__GLIBC__) && !defined(__USE_GNU)
+#error "A header was included ahead of cuda_dyn.c, as a precompiled one is. Add -D_GNU_SOURCE."
+#endif
 
 #if defined(__aarch64__)
 #define CUDA_DYN_MULTIARCH "aarch64-linux-gnu"
@@ -35,7 +40,9 @@ void cuda_dyn_tsan_pause(const char *file, int line) __asm__("AnnotateIgnoreRead
 void cuda_dyn_tsan_resume(const char *file, int line) __asm__("AnnotateIgnoreReadsEnd");
 #endif
 
-CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change) {
+/* A thread that was cancelled in a search would leave it counted for good. */
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
+    pthread_setcancelstate(change > 0 ? PTHREAD_CANCEL_DISABLE : *cancel_state, cancel_state);
 #ifdef __SANITIZE_THREAD__
     /* GCC's cannot see the lock that orders ld.so's records of libraries. */
     (change > 0 ? cuda_dyn_tsan_pause : cuda_dyn_tsan_resume)(__FILE__, __LINE__);
@@ -44,12 +51,22 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change) {
     __atomic_add_fetch(&cuda_dyn_searches, change, __ATOMIC_SEQ_CST);
 }
 
-CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
+/* What dlinfo takes for the module that holds this code. NULL in a static program. */
+static void *cuda_dyn_own_module(void) {
     Dl_info info;
+#ifdef __GLIBC__
+    void *module = NULL;
+    return dladdr1(&cuda_dyn_in_this_module, &info, &module, RTLD_DL_LINKMAP) ? module : NULL;
+#else
+    return dladdr(&cuda_dyn_in_this_module, &info) ? dlopen(NULL, RTLD_LAZY) : NULL;
+#endif
+}
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
     /* Such a child inherits a half-loaded library, and glibc aborts at its next dlopen. */
     if (CUDA_DYN_GET(&cuda_dyn_searches) && CUDA_DYN_GET(&cuda_dyn_searching_process) != getpid())
         return "after a fork during loading; load before forking";
-    return dladdr(&cuda_dyn_in_this_module, &info) ? NULL : "in a statically linked program";
+    return cuda_dyn_own_module() ? NULL : "in a statically linked program";
 }
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name) {
@@ -177,34 +194,46 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name) {
     return path;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted) {
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_cut_short(const char *path) {
+    return cuda_dyn_hazard(path) == cuda_dyn_cut_short;
+}
+
+/* Visits each place, but for the cache, where the OS loader looks when `module` opens `name`. */
+static int cuda_dyn_walk_loader_path(void *module, const char *name, cuda_dyn_visit visit,
+                                     void *context) {
+    int done = 0;
 #ifdef __GLIBC__
     Dl_serinfo measure, *list = NULL;
-    char *first = NULL;
-    if (dlinfo(handle, RTLD_DI_SERINFOSIZE, &measure) == 0)
-        list = (Dl_serinfo *)malloc(measure.dls_size + sizeof measure);
+    if (dlinfo(module, RTLD_DI_SERINFOSIZE, &measure) == 0)
+        list = (Dl_serinfo *)calloc(1, measure.dls_size + sizeof measure);
     if (list) {
         *list = measure;
         const Dl_serpath *folders = list->dls_serpath;
-        for (unsigned i = 0, count = dlinfo(handle, RTLD_DI_SERINFO, list) ? 0 : list->dls_cnt;
-             i < count && !first; i++) {
-            char *path = cuda_dyn_join(folders[i].dls_name, "/", name);
-            first = path ? realpath(path, NULL) : NULL;
-            free(path);
-        }
+        for (unsigned i = 0, count = dlinfo(module, RTLD_DI_SERINFO, list) ? 0 : list->dls_cnt;
+             i < count && !done; i++)
+            done = cuda_dyn_walk(folders[i].dls_name, name, visit, context);
     }
-    char *real = wanted ? realpath(wanted, NULL) : NULL;
-    /* The cache cannot be listed, but RTLD_NOLOAD sets no error for a file that it knows. */
+    free(list);
+#else
+    (void)module, (void)name, (void)visit, (void)context;
+#endif
+    return done;
+}
+
+static CUDA_DYN_UNUSED int cuda_dyn_keep_real(void *real, const char *path) {
+    return (*(char **)real = realpath(path, NULL)) != NULL;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted) {
+    char *first = NULL, *real = wanted ? realpath(wanted, NULL) : NULL;
+    cuda_dyn_walk_loader_path(handle, name, cuda_dyn_keep_real, &first);
+    /* The cache cannot be listed, but glibc's RTLD_NOLOAD sets no error for a file that it knows.
+     */
     int finds = wanted ? first && real && strcmp(first, real) == 0
                        : first || (!dlopen(name, RTLD_LAZY | RTLD_NOLOAD) && !dlerror());
     free(real);
     free(first);
-    free(list);
     return finds;
-#else
-    (void)handle, (void)name, (void)wanted;
-    return 0;
-#endif
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
@@ -217,17 +246,31 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
             : "lib\0");
 }
 
-/* LD_LIBRARY_PATH is walked here, since dlopen stops at the first file, usable or not. */
+static int cuda_dyn_is_trap(void *search, const char *path) {
+    return cuda_dyn_os_is_cut_short(path) &&
+           !cuda_dyn_pass_over((struct cuda_dyn_search *)search, path, "%s", cuda_dyn_cut_short);
+}
+
+/* LD_LIBRARY_PATH is walked here, since dlopen stops at the first file, usable or not. dlopen is
+ * left out if it could run into a damaged copy of the library, or of one that the library needs. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search) {
-    size_t earlier = search->tried ? strlen(search->tried) : 0;
     if (cuda_dyn_try_list(search, "LD_LIBRARY_PATH", ":;"))
         return 1;
-    if (search->tried && strstr(search->tried + earlier, cuda_dyn_cut_short))
-        return 0;
     if (search->loader_unsafe)
         return cuda_dyn_pass_over(search, "the system's loader",
                                   "skipped, as LD_LIBRARY_PATH may lead into the working folder");
-    return cuda_dyn_try(search, search->file, CUDA_DYN_BY_LOADER);
+    void *module = cuda_dyn_own_module();
+#ifndef __GLIBC__
+    if (search->tried && strstr(search->tried, cuda_dyn_cut_short))
+        return 0;
+#endif
+#ifndef CUDA_DYN_NO_COMPANIONS
+    CUDA_DYN_EACH_FACT(name, search->facts, "needs")
+        if (cuda_dyn_walk_loader_path(module, name, cuda_dyn_is_trap, search))
+            return 0;
+#endif
+    return !cuda_dyn_walk_loader_path(module, search->file, cuda_dyn_is_trap, search) &&
+           cuda_dyn_try(search, search->file, CUDA_DYN_BY_LOADER);
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_os_try_prefix(struct cuda_dyn_search *search, const char *variable) {

@@ -40,9 +40,11 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
     return "";
 }
 
-CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change) {
-    (void)change;
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
+    (void)change, (void)cancel_state;
 }
+
+CUDA_DYN_NOTHING(int, is_cut_short, (const char *a), (void)a)
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {
     (void)handle;

@@ -91,8 +91,14 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
     return NULL;
 }
 
-CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change) {
-    (void)change;
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
+    (void)change, (void)cancel_state;
+}
+
+/* Windows turns such a file down by itself. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_cut_short(const char *path) {
+    (void)path;
+    return 0;
 }
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name) {

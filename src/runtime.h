@@ -42,6 +42,7 @@ struct cuda_dyn_search {
     int helper;           /* `file` is one that the library opens later, not the library */
     char *tried;          /* a line for each file that was passed over */
     char *seen;           /* the real folders that were looked into */
+    int named;            /* the user named the one file to load */
     int terse;            /* leave folders that do not exist out of `tried` */
     int loader_unsafe;    /* the OS loader would take the file from the working folder */
     void *handle;         /* the result, with its path */
@@ -125,8 +126,9 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_restore_errno(struct cuda_dyn_errno saved);
 
 /* Why this program can load no library at all, or NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void);
-/* Counts a search that begins (1) or ends (-1). */
-CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change);
+/* Counts a search that begins (1) or ends (-1). `cancel_state` is kept between the two. */
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state);
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_cut_short(const char *path);
 /* NULL if the variable is unset or empty, or the program runs with raised privileges. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name);
 CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path);

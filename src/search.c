@@ -161,9 +161,11 @@ CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search, cons
 CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
     if (cuda_dyn_os_unavailable())
         return 0;
-    cuda_dyn_os_count_search(1);
+    int cancel_state = 0;
+    cuda_dyn_os_count_search(1, &cancel_state);
     char *named = cuda_dyn_os_getenv(search->variable);
     int found;
+    search->named = named != NULL;
     if (named)
         found = (cuda_dyn_is_usable(search, search->variable, named) &&
                  cuda_dyn_try(search, named, CUDA_DYN_NAMED)) ||
@@ -171,7 +173,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
     else
         found = search->file && cuda_dyn_try_everywhere(search);
     free(named);
-    cuda_dyn_os_count_search(-1);
+    cuda_dyn_os_count_search(-1, &cancel_state);
     if (found)
         cuda_dyn_log(search->path, "loaded");
     return found;
@@ -187,10 +189,11 @@ CUDA_DYN_PRIVATE char *cuda_dyn_explain(const struct cuda_dyn_search *search) {
     else
         cuda_dyn_append(&text,
                         "cannot load %s (%s); tried:%s\n%s\nIf it is installed, set %s to the "
-                        "file's absolute path, or add its folder to CUDA_DYN_PATH.",
+                        "file's absolute path, or %s.",
                         title, search->file ? search->file : search->variable,
                         search->tried ? search->tried : "", cuda_dyn_fact(search->facts, "remedy"),
-                        search->variable);
+                        search->variable,
+                        search->named ? "unset it" : "add its folder to CUDA_DYN_PATH");
     return text;
 }
 

@@ -212,6 +212,17 @@ static const char *declared_if(const Decl *function) {
                                                : included;
 }
 
+/* Older headers may lack a function, which then cannot be declared again. "" if that is not known.
+ */
+static const char *recent_enough(const Model *model, const Library *library) {
+    const char *macro = library_version_macro(library);
+    int64_t value = 0;
+    macro = macro ? replace_all(macro, "MAJOR", "MINOR") : NULL;
+    return macro && macro_find(model->macros_by_name, macro) && evaluate(model, macro, &value)
+               ? pool_printf(" && (!defined(%s) || %s >= %d)", macro, macro, (int)value)
+               : "";
+}
+
 /* An exported function is declared again with the attribute. An inline one cannot be, so a macro
  * passes its result through a function that has it. */
 static char *must_use_declarations(const Emission *emission) {
@@ -223,7 +234,8 @@ static char *must_use_declarations(const Emission *emission) {
             (decl->body && decl->visibility != SEEN_IN_C))
             continue;
         if (!last || last->header != decl->header || last->visibility != decl->visibility)
-            append(out, last ? "#endif\n" : "", "#if ", declared_if(decl), "\n", NULL);
+            append(out, last ? "#endif\n" : "", "#if ", declared_if(decl),
+                   recent_enough(model, library_of(decl)), "\n", NULL);
         last = decl;
         bool renamed = g_hash_table_contains(model->renames_by_name, decl->name);
         if (renamed)

@@ -8,12 +8,13 @@
 static char *runtime_for(const Model *model, bool has_statuses) {
     return template_fold(pool_printf(
         "src/runtime.h src/dispatch.h src/text.c src/walk.c src/search.c src/candidate.c "
-        "src/version.c src/load.c src/bind.c src/errors.c%s%s%s%s src/trace.c src/os_posix.c "
+        "src/version.c src/load.c src/bind.c src/errors.c%s%s%s%s%s src/trace.c src/os_posix.c "
         "src/os_linux.c src/os_windows.c src/os_none.c",
         has_statuses ? " src/check.c src/strings.c" : "",
         model->unused_parts & PART_STEER ? "" : " src/steer.c",
         model->unused_parts & PART_REPORT ? "" : " src/report.c",
-        model->unused_parts & PART_OVERRIDE ? "" : " src/override.c"));
+        model->unused_parts & PART_OVERRIDE ? "" : " src/override.c",
+        model->unused_parts & PART_HANDLER ? "" : " src/handler.c"));
 }
 
 static void append_facts(GString *out, GPtrArray *facts) {

@@ -22,7 +22,7 @@ test_zlib_and_sqlite_share_a_program() {
         [ "$flags" != --standalone: ] || { cc -M zlib_dyn.h sqlite_dyn.h >used && lacks used zlib.h zconf.h sqlite3.h; }
     done
     ZLIB_DYN_ZLIB_LIBRARY=/absent ./both >output 2>&1
-    has output 'zlib: cannot load zlib (libz.so.1)' 'Install zlib' ZLIB_DYN_PATH 'sqlite: loaded'
+    has output 'zlib: cannot load zlib (libz.so.1)' 'Install zlib' ZLIB_DYN_ZLIB_LIBRARY 'sqlite: loaded'
 }
 
 test_awkward_functions_work() {

@@ -155,3 +155,46 @@ test_gemm_example_falls_back_to_the_cpu() {
     done | awk '{ sum += $1 } END { print sum }')"
     has errors "cudaMalloc(&device_a, sizeof a) failed: cudaErrorSharedObjectInitFailed" absent.so
 }
+
+# Prints the cuBLASLt files that are mapped once cuBLAS is loaded, or why it is not.
+build_cublas_loader() {
+    need_library libcublas.so.13
+    default_pair
+    cat >load.c <<'END'
+#include "cuda_dyn.h"
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+    puts(cuda_dyn_load_error(CUDA_DYN_CUBLAS));
+    fflush(stdout);
+    return system("grep -o '/.*libcublasLt.*' /proc/$PPID/maps | sort -u");
+}
+END
+    cc -I"$PAIR" "${CUDA_FLAGS[@]}" load.c "$PAIR/cuda_dyn.o" "$@" -o load
+}
+
+test_named_dependency_holds_when_the_os_loader_finds_the_library() {
+    build_cublas_loader -Wl,-rpath,"$TOOLKIT_LIB"
+    CUDA_DYN_CUBLASLT_LIBRARY=/absent/lt.so ./load >output
+    has output 'cannot load cuBLAS' /absent/lt.so
+    lacks output "$(realpath "$TOOLKIT_LIB/libcublasLt.so.13")"
+}
+
+test_files_that_are_cut_short_crash_nothing() {
+    mkdir cut
+    build_cublas_loader -Wl,-rpath,"$PWD/cut"
+    head -c 300000 "$TOOLKIT_LIB/libcublasLt.so.13" >cut/libcublasLt.so.13
+    CUDA_HOME=$TOOLKIT LD_LIBRARY_PATH=$PWD/cut ./load >output
+    equal "$(xargs <output)" "$(realpath "$TOOLKIT_LIB/libcublasLt.so.13")"
+    head -c 300000 "$TOOLKIT_LIB/libcublas.so.13" >cut/libcublas.so.13
+    rm cut/libcublasLt.so.13
+    CUDA_HOME=$TOOLKIT ./load >output
+    lacks output 'cannot load'
+
+    need_library libcudnn.so.9
+    ln -s "$TOOLKIT_LIB"/libcudnn*.so.9 cut
+    rm cut/libcudnn_ops.so.9
+    head -c 300000 "$TOOLKIT_LIB/libcudnn_ops.so.9" >cut/libcudnn_ops.so.9
+    CUDA_DYN_CUDNN_LIBRARY=$PWD/cut/libcudnn.so.9 "$CUDA_DYN" doctor --toolkit "$TOOLKIT" >output || true
+    has output 'incomplete: libcudnn_ops.so.9 is cut short'
+}

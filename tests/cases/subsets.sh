@@ -106,6 +106,7 @@ int main(void) {
     cuda_dyn_add_folder("/absent", CUDA_DYN_ABSOLUTE);
     CUDA_DYN_OVERRIDE(cuInit, refuse);
     cuda_dyn_load(CUDA_DYN_NVRTC);
+    cuda_dyn_set_error_handler(NULL);
     cuda_dyn_report(stdout);
     return cuInit_checked(0) != CUDA_ERROR_NO_DEVICE;
 }

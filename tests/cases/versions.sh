@@ -58,7 +58,7 @@ test_another_minor_works_and_another_major_stops() {
     done
     "$CUDA_DYN" generate --toolkit "$(other_toolkit 13.2)"
     build_and_run "${CUDA_FLAGS[@]}"
-    cc -Wall -Werror -DCUDA_DYN_PORTABLE "${CUDA_FLAGS[@]}" -fsyntax-only cuda_dyn.c
+    cc -Wall -Werror -DCUDA_DYN_PORTABLE -DCUDA_DYN_MUST_USE "${CUDA_FLAGS[@]}" -fsyntax-only cuda_dyn.c use.c
 }
 
 test_diff_finds_the_known_changes() {
@@ -128,6 +128,8 @@ END
     equal "$(CUDA_DYN_CUDART_LIBRARY=$old/libcudart.so.12 ./use 2>errors)" '12090 0 302 302'
     has errors 'cudaMemAdvise is not called in' 'version 12.9' 'parameter 4' 'cudaGetDeviceProperties is not called'
     [ ! -e "$TOOLKIT_LIB/libcudart.so.13" ] || equal "$(CUDA_DYN_PATH=$old:$TOOLKIT_LIB ./use)" '13000 1 '
+    equal "$(LD_PRELOAD=$old/libcudart.so.12 CUDA_DYN_PATH=$TOOLKIT_LIB ./use 2>errors)" '12090 0 302 302'
+    refuses 'takes one' generate --also-toolkit "$old" --also-toolkit "$old"
     generate --libs cudart
     cc "${CUDA_FLAGS[@]}" use.c cuda_dyn.c -o use
     equal "$(CUDA_DYN_CUDART_LIBRARY=$old/libcudart.so.12 ./use 2>errors)" ''
