@@ -144,8 +144,6 @@ typedef struct {
     const char *line;
     Header *included;
     Macro *defined;
-    Header *header;
-    unsigned offset;
 } Directive;
 
 /* How a function that describes a status is called. */

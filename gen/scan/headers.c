@@ -119,16 +119,14 @@ static void add_directive(View *self, Directive directive) {
 }
 
 /* cuda_dyn.h lies elsewhere than HEADER, so a path that leads from HEADER is no use to it. */
-static void repeat_include(View *self, Header *header, const char *name, Header *parent,
-                           unsigned offset) {
+static void repeat_include(View *self, Header *header, const char *name) {
     const char *described =
         header->described ? description_header_at(header->library->about, header->path) : NULL;
     if (described)
         name = described;
     else if (g_path_is_absolute(name) || *name == '.')
         name = pool_take(g_path_get_basename(name));
-    add_directive(self,
-                  (Directive){pool_printf("#include <%s>", name), header, NULL, parent, offset});
+    add_directive(self, (Directive){pool_printf("#include <%s>", name), header, NULL});
 }
 
 static void read_include(View *self, CXCursor cursor) {
@@ -154,7 +152,7 @@ static void read_include(View *self, CXCursor cursor) {
     if (self->is_cxx)
         return;
     if (parent->users_own && !header->users_own)
-        repeat_include(self, header, name, parent, offset);
+        repeat_include(self, header, name);
     else if (!header->platform && !header->described &&
              (is_quoted(parent, offset) || lies_with(header, parent)))
         g_ptr_array_add(parent->siblings, header);
@@ -188,7 +186,7 @@ static void read_macro(View *self, CXCursor cursor) {
     if (!header->first_macro)
         header->first_macro = macro;
     if (!self->is_cxx && header->users_own)
-        add_directive(self, (Directive){NULL, NULL, macro, header, offset});
+        add_directive(self, (Directive){NULL, NULL, macro});
 }
 
 static bool is_skipped(const CXSourceRangeList *skipped, unsigned offset) {
@@ -248,7 +246,7 @@ void view_read_preprocessor(View *self, GArray *cursors) {
     Header *main_file = header_of(self, clang_getFile(self->unit, path), &fresh);
     main_file->is_synthetic |= self->main_is_synthetic;
     if (fresh && claim(self, main_file))
-        repeat_include(self, main_file, pool_take(g_path_get_basename(path)), main_file, 0);
+        repeat_include(self, main_file, pool_take(g_path_get_basename(path)));
     else if (fresh)
         main_file->users_own = true;
     for (guint i = 0; i < cursors->len; i++) {
