@@ -8,12 +8,22 @@ static void own_values(const GOptionEntry *option) {
             pool_own(*(char ***)option->arg_data, (GDestroyNotify)g_strfreev);
 }
 
+/* GLib wants a space between a short option and its value. */
+static bool has_joined_value(const char *word, const GOptionEntry *option) {
+    if (word[0] != '-' || !word[1] || !word[2])
+        return false;
+    for (; option && option->long_name; option++)
+        if (option->short_name == word[1])
+            return option->arg != G_OPTION_ARG_NONE;
+    return false;
+}
+
 GPtrArray *command_parse(const Command *command, char **arguments, const GOptionEntry *options,
                          GPtrArray *passed_on) {
     GPtrArray *words = g_ptr_array_new();
     for (; *arguments && !same(*arguments, "--"); arguments++) {
         const char *word = *arguments;
-        if (word[0] == '-' && word[1] && strchr("IDo", word[1]) && word[2]) {
+        if (has_joined_value(word, options)) {
             g_ptr_array_add(words, g_strndup(word, 2));
             word += 2;
         }

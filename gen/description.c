@@ -21,10 +21,10 @@ static const struct {
 
 static GPtrArray *split(const char *text, const char *separators) {
     GPtrArray *items = pool_array();
-    char **pieces = pool_own(g_strsplit_set(text, separators, -1), (GDestroyNotify)g_strfreev);
-    for (; *pieces; pieces++)
-        if (*g_strstrip(*pieces))
-            g_ptr_array_add(items, *pieces);
+    GPtrArray *pieces = array_split(text, separators);
+    EACH(char, piece, pieces)
+        if (*g_strstrip(piece))
+            g_ptr_array_add(items, piece);
     return items;
 }
 

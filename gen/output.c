@@ -68,14 +68,14 @@ static const char *follow_links(const char *path) {
             fail("cannot write %s: its symbolic links lead nowhere. Remove it.", path);
         path = g_path_is_absolute(target)
                    ? target
-                   : pool_take(g_build_filename(pool_take(g_path_get_dirname(path)), target, NULL));
+                   : pool_take(g_build_filename(folder_of(path), target, NULL));
     }
     return path;
 }
 
 /* Writes the contents beside `target`. Returns 0, or the errno of what failed. */
 static int stage(const Output *output, const char *target, GPtrArray *staged) {
-    if (g_mkdir_with_parents(pool_take(g_path_get_dirname(target)), 0777) != 0)
+    if (g_mkdir_with_parents(folder_of(target), 0777) != 0)
         return errno;
     GStatBuf old;
     bool exists = g_stat(target, &old) == 0;

@@ -23,7 +23,7 @@ static void mark_wanted_headers(Model *model) {
         GPtrArray *shared = description_list(library->about, "library", "constants-from");
         if (library->chosen && library->has_functions)
             EACH(Header, header, model->headers)
-                if (array_has(shared, pool_take(g_path_get_basename(header->path))))
+                if (array_has(shared, base_name(header->path)))
                     want(header);
     }
 }
@@ -129,9 +129,9 @@ static void exclude_name(const Index *index, const char *name) {
 
 /* Whether the input has one of the loader's `names`, in either case and with the prefix in use. */
 static bool mentions(const Uses *uses, const char *prefix, const char *names) {
-    for (char **name = pool_own(g_strsplit(names, " ", -1), (GDestroyNotify)g_strfreev); *name;
-         name++) {
-        const char *lower = pool_printf("%s_dyn_%s", prefix, *name);
+    GPtrArray *list = array_split(names, " ");
+    EACH(const char, name, list) {
+        const char *lower = pool_printf("%s_dyn_%s", prefix, name);
         if (g_hash_table_contains(uses->set, lower) ||
             g_hash_table_contains(uses->set, pool_take(g_ascii_strup(lower, -1))))
             return true;
@@ -161,29 +161,25 @@ static void keep_loader_parts(Model *model, const Uses *uses, const char *prefix
     }
 }
 
-static void choose_used(Index *index, const char *path, const char *prefix) {
-    Uses uses = used_by(path, index->names);
-    if (uses.from_source && g_hash_table_size(index->overloads) == 0)
+static void choose_for_source(Index *index, const Uses *uses) {
+    if (g_hash_table_size(index->overloads) == 0)
         EACH(Header, header, index->model->headers)
             if (header->wanted && header->text)
                 collect_definitions(index->overloads, header->text, header->size);
+    EACH(const char, name, uses->names) {
+        bool is_wrapper =
+            g_str_has_suffix(name, "_checked") && !g_hash_table_contains(index->model->names, name);
+        choose_name(index, is_wrapper ? pool_copy(name, strlen(name) - strlen("_checked")) : name);
+    }
+}
 
-    EACH(const char, name, uses.names) {
-        Decl *exact = g_hash_table_lookup(index->model->names, name);
-        if (uses.from_source)
-            choose_name(index, g_str_has_suffix(name, "_checked") && !exact
-                                   ? pool_copy(name, strlen(name) - strlen("_checked"))
-                                   : name);
-        else if (exact && exact->symbol && is_candidate(exact))
-            exact->chosen = true;
-    }
-    if (!uses.from_source) { /* a symbol may differ from the name, by an __asm__ label */
-        EACH(Decl, decl, index->model->decls)
-            if (decl->symbol && decl->symbol != decl->name && is_candidate(decl) &&
-                g_hash_table_contains(uses.set, decl->symbol))
-                decl->chosen = true;
-    }
-    keep_loader_parts(index->model, &uses, prefix);
+/* A symbol differs from the name under an __asm__ label, and a search by text finds names. */
+static void choose_for_object(const Model *model, const Uses *uses) {
+    EACH(Decl, decl, model->decls)
+        if (decl->symbol && is_candidate(decl) &&
+            (g_hash_table_contains(uses->set, decl->symbol) ||
+             g_hash_table_contains(uses->set, decl->name)))
+            decl->chosen = true;
 }
 
 static void choose_subset(Model *model, const Selection *selection) {
@@ -194,8 +190,14 @@ static void choose_subset(Model *model, const Selection *selection) {
             choose_name(&index, name);
     }
     index.followed = pool_names();
-    EACH(const char, path, selection->used_by)
-        choose_used(&index, path, selection->prefix);
+    EACH(const char, path, selection->used_by) {
+        Uses uses = used_by(path, index.names);
+        if (uses.from_source)
+            choose_for_source(&index, &uses);
+        else
+            choose_for_object(model, &uses);
+        keep_loader_parts(model, &uses, selection->prefix);
+    }
     EACH(const char, glob, selection->exclude) {
         GPtrArray *names = names_matching(&index, "--exclude", glob);
         EACH(const char, name, names)

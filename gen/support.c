@@ -122,6 +122,10 @@ GPtrArray *array_of(char **vector) {
     return array;
 }
 
+GPtrArray *array_split(const char *text, const char *separators) {
+    return array_of(pool_own(g_strsplit_set(text, separators, -1), (GDestroyNotify)g_strfreev));
+}
+
 bool array_has(GPtrArray *strings, const char *text) {
     return g_ptr_array_find_with_equal_func(strings, text, g_str_equal, NULL);
 }
@@ -228,6 +232,23 @@ char *read_text_input(const char *path, const char *what, unsigned limit_mib) {
         fail_at(pool_printf("%s:1", path), "this %s is binary or UTF-16. Save it as UTF-8 text.",
                 what);
     return g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+const char *folder_of(const char *path) {
+    return pool_take(g_path_get_dirname(path));
+}
+
+const char *base_name(const char *path) {
+    return pool_take(g_path_get_basename(path));
+}
+
+const char *resolve_path(const char *path) {
+    const char *absolute =
+        g_path_is_absolute(path)
+            ? path
+            : pool_take(g_build_filename(pool_take(g_get_current_dir()), path, NULL));
+    char *real = cuda_dyn_os_real_path(absolute);
+    return real ? pool_own(real, free) : NULL;
 }
 
 static int collect(void *paths, const char *path) {

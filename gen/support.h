@@ -39,6 +39,8 @@ static inline bool same(const char *a, const char *b) {
 
 /* A NULL-terminated vector, or NULL, as an array. */
 GPtrArray *array_of(char **vector);
+/* The pieces between any of the `separators`, empty ones included. */
+GPtrArray *array_split(const char *text, const char *separators);
 bool array_has(GPtrArray *strings, const char *text);
 void array_add_once(GPtrArray *strings, const char *text);
 char *array_join(GPtrArray *strings, const char *separator);
@@ -59,6 +61,11 @@ void append(GString *out, ...) G_GNUC_NULL_TERMINATED;
 char *read_input(const char *path, const char *what, unsigned limit_mib, size_t *size);
 /* The same for text: drops a UTF-8 byte order mark and refuses anything binary. */
 char *read_text_input(const char *path, const char *what, unsigned limit_mib);
+
+const char *folder_of(const char *path);
+const char *base_name(const char *path);
+/* The absolute path with every link followed, or NULL if nothing is there. */
+const char *resolve_path(const char *path);
 
 /* The existing paths that match base/pattern, newest version first. */
 GPtrArray *glob_under(const char *base, const char *pattern);

@@ -24,8 +24,7 @@ static GPtrArray *named_libraries(const SurveyRequest *request) {
     GPtrArray *named = pool_array(), *known = pool_array();
     EACH(Description, description, request->descriptions)
         g_ptr_array_add(known, (char *)description->name);
-    GPtrArray *names =
-        array_of(pool_own(g_strsplit(request->libs, ",", -1), (GDestroyNotify)g_strfreev));
+    GPtrArray *names = array_split(request->libs, ",");
     EACH(char, name, names) {
         const Description *description = description_named(request->descriptions, g_strstrip(name));
         if (!description)

@@ -1,9 +1,5 @@
 #include "toolkit.h"
 
-#include <stdlib.h>
-
-#include "runtime.h"
-
 #ifdef __aarch64__
 #define MULTIARCH "aarch64-linux-gnu"
 #define OWN_TARGETS "targets/sbsa-linux/include", "targets/aarch64-linux/include"
@@ -25,19 +21,6 @@ static const char *const include_layouts[] = {
 /* The folder of pip's wheels, as seen from an environment, from site-packages or from itself. */
 static const char *const wheel_layouts[] = {"lib/python*/site-packages/nvidia",
                                             "Lib/site-packages/nvidia", "nvidia"};
-
-static char *real_path(const char *path) {
-    char *real = cuda_dyn_os_real_path(pool_take(g_canonicalize_filename(path, NULL)));
-    return real ? pool_own(real, free) : NULL;
-}
-
-static const char *parent(const char *path) {
-    return pool_take(g_path_get_dirname(path));
-}
-
-static bool is_named(const char *path, const char *name) {
-    return same(pool_take(g_path_get_basename(path)), name);
-}
 
 bool is_system_include_dir(const char *folder) {
     for (size_t i = 0; i < G_N_ELEMENTS(system_include_dirs); i++)
@@ -82,7 +65,7 @@ static void add_folders(GPtrArray *folders, const char *base, const char *patter
     EACH(const char, folder, found) {
         bool known = false;
         EACH(const char, other, folders)
-            known |= same(real_path(other), real_path(folder));
+            known |= same(resolve_path(other), resolve_path(folder));
         if (!known && g_file_test(folder, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(folders, (char *)folder);
     }
@@ -94,10 +77,10 @@ static void add_include_dirs(GPtrArray *folders, const char *root) {
     GPtrArray *wheels = pool_array();
     for (size_t i = 0; i < G_N_ELEMENTS(wheel_layouts); i++)
         add_folders(wheels, root, wheel_layouts[i]);
-    if (is_named(root, "nvidia"))
+    if (same(base_name(root), "nvidia"))
         g_ptr_array_add(wheels, (char *)root);
-    else if (is_named(parent(root), "nvidia"))
-        g_ptr_array_add(wheels, (char *)parent(root));
+    else if (same(base_name(folder_of(root)), "nvidia"))
+        g_ptr_array_add(wheels, (char *)folder_of(root));
     EACH(const char, folder, wheels) {
         add_folders(folders, folder, "cu1*/include");
         add_folders(folders, folder, "*/include");
@@ -133,11 +116,11 @@ GPtrArray *toolkit_roots(const char *chosen) {
     add_root(roots, g_getenv("CUDA_HOME"), "CUDA_HOME");
     add_root(roots, g_getenv("CUDA_PATH"), "CUDA_PATH");
     const char *nvcc = pool_take(g_find_program_in_path("nvcc"));
-    const char *real_nvcc = nvcc ? real_path(nvcc) : NULL;
+    const char *real_nvcc = nvcc ? resolve_path(nvcc) : NULL;
     if (real_nvcc)
-        add_root(roots, parent(parent(real_nvcc)), "nvcc on PATH");
+        add_root(roots, folder_of(folder_of(real_nvcc)), "nvcc on PATH");
     if (nvcc && !same(nvcc, real_nvcc))
-        add_root(roots, parent(parent(nvcc)), "nvcc on PATH");
+        add_root(roots, folder_of(folder_of(nvcc)), "nvcc on PATH");
     add_root(roots, g_getenv("CONDA_PREFIX"), "CONDA_PREFIX");
     add_root(roots, g_getenv("VIRTUAL_ENV"), "VIRTUAL_ENV");
 #ifdef G_OS_WIN32

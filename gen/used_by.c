@@ -139,8 +139,7 @@ static void read_archive(Uses *uses, Blob blob, GPtrArray *known, bool thin) {
         at += MEMBER_HEADER;
         if (thin && !is_index) {
             const char *name = string_at(long_names, g_ascii_strtoull(header + 1, NULL, 10));
-            const char *folder =
-                pool_take(g_canonicalize_filename(pool_take(g_path_get_dirname(blob.path)), NULL));
+            const char *folder = pool_take(g_canonicalize_filename(folder_of(blob.path), NULL));
             name = pool_copy(name, MAX(strcspn(name, "\n"), 1) - 1);
             read_object(uses, read_blob(pool_take(g_canonicalize_filename(name, folder))), known);
             continue;

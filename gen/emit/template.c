@@ -27,10 +27,10 @@ char *template_fill(const char *path, ...) {
 
 char *template_fold(const char *paths) {
     GString *out = pool_string();
-    char **names = pool_own(g_strsplit(paths, " ", -1), (GDestroyNotify)g_strfreev);
-    for (; *names; names++) {
+    GPtrArray *files = array_split(paths, " ");
+    EACH(const char, path, files) {
         g_string_append(out, out->len ? "\n" : "");
-        for (const char *line = embedded_text(*names), *end; (end = strchr(line, '\n'));
+        for (const char *line = embedded_text(path), *end; (end = strchr(line, '\n'));
              line = end + 1) {
             bool second_blank = line == end && out->len > 1 && out->str[out->len - 2] == '\n';
             if (strncmp(line, "#include \"", strlen("#include \"")) != 0 && !second_blank &&

@@ -111,8 +111,7 @@ GPtrArray *architectures_choose(const Nvcc *nvcc, const char *list, const char *
     GPtrArray *supported = supported_by(nvcc), *chosen = pool_array();
     if (!list && add_present(chosen, nvcc, supported))
         add_supported(chosen, supported, true);
-    GPtrArray *words = array_of(
-        pool_own(g_strsplit_set(list ? list : "", ",; \t\r", -1), (GDestroyNotify)g_strfreev));
+    GPtrArray *words = array_split(list ? list : "", ",; \t\r");
     EACH(const char, word, words) {
         const char *problem = NULL;
         if (same(word, "native"))

@@ -176,7 +176,7 @@ static const char *collect(Job *job) {
 /* Returns what went wrong, or NULL. */
 static const char *put(const char *path, const char *bytes, gssize size) {
     g_autoptr(GError) error = NULL;
-    g_mkdir(pool_take(g_path_get_dirname(path)), 0700);
+    g_mkdir(folder_of(path), 0700);
     return g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, &error)
                ? NULL
                : pool_printf("%s", error->message);

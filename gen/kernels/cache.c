@@ -141,7 +141,7 @@ void cache_prune(const char *folder, GPtrArray *artifacts) {
     EACH(Artifact, artifact, artifacts)
         g_ptr_array_add(kept, pool_printf("%s" SUFFIX, artifact->key));
     EACH(const char, path, entries) {
-        const char *name = pool_take(g_path_get_basename(path));
+        const char *name = base_name(path);
         if (strspn(name, "0123456789abcdef") == DIGEST_LENGTH && !array_has(kept, name))
             g_remove(path);
     }

@@ -45,17 +45,7 @@ static GPtrArray *parse(Options *o, char **arguments, GPtrArray *passed_on) {
         {"verbose", 'v', 0, flag, &o->verbose, "Print each nvcc command as it starts", NULL},
         {"dry-run", 'n', 0, flag, &o->dry_run, "Print the nvcc commands and run none", NULL},
         {NULL, 0, 0, 0, NULL, NULL, NULL}};
-    /* GLib wants a space after a short option. */
-    GPtrArray *words = pool_array();
-    for (bool ours = true; *arguments; arguments++) {
-        ours &= !same(*arguments, "--");
-        bool joined = ours && g_regex_match_simple("^-[Oj][0-9]+$", *arguments, G_REGEX_RAW, 0);
-        if (joined)
-            g_ptr_array_add(words, pool_copy(*arguments, 2));
-        g_ptr_array_add(words, *arguments + (joined ? 2 : 0));
-    }
-    g_ptr_array_add(words, NULL);
-    return command_parse(&kernels_command, (char **)words->pdata, entries, passed_on);
+    return command_parse(&kernels_command, arguments, entries, passed_on);
 }
 
 /* An empty variable counts as unset. */
@@ -88,7 +78,7 @@ static bool truth(gboolean given, const char *variable) {
 
 /* The position of `given` among the space-separated `words`, of which the first is the default. */
 static unsigned choice(const char *given, const char *option, const char *words) {
-    GPtrArray *choices = array_of(pool_own(g_strsplit(words, " ", -1), (GDestroyNotify)g_strfreev));
+    GPtrArray *choices = array_split(words, " ");
     guint index = 0;
     if (given && !g_ptr_array_find_with_equal_func(choices, given, g_str_equal, &index))
         fail("%s cannot be '%s'. Choose among %s.", option, given, array_join(choices, ", "));

@@ -1,17 +1,6 @@
 /* Turns files, folders and globs into a list of sources, in an order that never varies. */
-#include <stdlib.h>
-
 #include "kernels.h"
 #include "runtime.h"
-
-const char *resolve_path(const char *path) {
-    const char *absolute =
-        g_path_is_absolute(path)
-            ? path
-            : pool_take(g_build_filename(pool_take(g_get_current_dir()), path, NULL));
-    char *real = cuda_dyn_os_real_path(absolute);
-    return real ? pool_own(real, free) : NULL;
-}
 
 static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -30,7 +30,4 @@ GPtrArray *sources_find(GPtrArray *inputs, GPtrArray *folders);
 
 void sort_paths(GPtrArray *paths);
 
-/* The one spelling of an existing path, else NULL. */
-const char *resolve_path(const char *path);
-
 #endif

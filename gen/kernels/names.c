@@ -25,7 +25,7 @@ static const char *resolve(const Scope *scope, const char *text) {
 }
 
 static GPtrArray *names_of(const Definition *definition) {
-    return array_of(pool_own(g_strsplit(definition->names, " ", -1), (GDestroyNotify)g_strfreev));
+    return array_split(definition->names, " ");
 }
 
 static const char *final_name(const Scope *scope, const char *name) {

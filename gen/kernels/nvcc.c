@@ -67,10 +67,9 @@ Nvcc *nvcc_find(const char *toolkit) {
     /* Called through a link, nvcc does not find the rest of its toolkit. A link to a program of
      * another name, such as ccache, must keep its own. */
     const char *real = resolve_path(self->path);
-    if (real && g_file_test(self->path, G_FILE_TEST_IS_SYMLINK) &&
-        same(pool_take(g_path_get_basename(real)), NVCC))
+    if (real && g_file_test(self->path, G_FILE_TEST_IS_SYMLINK) && same(base_name(real), NVCC))
         self->path = real;
-    self->root = pool_take(g_path_get_dirname(pool_take(g_path_get_dirname(self->path))));
+    self->root = folder_of(folder_of(self->path));
     const char *version = nvcc_ask(self, "--version"), *release = strstr(version, "release ");
     release = release ? release + strlen("release ") : "";
     self->release = pool_copy(release, strspn(release, "0123456789."));
@@ -169,7 +168,7 @@ GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings, cons
                                         [EMIT_LIBRARY] = "-c"};
     nvcc_require_plain_path(source->path, "Rename it.");
     nvcc_require_plain_path(source->real_path, "Rename it.");
-    nvcc_require_no_comma(pool_take(g_path_get_basename(source->path)), "Rename it.");
+    nvcc_require_no_comma(base_name(source->path), "Rename it.");
     GPtrArray *command = begin_command(nvcc, modes[settings->emit], settings, architectures);
     add_optimization(command, settings);
     /* Names in an anonymous namespace hold a hash of this path, which is absolute by default.
@@ -199,12 +198,12 @@ GPtrArray *nvcc_archive_command(const Nvcc *nvcc, const Settings *settings) {
     return command;
 }
 
-static const char *folder_of(const Nvcc *nvcc, const char *library) {
+static const char *library_folder(const Nvcc *nvcc, const char *library) {
     static const char *const folders[] = {"lib64", "lib/*", "lib", "targets/*/lib"};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
         GPtrArray *found = glob_under(nvcc->root, pool_printf("%s/*%s.*", folders[i], library));
         if (found->len > 0)
-            return pool_take(g_path_get_dirname(found->pdata[0]));
+            return folder_of(found->pdata[0]);
     }
     return NULL;
 }
@@ -212,7 +211,7 @@ static const char *folder_of(const Nvcc *nvcc, const char *library) {
 const char *nvcc_link_flags(const Nvcc *nvcc, const Settings *settings) {
     bool msvc = G_DIR_SEPARATOR == '\\';
     const char *cudart = settings->shared_runtime ? "cudart" : "cudart_static";
-    const char *runtime = folder_of(nvcc, cudart);
+    const char *runtime = library_folder(nvcc, cudart);
     GPtrArray *flags = pool_array(), *libraries = pool_array();
     add(flags, pool_printf("%s%s", msvc ? "/LIBPATH:" : "-L", settings->folder));
     if (runtime)

@@ -29,7 +29,7 @@ static bool meet(Preprocessed *self, const char *file, bool system) {
         return *file != '<';
     g_ptr_array_add(self->files, (char *)file);
     if (!self->toolkit_include_dir && g_str_has_suffix(file, "cuda_runtime.h"))
-        self->toolkit_include_dir = pool_take(g_path_get_dirname(file));
+        self->toolkit_include_dir = folder_of(file);
     bool toolkits = self->toolkit_include_dir &&
                     g_str_has_prefix(file, self->toolkit_include_dir) &&
                     G_IS_DIR_SEPARATOR(file[strlen(self->toolkit_include_dir)]);

@@ -67,7 +67,7 @@ static bool claim(View *self, Header *header) {
         const Description *about = library->about;
         if (description_owns(about, header->path) &&
             (header->parent || description_header_at(about, header->path) ||
-             array_has(about->files, pool_take(g_path_get_basename(header->path))))) {
+             array_has(about->files, base_name(header->path)))) {
             header->library = library;
             header->described = true;
         }
@@ -79,7 +79,7 @@ static bool claim(View *self, Header *header) {
 
 /* A name without an extension, such as <nv/target>, is a C++ library's. */
 static bool lies_with(const Header *header, const Header *parent) {
-    const char *folder = pool_take(g_path_get_dirname(parent->path));
+    const char *folder = folder_of(parent->path);
     return !is_system_include_dir(folder) && g_str_has_prefix(header->path, folder) &&
            G_IS_DIR_SEPARATOR(header->path[strlen(folder)]) &&
            strchr(header->path + strlen(folder), '.');
@@ -125,7 +125,7 @@ static void repeat_include(View *self, Header *header, const char *name) {
     if (described)
         name = described;
     else if (g_path_is_absolute(name) || *name == '.')
-        name = pool_take(g_path_get_basename(name));
+        name = base_name(name);
     add_directive(self, (Directive){pool_printf("#include <%s>", name), header, NULL});
 }
 
@@ -246,7 +246,7 @@ void view_read_preprocessor(View *self, GArray *cursors) {
     Header *main_file = header_of(self, clang_getFile(self->unit, path), &fresh);
     main_file->is_synthetic |= self->main_is_synthetic;
     if (fresh && claim(self, main_file))
-        repeat_include(self, main_file, pool_take(g_path_get_basename(path)));
+        repeat_include(self, main_file, base_name(path));
     else if (fresh)
         main_file->users_own = true;
     for (guint i = 0; i < cursors->len; i++) {

@@ -249,7 +249,7 @@ static enum CXVisitorResult collect_field(CXCursor field, CXClientData fields) {
 }
 
 static void prefer_real_type(Definition *definition, CXCursor cursor, const char *spelling) {
-    const char *header = pool_take(g_path_get_basename(file_of(cursor)));
+    const char *header = base_name(file_of(cursor));
     for (size_t i = 0; i < G_N_ELEMENTS(toolkit_headers); i++) {
         const char *listed = toolkit_headers[i].header;
         if (g_str_has_prefix(listed, header)) /* .h or .hpp */

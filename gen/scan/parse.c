@@ -62,7 +62,7 @@ static const char *resource_dir(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(bases); i++) {
         GPtrArray *found = glob_under(bases[i], pool_printf("clang/%d*/include/stddef.h", major));
         if (found->len > 0)
-            return pool_take(g_path_get_dirname(pool_take(g_path_get_dirname(found->pdata[0]))));
+            return folder_of(folder_of(found->pdata[0]));
     }
     return NULL;
 }

@@ -105,9 +105,8 @@ static ScanRequest bare_request(const ScanRequest *request, const Model *model) 
             continue;
         g_string_append_printf(text, "%s\n", directive->line);
         /* It may have been found beside the file that included it. */
-        if (header && header->library &&
-            !is_system_include_dir(pool_take(g_path_get_dirname(header->path))))
-            array_add_once(bare.include_dirs, pool_take(g_path_get_dirname(header->path)));
+        if (header && header->library && !is_system_include_dir(folder_of(header->path)))
+            array_add_once(bare.include_dirs, folder_of(header->path));
     }
     bare.path = "cuda-dyn-includes.h";
     bare.text = text->str;
