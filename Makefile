@@ -25,7 +25,8 @@ PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -Igen -Isrc -Iinclude $(GLIB_CFLAGS) \
 LLVM_LDFLAGS := $(if $(filter-out /usr,$(LLVM_PREFIX)),-L$(LLVM_LIBDIR) -Xlinker -rpath -Xlinker $(LLVM_LIBDIR))
 
 # `cuda-dyn doctor` searches with the same code that is emitted.
-SEARCH_SOURCES := $(addprefix src/,text.c walk.c search.c candidate.c version.c) $(wildcard src/os_*.c)
+SEARCH_SOURCES := $(addprefix src/,text.c walk.c search.c candidate.c companions.c version.c) \
+  $(wildcard src/os_*.c)
 SOURCES := $(sort $(wildcard gen/*.c gen/*/*.c) $(SEARCH_SOURCES))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/embedded.o
 EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*.[ch] templates/*.in gen/libraries/*.ini))

@@ -9,7 +9,7 @@ static const struct {
     const char *keys;
 } known_keys[] = {
     {"library", "format name title kind headers files version version-header version-call "
-                "stub-status needs opens neighbour prefix-variables variant-macro "
+                "version-follows stub-status needs opens neighbour prefix-variables variant-macro "
                 "unless-macro keep-macros constants-from loads overloaded "
                 "undeprecate-macro since-headers address-types install install-headers"},
     {"status", "type names functions except success missing-library missing-function "

@@ -18,7 +18,6 @@ GPtrArray *facts_common(const Model *model, const Library *library, const char *
     const char *kind = description_kind(about),
                *remedy = description_value(about, "library", "install");
     GPtrArray *facts = pool_array();
-    add(facts, "id", pool_printf("%d", about->id));
     add(facts, "name", about->name);
     add(facts, "title", about->title);
     add(facts, "variable", variable_of(library, prefix));
@@ -33,13 +32,6 @@ GPtrArray *facts_common(const Model *model, const Library *library, const char *
     GPtrArray *variables = description_list(about, "library", "prefix-variables");
     EACH(const char, variable, variables)
         add(facts, "prefix", variable);
-    GPtrArray *loaded_along = related_libraries(model, library, "loads");
-    EACH(Library, other, loaded_along) {
-        if (description_list(other->about, "library", "loads")->len > 0)
-            description_fail(about, "library", "loads",
-                             "'%s' loads others itself. Name those instead.", other->about->name);
-        add(facts, "loads", pool_printf("%d", other->about->id));
-    }
     const char *stub = description_value(about, "library", "stub-status");
     int64_t value = 0;
     if (stub && !evaluate(model, stub, &value))
@@ -111,6 +103,15 @@ GPtrArray *related_libraries(const Model *model, const Library *library, const c
         g_ptr_array_add(related, other);
     }
     return related;
+}
+
+GPtrArray *libraries_ahead(const Model *model, const Library *library) {
+    GPtrArray *ahead = related_libraries(model, library, "loads");
+    EACH(Library, other, ahead)
+        if (description_list(other->about, "library", "loads")->len > 0)
+            description_fail(library->about, "library", "loads",
+                             "'%s' loads others itself. Name those instead.", other->about->name);
+    return ahead;
 }
 
 /* A relative whose headers are not installed has no known version, and is left to the OS. */

@@ -7,7 +7,10 @@
 /* The libraries that a key of [library] names. */
 GPtrArray *related_libraries(const Model *model, const Library *library, const char *key);
 
-/* Those that hold on every system. */
+/* Those that are loaded ahead of it. */
+GPtrArray *libraries_ahead(const Model *model, const Library *library);
+
+/* The facts that hold on every system. */
 GPtrArray *facts_common(const Model *model, const Library *library, const char *prefix);
 
 /* Those of "linux" or "windows". */

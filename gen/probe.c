@@ -13,7 +13,7 @@ struct cuda_dyn_loaded *probe_library(const Model *model, Library *library) {
         g_string_append_len(list, fact, (gssize)strlen(fact) + 1);
 
     struct cuda_dyn_search search;
-    cuda_dyn_begin_search(&search, list->str, "");
+    cuda_dyn_begin_search(&search, list->str, &cuda_dyn_with_companions, "");
     bool found = cuda_dyn_find(&search);
     struct cuda_dyn_loaded *loaded = POOL_NEW(struct cuda_dyn_loaded);
     loaded->facts = list->str;

@@ -1,13 +1,8 @@
-/* Fills the slots of the dispatch table, each at its function's first call.
- *
- * No table lists the slots, so the linker can drop the functions that a program does not call.
- * Instead a slot joins a chain when it is filled. An override empties that chain's slots, and
- * each is filled again at its next call. */
+/* Fills the slots of the dispatch table, each at its function's first call. */
 #include "dispatch.h"
 
-CUDA_DYN_PRIVATE cuda_dyn_library cuda_dyn_library_of(const char *entry) {
-    return (cuda_dyn_library)strtol(cuda_dyn_next(entry), NULL, 10);
-}
+/* In a named section, no sanitizer tags it and no code model moves it out of the stubs' reach. */
+CUDA_DYN_USED CUDA_DYN_SECTION(".bss.cuda_dyn_slots") void *cuda_dyn_slots[CUDA_DYN_SLOTS];
 
 CUDA_DYN_PRIVATE struct cuda_dyn_override *cuda_dyn_override_of(void *overrides,
                                                                 const char *symbol) {
@@ -17,44 +12,23 @@ CUDA_DYN_PRIVATE struct cuda_dyn_override *cuda_dyn_override_of(void *overrides,
     return known;
 }
 
-static void *cuda_dyn_target(cuda_dyn_library library, const char *symbol) {
+CUDA_DYN_PRIVATE void *cuda_dyn_target(struct cuda_dyn_home *home, const char *symbol) {
     struct cuda_dyn_override *known =
         cuda_dyn_override_of(CUDA_DYN_GET(&cuda_dyn_overrides), symbol);
     void *target = known ? CUDA_DYN_GET(&known->target) : NULL;
-    return target ? target : cuda_dyn_symbol(library, symbol);
+    return target ? target : cuda_dyn_address(home, symbol);
 }
 
-/* The last slot of the chain points to itself, which tells it from one that is not chained. */
-static void cuda_dyn_chain(struct cuda_dyn_slot *slot) {
-    void *first;
-    do {
-        first = CUDA_DYN_GET(&cuda_dyn_bound_slots);
-        (void)CUDA_DYN_SET(&slot->next_bound, first ? first : (void *)slot);
-    } while (!CUDA_DYN_REPLACE(&cuda_dyn_bound_slots, first, slot));
-}
-
-/* Returns the function to call, or NULL if there is none. */
-void *cuda_dyn_bind(struct cuda_dyn_slot *slot, const char *entry) {
-    void *epoch = CUDA_DYN_GET(&cuda_dyn_override_epoch);
-    void *target = cuda_dyn_target(cuda_dyn_library_of(entry), entry);
-    /* One thread claims the slot and fills it; the others just make their call. */
-    if (!target || !CUDA_DYN_REPLACE(&slot->claim, NULL, slot))
+/* Returns the function to call, or NULL if there is none. One thread claims the slot and fills
+ * it, unless an override has made its answer stale meanwhile; the others just make their call. */
+void *cuda_dyn_bind(struct cuda_dyn_home *home, const char *entry) {
+    void **slot = &cuda_dyn_slots[strtol(cuda_dyn_next(entry), NULL, 10)];
+    void *target = CUDA_DYN_GET(slot);
+    if (CUDA_DYN_IS_ADDRESS(target))
         return target;
-    if (!CUDA_DYN_GET(&slot->next_bound))
-        cuda_dyn_chain(slot);
-    if (epoch == CUDA_DYN_GET(&cuda_dyn_override_epoch))
-        (void)CUDA_DYN_SET(&slot->target, target);
-    if (epoch != CUDA_DYN_GET(&cuda_dyn_override_epoch)) /* an override came in between */
-        (void)CUDA_DYN_SET(&slot->target, NULL);
-    (void)CUDA_DYN_SET(&slot->claim, NULL);
+    int claimed = CUDA_DYN_REPLACE(slot, NULL, CUDA_DYN_CLAIMED);
+    target = cuda_dyn_target(home, entry);
+    if (claimed && !CUDA_DYN_REPLACE(slot, CUDA_DYN_CLAIMED, target))
+        (void)CUDA_DYN_SET(slot, NULL);
     return target;
-}
-
-CUDA_DYN_OPTIONAL(probe) int cuda_dyn_has_(cuda_dyn_library library, const char *symbol) {
-    return cuda_dyn_target(library, symbol) != NULL;
-}
-
-CUDA_DYN_OPTIONAL(probe)
-cuda_dyn_proc_ cuda_dyn_real_(cuda_dyn_library library, const char *symbol) {
-    return CUDA_DYN_AS(cuda_dyn_proc_, cuda_dyn_symbol(library, symbol));
 }

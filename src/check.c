@@ -6,16 +6,16 @@
 CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(check) void cuda_dyn_report_status(
     cuda_dyn_error *error, const char *names, const char *symbol, const char *(*describe)(int)) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    const char *entry = cuda_dyn_last_missing;
+    struct cuda_dyn_miss miss = cuda_dyn_last_miss;
     char *why = NULL;
-    cuda_dyn_last_missing = NULL;
-    if (entry && cuda_dyn_library_of(entry) == error->library &&
-        (!symbol || !*symbol || strcmp(symbol, entry) == 0)) {
-        const struct cuda_dyn_loaded *loaded = cuda_dyn_get(error->library);
+    cuda_dyn_last_miss.home = NULL;
+    if (miss.home && miss.home->library == error->library &&
+        (!symbol || !*symbol || strcmp(symbol, miss.entry) == 0)) {
+        const struct cuda_dyn_loaded *loaded = cuda_dyn_get(miss.home);
         /* A retry or an override may have brought the function since. */
         if (error->status == cuda_dyn_missing_status(loaded) &&
-            !cuda_dyn_has_(error->library, entry))
-            why = cuda_dyn_why_missing(loaded, entry);
+            !cuda_dyn_target(miss.home, miss.entry))
+            why = cuda_dyn_why_missing(loaded, miss.entry);
     }
     if (why || !error->reason)
         error->reason = why ? why : "";

@@ -1,10 +1,11 @@
 /* What a call gives when its function is missing, and how a failure reaches the handler. */
 #include "dispatch.h"
 
-void cuda_dyn_print_error(const cuda_dyn_error *error) {
+CUDA_DYN_OPTIONAL(errors) void cuda_dyn_print_error(const cuda_dyn_error *error) {
     fprintf(stderr, "%s\n", error->message);
 }
 
+CUDA_DYN_OPTIONAL(names)
 CUDA_DYN_PRIVATE const char *cuda_dyn_enum_name(const char *names, long long value) {
     char key[24];
     snprintf(key, sizeof key, "%lld", value);
@@ -15,6 +16,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_missing_status(const struct cuda_dyn_loaded *loade
     return cuda_dyn_number(loaded->facts, loaded->lookup ? "no-function" : "no-library");
 }
 
+CUDA_DYN_OPTIONAL(errors)
 CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded,
                                             const char *entry) {
     if (!loaded->lookup)
@@ -39,6 +41,7 @@ CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded
 }
 
 /* Frees `message`, which holds the error up to its reason. */
+CUDA_DYN_OPTIONAL(errors)
 CUDA_DYN_PRIVATE void cuda_dyn_raise(cuda_dyn_error *error, char *message) {
     if (*error->reason)
         cuda_dyn_append(&message, "\n%s", error->reason);
@@ -48,22 +51,31 @@ CUDA_DYN_PRIVATE void cuda_dyn_raise(cuda_dyn_error *error, char *message) {
     free(message);
 }
 
-/* Returns what the call should: the library's own error status, or else zero. */
-intptr_t cuda_dyn_missing(const char *entry) {
+/* A function without a status has only the handler to tell. A handler's own calls do not. */
+CUDA_DYN_OPTIONAL(errors)
+CUDA_DYN_PRIVATE void cuda_dyn_raise_missing(struct cuda_dyn_home *home, const char *entry) {
     static CUDA_DYN_THREAD int reporting;
-    cuda_dyn_library library = cuda_dyn_library_of(entry);
-    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(library);
-    int has_status = strstr(cuda_dyn_next(entry), "STATUS") != NULL;
+    if (reporting)
+        return;
+    char *why = cuda_dyn_why_missing(cuda_dyn_get(home), entry);
+    cuda_dyn_error error = {home->library, "", 0, entry, 0, "", "", why ? why : "", ""};
+    reporting = 1;
+    cuda_dyn_raise(&error, cuda_dyn_join(entry, " ", "could not be called"));
+    reporting = 0;
+    free(why);
+}
+
+/* Returns what the call should: the library's own error status, or else zero. */
+intptr_t cuda_dyn_missing(struct cuda_dyn_home *home, const char *entry) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno(); /* MinGW's thread-locals change it */
-    cuda_dyn_last_missing = entry;
-    if (!has_status && !reporting) { /* a handler's own calls are not reported to it */
-        char *why = cuda_dyn_why_missing(loaded, entry);
-        cuda_dyn_error error = {library, "", 0, entry, 0, "", "", why ? why : "", ""};
-        reporting = 1;
-        cuda_dyn_raise(&error, cuda_dyn_join(entry, " ", "could not be called"));
-        reporting = 0;
-        free(why);
-    }
+    int status = 0;
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(home);
+    cuda_dyn_last_miss.home = home;
+    cuda_dyn_last_miss.entry = entry;
+    if (strstr(cuda_dyn_next(entry), "STATUS"))
+        status = cuda_dyn_missing_status(loaded);
+    else
+        home->raise_missing(home, entry);
     cuda_dyn_os_restore_errno(saved);
-    return has_status ? cuda_dyn_missing_status(loaded) : 0;
+    return status;
 }

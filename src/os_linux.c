@@ -1,20 +1,8 @@
 /* Linux: dlopen, and where installations keep their libraries. */
+#include "os_headers.h"
 #include "runtime.h"
 
 #ifdef __linux__
-
-#include <dirent.h>
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <link.h>
-#include <pthread.h>
-#include <sys/auxv.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#if defined(__GLIBC__) && !defined(__USE_GNU)
-#error "A header was included ahead of cuda_dyn.c, as a precompiled one is. Add -D_GNU_SOURCE."
-#endif
 
 #if defined(__aarch64__)
 #define CUDA_DYN_MULTIARCH "aarch64-linux-gnu"
@@ -220,10 +208,12 @@ static int cuda_dyn_walk_loader_path(void *module, const char *name, cuda_dyn_vi
     return done;
 }
 
+CUDA_DYN_OPTIONAL(companions)
 static CUDA_DYN_UNUSED int cuda_dyn_keep_real(void *real, const char *path) {
     return (*(char **)real = realpath(path, NULL)) != NULL;
 }
 
+CUDA_DYN_OPTIONAL(companions)
 CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted) {
     char *first = NULL, *real = wanted ? realpath(wanted, NULL) : NULL;
     cuda_dyn_walk_loader_path(handle, name, cuda_dyn_keep_real, &first);
@@ -264,11 +254,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search) {
     if (search->tried && strstr(search->tried, cuda_dyn_cut_short))
         return 0;
 #endif
-#ifndef CUDA_DYN_NO_COMPANIONS
     CUDA_DYN_EACH_FACT(name, search->facts, "needs")
         if (cuda_dyn_walk_loader_path(module, name, cuda_dyn_is_trap, search))
             return 0;
-#endif
     return !cuda_dyn_walk_loader_path(module, search->file, cuda_dyn_is_trap, search) &&
            cuda_dyn_try(search, search->file, CUDA_DYN_BY_LOADER);
 }

@@ -1,4 +1,5 @@
 /* What Linux and the other POSIX systems have in common. */
+#include "os_headers.h"
 #include "runtime.h"
 
 #ifndef _WIN32
@@ -17,14 +18,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path) {
 }
 
 #ifdef CUDA_DYN_TRACE
-
-#include <fcntl.h>
-#include <pthread.h>
-#include <time.h>
-#include <unistd.h>
-#ifdef __linux__
-#include <sys/syscall.h>
-#endif
 
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void) {
     struct timespec now;

@@ -1,13 +1,9 @@
 /* Windows: LoadLibraryExW, and where installations keep their DLLs. Plain LoadLibrary is never
  * used, since it looks in the working folder and obeys the host program's restrictions. */
+#include "os_headers.h"
 #include "runtime.h"
 
 #ifdef _WIN32
-
-#undef PSAPI_VERSION
-#define PSAPI_VERSION 2 /* in kernel32, so no further library is linked */
-#include <psapi.h>
-#include <wchar.h>
 
 enum { CUDA_DYN_LONGEST_PATH = 32768 };
 

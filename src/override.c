@@ -27,13 +27,12 @@ CUDA_DYN_OPTIONAL(override) int cuda_dyn_override_(const char *symbol, cuda_dyn_
     if (!known)
         return 0;
     (void)CUDA_DYN_SET(&known->target, CUDA_DYN_AS(void *, replacement));
-    cuda_dyn_advance(&cuda_dyn_override_epoch);
-    void *last = NULL;
-    for (void *next = CUDA_DYN_GET(&cuda_dyn_bound_slots); next != last;) {
-        struct cuda_dyn_slot *slot = (struct cuda_dyn_slot *)next;
-        (void)CUDA_DYN_SET(&slot->target, NULL);
-        last = slot;
-        next = CUDA_DYN_GET(&slot->next_bound);
+    for (void **slot = cuda_dyn_slots; slot < cuda_dyn_slots + CUDA_DYN_SLOTS; slot++) {
+        void *old;
+        do
+            old = CUDA_DYN_GET(slot);
+        while (old &&
+               !CUDA_DYN_REPLACE(slot, old, CUDA_DYN_IS_ADDRESS(old) ? NULL : CUDA_DYN_STALE));
     }
     return 1;
 }

@@ -36,31 +36,57 @@ CUDA_DYN_PRIVATE int cuda_dyn_number(const char *facts, const char *key);
 
 struct cuda_dyn_search {
     const char *facts;
-    const char *file;     /* may hold a wildcard */
-    const char *variable; /* names the one file to load */
-    const char *folders;  /* the application's own, as a list */
-    int helper;           /* `file` is one that the library opens later, not the library */
-    char *tried;          /* a line for each file that was passed over */
-    char *seen;           /* the real folders that were looked into */
-    int named;            /* the user named the one file to load */
-    int terse;            /* leave folders that do not exist out of `tried` */
-    int loader_unsafe;    /* the OS loader would take the file from the working folder */
-    void *handle;         /* the result, with its path */
+    const struct cuda_dyn_companions *companions; /* NULL for a library that is one file */
+    const char *file;                             /* may hold a wildcard */
+    const char *variable;                         /* names the one file to load */
+    const char *folders;                          /* the application's own, as a list */
+    int helper;        /* `file` is one that the library opens later, not the library */
+    char *tried;       /* a line for each file that was passed over */
+    char *seen;        /* the real folders that were looked into */
+    int named;         /* the user named the one file to load */
+    int terse;         /* leave folders that do not exist out of `tried` */
+    int loader_unsafe; /* the OS loader would take the file from the working folder */
+    void *handle;      /* the result, with its path */
     char *path;
 };
 
 /* Where a candidate comes from, which decides how far it is trusted. */
 enum cuda_dyn_source { CUDA_DYN_IN_FOLDER, CUDA_DYN_BY_LOADER, CUDA_DYN_NAMED, CUDA_DYN_RESIDENT };
 
+enum { CUDA_DYN_MOST_HELD = 64 };
+
+/* One file that may be the library. */
+struct cuda_dyn_candidate {
+    struct cuda_dyn_search *search;
+    const char *path;
+    enum cuda_dyn_source source;
+    int held_count;
+    char *found;                    /* the last file looked up in its installation */
+    void *held[CUDA_DYN_MOST_HELD]; /* released if the candidate is turned down */
+};
+
+/* The further steps for a library that has other files with it. */
+struct cuda_dyn_companions {
+    int (*try_beside_needs)(struct cuda_dyn_search *search);
+    int (*load_needs)(struct cuda_dyn_candidate *candidate);
+    void *(*load)(struct cuda_dyn_candidate *candidate);
+};
+#ifndef CUDA_DYN_FOLDED
+extern const struct cuda_dyn_companions cuda_dyn_with_companions;
+#endif
+
 typedef int (*cuda_dyn_visit)(void *context, const char *path);
 
 CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search, const char *facts,
+                                            const struct cuda_dyn_companions *companions,
                                             const char *folders);
 CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE char *cuda_dyn_explain(const struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE void cuda_dyn_end_search(struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path,
                                   enum cuda_dyn_source source);
+CUDA_DYN_PRIVATE void *cuda_dyn_hold(struct cuda_dyn_candidate *self, const char *path);
+CUDA_DYN_PRIVATE int cuda_dyn_is_genuine(struct cuda_dyn_candidate *self, void *handle);
 CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *search, const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable,
                                        const char *separators);
@@ -75,8 +101,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_exists(void *unused, const char *path);
 CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome);
 CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_dyn_visit visit,
                                    void *context);
-CUDA_DYN_PRIVATE int cuda_dyn_walk_installation(const char *path, const char *name,
-                                                cuda_dyn_visit visit, void *context);
 CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
                                     const char *below);
 CUDA_DYN_PRIVATE char *cuda_dyn_folder_of(const char *path);

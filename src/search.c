@@ -74,9 +74,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const cha
         search->loader_unsafe = !cuda_dyn_is_usable(search, variable, value);
     } else {
         for (char *entry = value, *rest; entry && !found; entry = rest) {
-            rest = strpbrk(entry, separators);
-            if (rest)
-                *rest++ = '\0';
+            char *end = entry + strcspn(entry, separators);
+            rest = *end ? end + 1 : NULL;
+            *end = '\0';
             if (*entry && cuda_dyn_is_usable(search, variable, entry))
                 found = cuda_dyn_walk(entry, search->file, cuda_dyn_try_in_folder, search);
             else if (cuda_dyn_walk(*entry ? entry : ".", search->file, cuda_dyn_exists, NULL))
@@ -113,27 +113,11 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_roots(struct cuda_dyn_search *search, const ch
     return found;
 }
 
-/* A library belongs with those that it needs, if one of them is in the process already. */
-static int cuda_dyn_try_beside_needs(struct cuda_dyn_search *search) {
-    int found = 0;
-#ifdef CUDA_DYN_NO_COMPANIONS
-    (void)search;
-#else
-    CUDA_DYN_EACH_FACT(name, search->facts, "needs") {
-        char *path = found ? NULL : cuda_dyn_os_resident(name);
-        if (path)
-            found = cuda_dyn_walk_installation(path, search->file, cuda_dyn_try_in_folder, search);
-        free(path);
-    }
-#endif
-    return found;
-}
-
 static int cuda_dyn_try_everywhere(struct cuda_dyn_search *search) {
     char *resident = cuda_dyn_os_resident(search->file);
     int found = resident && cuda_dyn_try(search, resident, CUDA_DYN_RESIDENT);
     free(resident);
-    if (found || cuda_dyn_try_beside_needs(search) ||
+    if (found || (search->companions && search->companions->try_beside_needs(search)) ||
         cuda_dyn_try_list(search, "CUDA_DYN_PATH", CUDA_DYN_LIST_SEPARATOR))
         return 1;
     for (const char *folder = search->folders; *folder; folder = cuda_dyn_next(folder))
@@ -150,9 +134,11 @@ static int cuda_dyn_try_everywhere(struct cuda_dyn_search *search) {
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search, const char *facts,
+                                            const struct cuda_dyn_companions *companions,
                                             const char *folders) {
     memset(search, 0, sizeof *search);
     search->facts = facts;
+    search->companions = companions;
     search->file = cuda_dyn_fact(facts, "file");
     search->variable = cuda_dyn_fact(facts, "variable");
     search->folders = folders;

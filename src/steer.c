@@ -3,7 +3,10 @@
 #include "dispatch.h"
 
 CUDA_DYN_OPTIONAL(steer) void cuda_dyn_retry(void) {
-    cuda_dyn_advance(&cuda_dyn_search_epoch);
+    void *old;
+    do
+        old = CUDA_DYN_GET(&cuda_dyn_search_epoch);
+    while (!CUDA_DYN_REPLACE(&cuda_dyn_search_epoch, old, (void *)((uintptr_t)old + 1)));
 }
 
 static CUDA_DYN_OPTIONAL(steer) int cuda_dyn_append_folder(const char *folder) {
@@ -50,8 +53,8 @@ CUDA_DYN_OPTIONAL(steer) int cuda_dyn_add_folder(const char *folder, cuda_dyn_ba
 
 CUDA_DYN_OPTIONAL(steer)
 int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *context) {
-    int index = cuda_dyn_index_of(library);
-    if (index < 0 || !lookup)
+    struct cuda_dyn_home *home = cuda_dyn_find_home(library);
+    if (!home || !lookup)
         return 0;
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     struct cuda_dyn_loaded *fresh = (struct cuda_dyn_loaded *)calloc(1, sizeof *fresh);
@@ -63,15 +66,10 @@ int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *
         fresh->text = is_handle ? cuda_dyn_os_path_of(context) : NULL;
         if (!fresh->text)
             fresh->text = cuda_dyn_join("(supplied by the application)", "", "");
-        /* The library's own name tells when a handle is the other toolkit's. */
-        const char *other = cuda_dyn_facts(index, 1);
-        const char *file = other ? cuda_dyn_fact(other, "file") : NULL;
-        const char *own_file = cuda_dyn_fact(cuda_dyn_facts(index, 0), "file");
-        int toolkit = is_handle && file && own_file && strcmp(file, own_file) != 0 &&
-                      strcmp(cuda_dyn_os_built_name(context), file) == 0;
-        fresh->facts = cuda_dyn_facts(index, toolkit);
+        int toolkit = is_handle && cuda_dyn_toolkit_of(home, context);
+        fresh->facts = home->facts[toolkit];
         used = fresh->text && cuda_dyn_may_use(fresh->facts, toolkit, 1) &&
-               cuda_dyn_publish(index, fresh) == fresh;
+               cuda_dyn_publish(home, fresh) == fresh;
     }
     if (!used)
         cuda_dyn_discard(fresh);

@@ -2,16 +2,10 @@
  * string whatever is missing, and whatever the library answers. */
 #include "dispatch.h"
 
-static CUDA_DYN_UNUSED
-CUDA_DYN_OPTIONAL(strings) void *cuda_dyn_describer_target(struct cuda_dyn_describer self) {
-    void *target = CUDA_DYN_ACQUIRE(&self.slot->target);
-    return target ? target : cuda_dyn_bind(self.slot, self.entry);
-}
-
 static CUDA_DYN_OPTIONAL(strings) const
     char *cuda_dyn_own_string(struct cuda_dyn_describer self, int status) {
     static CUDA_DYN_THREAD char unknown[32];
-    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(cuda_dyn_library_of(self.entry));
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(self.home);
     if (self.explains && !loaded->lookup && status == cuda_dyn_missing_status(loaded))
         return loaded->text;
     const char *name = cuda_dyn_enum_name(self.names, status);
@@ -26,7 +20,7 @@ static CUDA_DYN_OPTIONAL(strings) const
 
 CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
     char *cuda_dyn_return_string(struct cuda_dyn_describer self, int status) {
-    void *target = cuda_dyn_describer_target(self);
+    void *target = cuda_dyn_bind(self.home, self.entry);
     const char *string = target ? CUDA_DYN_AS(const char *(*)(int), target)(status) : NULL;
     return string ? string : cuda_dyn_own_string(self, status);
 }
@@ -34,14 +28,14 @@ CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
 CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings)
 int cuda_dyn_store_string(struct cuda_dyn_describer self, int status, void *place) {
     const char **string = (const char **)place;
-    void *target = cuda_dyn_describer_target(self);
+    void *target = cuda_dyn_bind(self.home, self.entry);
     int result = 0;
     if (string)
         *string = NULL;
     if (target)
         result = CUDA_DYN_AS(int (*)(int, const char **), target)(status, string);
     else if (!string || !cuda_dyn_enum_name(self.names, status))
-        result = (int)cuda_dyn_missing(self.entry);
+        result = (int)cuda_dyn_missing(self.home, self.entry);
     if (string && !*string)
         *string = cuda_dyn_own_string(self, status);
     return result;
@@ -51,17 +45,17 @@ int cuda_dyn_store_string(struct cuda_dyn_describer self, int status, void *plac
 
 CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
     char *cuda_dyn_return_message(struct cuda_dyn_describer self, void *object) {
-    void *target = cuda_dyn_describer_target(self);
+    void *target = cuda_dyn_bind(self.home, self.entry);
     const char *message = target ? CUDA_DYN_AS(const char *(*)(void *), target)(object) : NULL;
-    return message ? message : cuda_dyn_load_error(cuda_dyn_library_of(self.entry));
+    return message ? message : cuda_dyn_failure(self.home);
 }
 
 CUDA_DYN_PRIVATE
 CUDA_DYN_OPTIONAL(strings)
 void cuda_dyn_copy_message(struct cuda_dyn_describer self, void *buffer, size_t size) {
-    void *target = cuda_dyn_describer_target(self);
+    void *target = cuda_dyn_bind(self.home, self.entry);
     if (target)
         CUDA_DYN_AS(void (*)(void *, size_t), target)(buffer, size);
     else if (buffer)
-        snprintf((char *)buffer, size, "%s", cuda_dyn_load_error(cuda_dyn_library_of(self.entry)));
+        snprintf((char *)buffer, size, "%s", cuda_dyn_failure(self.home));
 }

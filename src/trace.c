@@ -168,11 +168,12 @@ static void cuda_dyn_deliver(const cuda_dyn_call *call) {
 }
 
 /* `values` holds the result, then the arguments. */
-CUDA_DYN_PRIVATE void cuda_dyn_trace(const char *entry, const char *signature,
+CUDA_DYN_PRIVATE void cuda_dyn_trace(const struct cuda_dyn_home *home, const char *entry,
                                      const struct cuda_dyn_value *values, uint64_t start) {
     static CUDA_DYN_THREAD int tracing; /* the handler's own calls are left out */
     uint64_t end = cuda_dyn_os_now();
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    const char *signature = cuda_dyn_next(cuda_dyn_next(entry));
     const char *field = strchr(signature, ' ');
     char *name = cuda_dyn_copy(signature, (size_t)(field - signature));
     if (name && !tracing && cuda_dyn_is_traced(name, entry)) {
@@ -184,9 +185,8 @@ CUDA_DYN_PRIVATE void cuda_dyn_trace(const char *entry, const char *signature,
                             field + 1);
             cuda_dyn_append_value(&arguments, colon + 1, *++values);
         }
-        cuda_dyn_call call = {
-            cuda_dyn_library_of(entry), name,  entry,       arguments ? arguments : "",
-            result ? result : "",       start, end - start, cuda_dyn_os_thread()};
+        cuda_dyn_call call = {home->library,        name,  entry,       arguments ? arguments : "",
+                              result ? result : "", start, end - start, cuda_dyn_os_thread()};
         tracing = 1;
         cuda_dyn_deliver(&call);
         tracing = 0;

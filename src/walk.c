@@ -52,31 +52,3 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_d
     free(step);
     return done;
 }
-
-/* Visits each place where the installation that `path` belongs to may keep `name`: the same
- * folder and, among pip wheels (nvidia/PACKAGE/lib), those of the other packages. */
-CUDA_DYN_PRIVATE int cuda_dyn_walk_installation(const char *path, const char *name,
-                                                cuda_dyn_visit visit, void *context) {
-    char *folder = cuda_dyn_folder_of(path);
-    if (!folder)
-        return 0;
-    int done = cuda_dyn_walk(folder, name, visit, context);
-    char *wheels = NULL;
-#ifdef _WIN32
-    for (char *at = folder; (at = strchr(at, '/')) != NULL;)
-        *at = '\\';
-#endif
-    for (char *at = folder; (at = strstr(at, CUDA_DYN_SLASH "nvidia" CUDA_DYN_SLASH)); at++)
-        wheels = at + strlen("/nvidia");
-    if (!done && wheels && strstr(wheels + 1, CUDA_DYN_SLASH CUDA_DYN_LIB_FOLDER)) {
-        *wheels = '\0';
-        for (const char *layout = CUDA_DYN_WHEEL_LAYOUT; *layout && !done;
-             layout = cuda_dyn_next(layout)) {
-            char *pattern = cuda_dyn_join(layout, "/", name);
-            done = pattern && cuda_dyn_walk(folder, pattern, visit, context);
-            free(pattern);
-        }
-    }
-    free(folder);
-    return done;
-}

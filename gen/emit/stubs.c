@@ -3,10 +3,23 @@
 #include "erase.h"
 #include "template.h"
 
+/* The erased types that several functions share. */
+typedef struct {
+    const char *number;
+    const char *kind, *result; /* the result's kind and type */
+    const char *parameters;
+    bool is_described;     /* an error-string function has it, which needs no caller */
+    bool is_called;        /* by a typed stub */
+    bool is_always_called; /* by an assembly stub too */
+} Shape;
+
 typedef struct {
     const Model *model;
     Eraser eraser;
-    GArray *arities;   /* whether each length of parameter list occurs */
+    GHashTable *shapes; /* by their text */
+    GPtrArray *shape_list;
+    GString *scratch;
+    unsigned slots;
     GHashTable *enums; /* their "e<number>", by list of enumerators */
     GString *enum_tables;
     GPtrArray *address_types;
@@ -71,38 +84,50 @@ static const char *result_kind(const Decl *function) {
     return type_resolve(function->type->inner)->kind == TYPE_VOID ? "NOTHING" : "VALUE";
 }
 
-/* "RESULT, COUNT, (TYPES)" */
-static void append_types(Writer *self, GString *out, const Decl *function) {
-    GPtrArray *parameters = function->type->parameters;
-    if (self->arities->len <= parameters->len)
-        g_array_set_size(self->arities, parameters->len + 1);
-    g_array_index(self->arities, bool, parameters->len) = true;
-    g_string_append_printf(out, "%s, %u, (", erase(&self->eraser, function->type->inner),
-                           parameters->len);
-    EACH(Member, parameter, parameters)
-        append(out, parameter_index ? ", " : "", erase(&self->eraser, parameter->type), NULL);
-    g_string_append(out, parameters->len ? ")" : "void)");
+static Shape *shape_of(Writer *self, const Decl *function) {
+    const char *kind = result_kind(function), *result = erase(&self->eraser, function->type->inner);
+    GString *key = g_string_truncate(self->scratch, 0);
+    append(key, kind, result, NULL);
+    EACH(Member, parameter, function->type->parameters)
+        append(key, ",", erase(&self->eraser, parameter->type), NULL);
+    Shape *shape = g_hash_table_lookup(self->shapes, key->str);
+    if (shape)
+        return shape;
+    GString *parameters = pool_string();
+    EACH(Member, parameter, function->type->parameters)
+        g_string_append_printf(parameters, " %s(%s, a%u)", parameter_index ? "later" : "first",
+                               erase(&self->eraser, parameter->type), parameter_index + 1);
+    shape = POOL_NEW(Shape);
+    *shape = (Shape){.number = pool_printf("%u", self->shape_list->len),
+                     .kind = kind,
+                     .result = result,
+                     .parameters = parameters->len ? parameters->str : " none"};
+    g_hash_table_insert(self->shapes, pool_copy(key->str, key->len), shape);
+    g_ptr_array_add(self->shape_list, shape);
+    return shape;
 }
 
-/* An assembly stub can give zero only in a register, so a struct result needs a typed one. */
 static void append_function(Writer *self, GString *out, const Decl *function) {
     const Type *result = type_resolve(function->type->inner);
     bool variadic = function->type->variadic;
-    bool typed = result->kind == TYPE_WIDE || is_record(type_tag(result));
-    g_string_append_printf(out, "CUDA_DYN_%s(%d, %s, %d, %s",
-                           variadic                 ? "VARIADIC"
-                           : typed                  ? "TYPED"
-                           : function->unprototyped ? "UNPROTOTYPED"
-                                                    : "FUNCTION",
-                           library_of(function)->about->id, function->symbol, function->since,
-                           result_kind(function));
+    bool wide = result->kind == TYPE_WIDE || is_record(type_tag(result));
+    append(out, "CUDA_DYN_",
+           variadic                 ? "VARIADIC("
+           : wide                   ? "WIDE("
+           : function->unprototyped ? "UNPROTOTYPED("
+                                    : "FUNCTION(",
+           NULL);
     if (!variadic) {
-        g_string_append(out, ", ");
-        append_types(self, out, function);
-        g_string_append(out, ",\n    ");
+        Shape *shape = shape_of(self, function);
+        shape->is_called = true;
+        shape->is_always_called |= wide;
         append_signature(self, out, function);
+        append(out, ",\n    ", shape->result, ", ", shape->number, ", ", NULL);
     }
-    g_string_append(out, ")\n");
+    char numbers[32];
+    g_snprintf(numbers, sizeof numbers, ", %u, %d, ", self->slots++, function->since);
+    append(out, library_of(function)->about->name, ", ", function->symbol, numbers,
+           result_kind(function), ")\n", NULL);
 }
 
 static void append_describer(Writer *self, GString *out, const Describer *describer) {
@@ -111,14 +136,13 @@ static void append_describer(Writer *self, GString *out, const Describer *descri
                                           [RETURNS_MESSAGE] = "return_message",
                                           [COPIES_MESSAGE] = "copy_message"};
     const Decl *function = describer->function;
-    const Description *about = library_of(function)->about;
-    g_string_append_printf(out, "%s(%d, %s, %s, ",
-                           function->chosen ? "CUDA_DYN_PUBLIC_DESCRIBER"
-                                            : "static CUDA_DYN_DESCRIBER",
-                           about->id, function->symbol, result_kind(function));
-    append_types(self, out, function);
-    g_string_append_printf(out, ",\n    cuda_dyn_%s, cuda_dyn_names_%s, %d)\n",
-                           helpers[describer->shape], about->name, describer->explains);
+    Shape *shape = shape_of(self, function);
+    shape->is_described = true;
+    g_string_append_printf(
+        out, "CUDA_DYN_%s_DESCRIBER(%s, %s, %u, %s, %s, %s,\n    cuda_dyn_%s, %d)\n",
+        function->chosen ? "PUBLIC" : "PRIVATE", library_of(function)->about->name,
+        function->symbol, self->slots++, shape->kind, shape->result, shape->number,
+        helpers[describer->shape], describer->explains);
 }
 
 /* A failure report asks the library through the stub, which a static runtime replaces. */
@@ -150,34 +174,31 @@ static bool needs_statuses(const Library *library) {
     return library->checked;
 }
 
-static const char *arity_macros(const Writer *self) {
-    GString *out = pool_string();
-    for (guint count = 0; count < self->arities->len; count++) {
-        if (!g_array_index(self->arities, bool, count))
-            continue;
-        GPtrArray *types = pool_array(), *parameters = pool_array();
-        GString *arguments = pool_string();
-        for (guint i = 1; i <= count; i++) {
-            g_ptr_array_add(types, pool_printf("t%u", i));
-            g_ptr_array_add(parameters, pool_printf("t%u a%u", i, i));
-            g_string_append_printf(arguments, " %s(a%u)", i == 1 ? "first" : "later", i);
-        }
-        g_string_append_printf(out, "#define CUDA_DYN_PARAMETERS_%u(%s) %s\n", count,
-                               count ? array_join(types, ", ") : "none",
-                               count ? array_join(parameters, ", ") : "void");
-        g_string_append_printf(out, "#define CUDA_DYN_ARGUMENTS_%u(first, later)%s\n", count,
-                               arguments->str);
+/* Most shapes serve only when all stubs are typed, and are cheaper to skip than to read. */
+static const char *shape_definitions(const Writer *self) {
+    GString *always = pool_string(), *if_typed = pool_string();
+    EACH(Shape, shape, self->shape_list) {
+        append(shape->is_described || shape->is_always_called ? always : if_typed,
+               "#define CUDA_DYN_SHAPE_", shape->number, "(none, first, later)", shape->parameters,
+               "\n", NULL);
+        if (shape->is_called)
+            append(shape->is_always_called ? always : if_typed, "CUDA_DYN_CALLER(", shape->number,
+                   ", ", shape->kind, ", ", shape->result, ")\n", NULL);
     }
-    return out->str;
+    if (if_typed->len > 0)
+        append(always, "#ifdef CUDA_DYN_ALL_TYPED\n", if_typed->str, "#endif\n", NULL);
+    return always->str;
 }
 
 Stubs emit_stubs(const Model *model) {
-    Writer self = {model,
-                   eraser_new(),
-                   pool_own(g_array_new(FALSE, TRUE, sizeof(bool)), (GDestroyNotify)g_array_unref),
-                   pool_pointers(),
-                   pool_string(),
-                   pool_array()};
+    Writer self = {.model = model,
+                   .eraser = eraser_new(),
+                   .shapes = pool_names(),
+                   .shape_list = pool_array(),
+                   .scratch = pool_string(),
+                   .enums = pool_pointers(),
+                   .enum_tables = pool_string(),
+                   .address_types = pool_array()};
     EACH(Library, library, model->libraries)
         g_ptr_array_extend(self.address_types,
                            description_list(library->about, "library", "address-types"), NULL,
@@ -190,7 +211,7 @@ Stubs emit_stubs(const Model *model) {
             continue;
         if (needs_statuses(library))
             g_string_append(statuses, status_section(&self, library));
-        g_string_append_printf(functions, "\n/* %s */\n", library->about->name);
+        append(functions, "\nCUDA_DYN_DOOR(", library->about->name, ")\n", NULL);
         EACH(Decl, decl, model->decls)
             if (decl->chosen && decl->symbol && library_of(decl) == library &&
                 !describer_of(decl) && g_hash_table_add(written, (char *)decl->symbol)) {
@@ -201,7 +222,8 @@ Stubs emit_stubs(const Model *model) {
     stubs.functions = functions->str;
     stubs.statuses = statuses->str;
     stubs.types = self.eraser.definitions->str;
-    stubs.arities = arity_macros(&self);
+    stubs.shapes = shape_definitions(&self);
+    stubs.slots = self.slots;
     stubs.enums = self.enum_tables->str;
     return stubs;
 }

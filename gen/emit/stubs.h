@@ -6,10 +6,11 @@
 
 typedef struct {
     const char *types;     /* the structs that go by value */
-    const char *arities;   /* macros that spell out each length of parameter list */
+    const char *shapes;    /* each distinct function type, with its caller */
     const char *statuses;  /* for each library: status names, error strings, failure reports */
     const char *functions; /* the list */
     const char *enums;     /* for tracing */
+    unsigned slots;
     bool has_variadic;
 } Stubs;
 

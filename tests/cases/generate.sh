@@ -62,8 +62,8 @@ test_output_is_reproducible_and_free_of_paths() {
     cmp "$PAIR/cuda_dyn.c" 'dossier é/out put/cuda_dyn.c'
     lacks "$PAIR/cuda_dyn.c" "$TOOLKIT/" "$ROOT" "$(date +%Y-%m)"
     generate "$ROOT/wrapper.h" -o from-file
-    diff <(grep -o '^CUDA_DYN_FUNCTION([0-9]*, \w*' "$PAIR/cuda_dyn.c" | sort) \
-        <(grep -o '^CUDA_DYN_FUNCTION([0-9]*, \w*' from-file/cuda_dyn.c | sort)
+    diff <(grep -o '^CUDA_DYN_FUNCTION("\w*' "$PAIR/cuda_dyn.c" | sort) \
+        <(grep -o '^CUDA_DYN_FUNCTION("\w*' from-file/cuda_dyn.c | sort)
 }
 
 test_unchanged_output_is_left_alone_and_check_tells() {
@@ -176,8 +176,18 @@ test_output_is_quiet_but_a_users_deprecated_call_warns() {
 
 test_first_versions_come_from_the_typedefs() {
     default_pair
-    has "$PAIR/cuda_dyn.c" ' cuMemAllocAsync, 11020,' ' cuMemAlloc_v2, 3020,' ' cuCtxGetDevice, 2000,' \
-        ' cuCtxGetDevice_v2, 13000,' ' cuCtxCreate_v4, 12050,' ' cuMemcpyHtoD_v2_ptds, 7000,'
+    sed -n 's/.* cuda, \(\w*\), [0-9]*, \([0-9]*\), STATUS)$/\1:\2,/p' "$PAIR/cuda_dyn.c" >versions
+    has versions cuMemAllocAsync:11020, cuMemAlloc_v2:3020, cuCtxGetDevice:2000, \
+        cuCtxGetDevice_v2:13000, cuCtxCreate_v4:12050, cuMemcpyHtoD_v2_ptds:7000,
+}
+
+test_linker_drops_the_libraries_that_are_not_called() {
+    default_pair
+    cc "${CUDA_FLAGS[@]}" "$ROOT/tests/bench/ten_calls.c" "$PAIR/cuda_dyn.o" -Wl,--gc-sections -o driver_only
+    nm driver_only >symbols
+    has symbols cuMemAlloc_v2 cuda_dyn_facts_cuda
+    lacks symbols cuMemAllocManaged cublas cudnn cudart companions cuda_dyn_load_together cuda_dyn_raise
+    CUDA_DYN_CUDA_LIBRARY=/absent CUDA_DYN_LOG=1 refuses '/absent: No such file' ./driver_only call
 }
 
 test_bad_options_name_the_remedy() {

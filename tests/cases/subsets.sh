@@ -3,8 +3,8 @@
 
 # The symbols that cuda_dyn.c defines, on one line.
 bound() {
-    sed -n 's/^CUDA_DYN_\(FUNCTION\|TYPED\|VARIADIC\|PUBLIC_DESCRIBER\)([0-9]*, \(\w*\),.*/\2/p' cuda_dyn.c |
-        LC_ALL=C sort | xargs
+    cc "${CUDA_FLAGS[@]}" -c cuda_dyn.c -o bound.o
+    nm bound.o | awk '$2 == "W" { print $3 }' | LC_ALL=C sort | xargs
 }
 
 write_user() {

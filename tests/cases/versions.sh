@@ -61,6 +61,22 @@ test_another_minor_works_and_another_major_stops() {
     cc -Wall -Werror -DCUDA_DYN_PORTABLE -DCUDA_DYN_MUST_USE "${CUDA_FLAGS[@]}" -fsyntax-only cuda_dyn.c use.c
 }
 
+# cuda_dyn.c leaves cuBLAS's headers unread only if the runtime's vouch for them.
+test_each_choice_of_libraries_stops_at_another_major() {
+    need_toolkit 12.9
+    flags_of 12.9
+    local libraries
+    for libraries in cublas cublaslt cudart,cublas; do
+        generate --libs "$libraries"
+        refuses 'of another major version' cc "${FLAGS[@]}" -fsyntax-only cuda_dyn.c
+    done
+    mkdir older
+    cp "$(other_toolkit 12.9)"/targets/*/include/cublas*.h older
+    refuses 'CUBLAS_VER_MAJOR is 13' cc -Iolder "${CUDA_FLAGS[@]}" -fsyntax-only cuda_dyn.h
+    generate --libs cudart,cublas -I older
+    refuses 'CUBLAS_VER_MAJOR is 12' cc "${CUDA_FLAGS[@]}" -fsyntax-only cuda_dyn.c
+}
+
 test_diff_finds_the_known_changes() {
     need jq
     need_toolkit 12.9

@@ -136,6 +136,23 @@ static void supply_lookup(void) {
     EXPECT(!cuda_dyn_use_lookup(CUDA_DYN_CUDA, lookup, symbol));
 }
 
+static size_t newer_version(void) {
+    return 43;
+}
+
+static void *lookup_and_override(void *context, const char *symbol) {
+    (void)context, (void)symbol;
+    CUDA_DYN_OVERRIDE(cudnnGetVersion, newer_version);
+    return FUNCTION(void *, supplied_version);
+}
+
+/* The call that was under way gets the old function, and must not leave that in the slot. */
+static void override_during_first_call(void) {
+    EXPECT(cuda_dyn_use_lookup(CUDA_DYN_CUDNN, lookup_and_override, NULL));
+    EXPECT(cudnnGetVersion() == 42);
+    EXPECT(cudnnGetVersion() == 43);
+}
+
 int main(void) {
     EXPECT(cuda_dyn_set_error_handler(keep_error) == cuda_dyn_print_error);
     set_errors(EDOM);
@@ -153,6 +170,7 @@ int main(void) {
     miss_functions();
     override_bound_function();
     supply_lookup();
+    override_during_first_call();
     EXPECT(query_per_thread() == CUDA_SUCCESS && cuStreamQuery(NULL) == CUDA_ERROR_NOT_READY);
     EXPECT(errors_are(EDOM));
     const int *init_count = (const int *)cuda_dyn_symbol(CUDA_DYN_CUDA, "fake_init_count");
