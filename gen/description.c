@@ -16,7 +16,8 @@ static const struct {
                "name-functions text-functions"},
     {"linux", "file parts preloads build-call build-major"},
     {"windows", "file parts preloads build-call build-major"},
-    {"cxx", NULL}, /* its keys are header names */
+    {"cxx", NULL}, /* the keys of these two are header names */
+    {"cxx-shortcuts", NULL},
 };
 
 static GPtrArray *split(const char *text, const char *separators) {
@@ -187,7 +188,7 @@ static void check_values(const Description *self) {
         required(self, "linux", "file", "libz.so.1");
     char **groups = pool_own(g_key_file_get_groups(self->keys, NULL), (GDestroyNotify)g_strfreev);
     for (; *groups; groups++)
-        if (!same(*groups, "cxx"))
+        if (!g_str_has_prefix(*groups, "cxx"))
             check_pattern(self, *groups, "file", "^(?!.*\\s#)[^/\\\\\"']+$",
                           "Give the file's name alone, without a folder, quotes or a comment.");
     if (g_key_file_has_group(self->keys, "status")) {

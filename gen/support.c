@@ -204,9 +204,27 @@ const char *json_string(const char *text) {
 void append(GString *out, ...) {
     va_list texts;
     va_start(texts, out);
-    for (const char *text; (text = va_arg(texts, const char *));)
-        g_string_append(out, text);
+    for (const char *text; (text = va_arg(texts, const char *));) {
+        size_t length = strlen(text);
+        if (out->len + length >= out->allocated_len) {
+            g_string_append_len(out, text, (gssize)length);
+        } else { /* what GLib itself inlines from version 2.76 */
+            memcpy(out->str + out->len, text, length + 1);
+            out->len += length;
+        }
+    }
     va_end(texts);
+}
+
+char *decimal(int64_t value) {
+    char digits[24], *at = digits + sizeof digits;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    do
+        *--at = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (value < 0)
+        *--at = '-';
+    return pool_copy(at, (size_t)(digits + sizeof digits - at));
 }
 
 char *read_input(const char *path, const char *what, unsigned limit_mib, size_t *size) {

@@ -56,6 +56,7 @@ const char *json_string(const char *text);
 
 /* Appends each text. Several times faster than g_string_append_printf. */
 void append(GString *out, ...) G_GNUC_NULL_TERMINATED;
+char *decimal(int64_t value);
 
 /* Reads a regular file of at most `limit_mib`, or fails, calling the file `what`. */
 char *read_input(const char *path, const char *what, unsigned limit_mib, size_t *size);

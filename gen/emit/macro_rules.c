@@ -146,7 +146,7 @@ static const char *objection_to_name(const Macro *macro, GPtrArray *ignored) {
         return "--ignore-macro names it";
     if (macro->undefined)
         return "the headers undefine or redefine it";
-    if (include_guard(macro->header) == macro)
+    if (macro == macro->header->first_macro && include_guard(macro->header))
         return "it is an include guard";
     if (macro->platform_name)
         return "the C library defines that name";

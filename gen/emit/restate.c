@@ -71,7 +71,8 @@ static void require_type(Restater *self, const Type *type, bool complete) {
     }
     Decl *decl = type->decl;
     if (is_platform(decl)) {
-        include_for(self, decl->name, decl->header);
+        if (g_hash_table_add(self->defined, decl))
+            include_for(self, decl->name, decl->header);
         return;
     }
     settle_anonymous(self, decl);
@@ -146,17 +147,19 @@ void restate_signature(Restater *self, const Decl *function) {
 
 static void restate_function(Restater *self, Decl *function) {
     restate_signature(self, function);
-    const char *prototype = syntax_prototype(function);
     if (function->body) {
         const char *body = without_math_header(self, function->body);
         restate_names(self, tokenize_string(body));
-        append(self->out, "static inline ", prototype, " ", body,
-               g_str_has_suffix(body, "\n") ? "" : "\n", NULL);
+        append(self->out, "static inline ", NULL);
+        syntax_prototype(self->out, function);
+        append(self->out, " ", body, g_str_has_suffix(body, "\n") ? "" : "\n", NULL);
         return;
     }
     bool cxx_only = function->visibility == SEEN_IN_CXX;
     append(self->out, cxx_only ? "#ifdef __cplusplus\n" : "",
-           function->deprecated ? "CUDA_DYN_DEPRECATED_ " : "", prototype,
+           function->deprecated ? "CUDA_DYN_DEPRECATED_ " : "", NULL);
+    syntax_prototype(self->out, function);
+    append(self->out,
            same(function->name, function->symbol)
                ? ""
                : pool_printf(" __asm__(\"%s\")", function->symbol),

@@ -27,8 +27,8 @@ typedef struct {
 
 static void append_names(GString *out, GPtrArray *names, bool is_wide, const char *indent) {
     EACH(Member, name, names)
-        g_string_append_printf(out, "\n%s\"%" G_GINT64_FORMAT "=%s\\0\"", indent,
-                               (gint64)(is_wide ? name->value : (int32_t)name->value), name->name);
+        append(out, "\n", indent, "\"", decimal(is_wide ? name->value : (int32_t)name->value), "=",
+               name->name, "\\0\"", NULL);
     g_string_append(out, names->len ? "" : " \"\"");
 }
 
@@ -95,10 +95,11 @@ static Shape *shape_of(Writer *self, const Decl *function) {
         return shape;
     GString *parameters = pool_string();
     EACH(Member, parameter, function->type->parameters)
-        g_string_append_printf(parameters, " %s(%s, a%u)", parameter_index ? "later" : "first",
-                               erase(&self->eraser, parameter->type), parameter_index + 1);
+        append(parameters, parameter_index ? " later(" : " first(",
+               erase(&self->eraser, parameter->type), ", a", decimal(parameter_index + 1), ")",
+               NULL);
     shape = POOL_NEW(Shape);
-    *shape = (Shape){.number = pool_printf("%u", self->shape_list->len),
+    *shape = (Shape){.number = decimal(self->shape_list->len),
                      .kind = kind,
                      .result = result,
                      .parameters = parameters->len ? parameters->str : " none"};
@@ -124,10 +125,9 @@ static void append_function(Writer *self, GString *out, const Decl *function) {
         append_signature(self, out, function);
         append(out, ",\n    ", shape->result, ", ", shape->number, ", ", NULL);
     }
-    char numbers[32];
-    g_snprintf(numbers, sizeof numbers, ", %u, %d, ", self->slots++, function->since);
-    append(out, library_of(function)->about->name, ", ", function->symbol, numbers,
-           result_kind(function), ")\n", NULL);
+    append(out, library_of(function)->about->name, ", ", function->symbol, ", ",
+           decimal(self->slots++), ", ", decimal(function->since), ", ", result_kind(function),
+           ")\n", NULL);
 }
 
 static void append_describer(Writer *self, GString *out, const Describer *describer) {

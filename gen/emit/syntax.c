@@ -9,7 +9,7 @@ typedef struct {
     const Decl *defining;
 } Style;
 
-static char *declare(const Type *type, const char *declarator, Style style);
+static void declare(GString *out, const Type *type, const char *name, Style style);
 
 const char *syntax_keyword(const Decl *tag) {
     return tag->kind == DECL_ENUM ? "enum" : tag->kind == DECL_UNION ? "union" : "struct";
@@ -68,10 +68,16 @@ static bool has_fixed_type(const Decl *decl) {
            least >= (decl->type->kind == TYPE_SIGNED ? G_MININT32 : 0);
 }
 
+static void append_indent(GString *out, int indent) {
+    for (; indent > 0; indent -= 4)
+        append(out, "    ", NULL);
+}
+
 static void append_enumerators(GString *out, const Decl *decl, int indent) {
     EACH(Member, enumerator, decl->members) {
         int64_t value = enumerator->value;
-        g_string_append_printf(out, "%*s%s = ", indent, "", enumerator->name);
+        append_indent(out, indent);
+        append(out, enumerator->name, " = ", NULL);
         if (value == G_MININT64 && decl->type->kind == TYPE_SIGNED)
             g_string_append(out, "-0x7fffffffffffffff - 1");
         else if (value == G_MININT32 && decl->type->kind == TYPE_SIGNED)
@@ -80,7 +86,7 @@ static void append_enumerators(GString *out, const Decl *decl, int indent) {
                            : value > 0xffffff && decl->type->kind == TYPE_UNSIGNED)
             g_string_append_printf(out, "0x%" G_GINT64_MODIFIER "x", (guint64)value);
         else
-            g_string_append_printf(out, "%" G_GINT64_FORMAT, (gint64)value);
+            g_string_append(out, decimal(value));
         g_string_append(out, enumerator_index + 1 < decl->members->len ? ",\n" : "\n");
     }
 }
@@ -94,13 +100,13 @@ static bool is_cxx_keyword(const char *name) {
 static void append_fields(GString *out, const Decl *decl, int indent) {
     EACH(Member, field, decl->members) {
         bool anonymous = !*field->name && field->bits < 0;
-        g_string_append_printf(
-            out, "%*s%s%s%s", indent, "", anonymous ? "CUDA_DYN_ANONYMOUS_ " : "",
-            alignment_text(field->alignment, 0),
-            declare(field->type,
-                    is_cxx_keyword(field->name) ? pool_printf("CUDA_DYN_KEYWORD_(%s)", field->name)
-                                                : field->name,
-                    (Style){.indent = indent}));
+        append_indent(out, indent);
+        append(out, anonymous ? "CUDA_DYN_ANONYMOUS_ " : "", alignment_text(field->alignment, 0),
+               NULL);
+        declare(out, field->type,
+                is_cxx_keyword(field->name) ? pool_printf("CUDA_DYN_KEYWORD_(%s)", field->name)
+                                            : field->name,
+                (Style){.indent = indent});
         if (field->bits >= 0)
             g_string_append_printf(out, " : %d", field->bits);
         g_string_append(out, field->packed ? " CUDA_DYN_PACKED_;\n" : ";\n");
@@ -109,13 +115,11 @@ static void append_fields(GString *out, const Decl *decl, int indent) {
         g_string_append_printf(out, "#ifdef __cplusplus\n%s#endif\n", decl->cxx_members);
 }
 
-static const char *tag_definition(const Decl *decl, int indent) {
-    GString *out = pool_string();
-    g_string_append_printf(out, "%s %s%s%s%s%s", syntax_keyword(decl),
-                           decl->attributes ? decl->attributes : "",
-                           decl->packed ? "CUDA_DYN_PACKED_ " : "",
-                           alignment_text(decl->alignment, decl->actual_alignment),
-                           decl->name ? decl->name : "", decl->name ? " " : "");
+static void define_tag(GString *out, const Decl *decl, int indent) {
+    append(out, syntax_keyword(decl), " ", decl->attributes ? decl->attributes : "",
+           decl->packed ? "CUDA_DYN_PACKED_ " : "",
+           alignment_text(decl->alignment, decl->actual_alignment), decl->name ? decl->name : "",
+           decl->name ? " " : "", NULL);
     if (decl->kind == DECL_ENUM) {
         g_string_append_printf(out, has_fixed_type(decl) ? ": %s {\n" : "CUDA_DYN_BASE_(%s) {\n",
                                enum_base(decl));
@@ -124,75 +128,94 @@ static const char *tag_definition(const Decl *decl, int indent) {
         g_string_append(out, "{\n");
         append_fields(out, decl, indent + 4);
     }
-    g_string_append_printf(out, "%*s}", indent, "");
-    return out->str;
+    append_indent(out, indent);
+    g_string_append_c(out, '}');
 }
 
-static const char *base_type(const Type *type, Style style) {
-    if (type->kind != TYPE_NAMED)
-        return type->spelling;
+static void append_base(GString *out, const Type *type, Style style) {
     const Decl *decl = type->decl;
-    if (decl->kind == DECL_TYPEDEF)
-        return decl->name;
-    if (decl == style.defining || type->defines || syntax_is_inline(decl))
-        return tag_definition(decl, style.indent);
-    return decl->name ? pool_printf("%s %s", syntax_keyword(decl), decl->name) : decl->alias->name;
+    append(out, qualifiers_of(type), NULL);
+    if (type->kind != TYPE_NAMED)
+        append(out, type->spelling, NULL);
+    else if (decl->kind == DECL_TYPEDEF)
+        append(out, decl->name, NULL);
+    else if (decl == style.defining || type->defines || syntax_is_inline(decl))
+        define_tag(out, decl, style.indent);
+    else if (decl->name)
+        append(out, syntax_keyword(decl), " ", decl->name, NULL);
+    else
+        append(out, decl->alias->name, NULL);
 }
 
-static const char *parameter_list(const Type *function, Style style) {
-    GString *out = pool_string();
+static void append_parameters(GString *out, const Type *function, Style style) {
     EACH(Member, parameter, function->parameters) {
-        g_string_append(out, parameter_index ? ", " : "");
-        g_string_append(out, declare(parameter->type,
-                                     style.names == NAMES_AS_CODE ? parameter->name : "",
-                                     (Style){.indent = style.indent}));
+        append(out, parameter_index ? ", " : "(", NULL);
+        declare(out, parameter->type, style.names == NAMES_AS_CODE ? parameter->name : "",
+                (Style){.indent = style.indent});
         if (style.names == NAMES_AS_COMMENTS && *parameter->name)
             append(out, " /* ", parameter->name, " */", NULL);
         if (style.defaults && parameter->default_value)
-            g_string_append_printf(out, " CUDA_DYN_DEFAULT_(%s)", parameter->default_value);
+            append(out, " CUDA_DYN_DEFAULT_(", parameter->default_value, ")", NULL);
     }
-    if (function->variadic)
-        g_string_append(out, out->len ? ", ..." : "...");
-    return out->len ? out->str : "void";
+    if (function->parameters->len > 0)
+        append(out, function->variadic ? ", ...)" : ")", NULL);
+    else
+        append(out, function->variadic ? "(...)" : "(void)", NULL);
 }
 
-/* A declarator is built from the name outwards, while the type is read from the outside in. */
-static char *declare(const Type *type, const char *declarator, Style style) {
-    for (;; type = type->inner) {
-        if (type->kind == TYPE_POINTER) {
-            declarator =
-                g_strchomp(pool_take(g_strconcat("*", qualifiers_of(type), declarator, NULL)));
-            if (type->inner->kind == TYPE_ARRAY || type->inner->kind == TYPE_FUNCTION)
-                declarator = pool_take(
-                    g_strconcat("(", type->inner->convention ? type->inner->convention : "",
-                                declarator, ")", NULL));
+static bool needs_parentheses(const Type *type) {
+    return type->kind == TYPE_POINTER &&
+           (type->inner->kind == TYPE_ARRAY || type->inner->kind == TYPE_FUNCTION);
+}
+
+/* What stands left of the name, the innermost type first. It may end in a space. */
+static void append_left(GString *out, const Type *type, Style style) {
+    if (!type->inner) {
+        append_base(out, type, style);
+        g_string_append_c(out, ' ');
+        return;
+    }
+    append_left(out, type->inner, style);
+    if (needs_parentheses(type))
+        append(out, "(", type->inner->convention ? type->inner->convention : "", NULL);
+    if (type->kind == TYPE_POINTER)
+        append(out, "*", qualifiers_of(type), NULL);
+}
+
+static void declare(GString *out, const Type *type, const char *name, Style style) {
+    append_left(out, type, style);
+    if (!*name && out->str[out->len - 1] == ' ' && (!type->inner || type->kind == TYPE_POINTER))
+        g_string_truncate(out, out->len - 1);
+    append(out, name, NULL);
+    for (; type->inner; type = type->inner) {
+        if (needs_parentheses(type)) {
+            g_string_append_c(out, ')');
         } else if (type->kind == TYPE_ARRAY) {
-            declarator = type->size < 0 ? pool_printf("%s[]", declarator)
-                                        : pool_printf("%s[%" G_GINT64_FORMAT "]", declarator,
-                                                      (gint64)type->size);
+            append(out, "[", type->size < 0 ? "" : decimal(type->size), "]", NULL);
         } else if (type->kind == TYPE_FUNCTION) {
-            declarator =
-                pool_take(g_strconcat(declarator, "(", parameter_list(type, style), ")", NULL));
+            append_parameters(out, type, style);
             style.defaults = false;
-        } else {
-            return pool_take(g_strconcat(qualifiers_of(type), base_type(type, style),
-                                         *declarator ? " " : "", declarator, NULL));
         }
     }
 }
 
-char *syntax_declare(const Type *type, const char *name) {
-    return declare(type, name, (Style){0});
+static char *declaration(const Type *type, const char *name, Style style) {
+    GString *out = pool_string();
+    declare(out, type, name, style);
+    return out->str;
 }
 
-char *syntax_prototype(const Decl *function) {
-    return declare(
-        function->type, function->name,
-        (Style){.defaults = true, .names = function->body ? NAMES_AS_CODE : NAMES_AS_COMMENTS});
+char *syntax_declare(const Type *type, const char *name) {
+    return declaration(type, name, (Style){0});
+}
+
+void syntax_prototype(GString *out, const Decl *function) {
+    declare(out, function->type, function->name,
+            (Style){.defaults = true, .names = function->body ? NAMES_AS_CODE : NAMES_AS_COMMENTS});
 }
 
 char *syntax_pointer_to(const Type *function) {
-    return declare(function, "(*)", (Style){.names = NAMES_LEFT_OUT});
+    return declaration(function, "(*)", (Style){.names = NAMES_LEFT_OUT});
 }
 
 /* The record that a definition writes out, whose packing must be in force around it. */
@@ -212,11 +235,13 @@ void syntax_define(GString *out, const Decl *decl, const Decl *defining) {
     if (record->pack)
         g_string_append_printf(out, "#pragma pack(push, %d)\n", record->pack);
     g_string_append(out, packed ? "CUDA_DYN_BEGIN_PACKED_\n" : "");
-    if (decl->kind == DECL_TYPEDEF)
-        g_string_append_printf(out, "typedef %s%s;\n", alignment_text(decl->alignment, 0),
-                               declare(decl->type, decl->name, (Style){.defining = defining}));
-    else
-        g_string_append_printf(out, "%s;\n", tag_definition(decl, 0));
+    if (decl->kind == DECL_TYPEDEF) {
+        append(out, "typedef ", alignment_text(decl->alignment, 0), NULL);
+        declare(out, decl->type, decl->name, (Style){.defining = defining});
+    } else {
+        define_tag(out, decl, 0);
+    }
+    g_string_append(out, ";\n");
     g_string_append(out, packed ? "CUDA_DYN_END_PACKED_\n" : "");
     g_string_append(out, record->pack ? "#pragma pack(pop)\n" : "");
 }

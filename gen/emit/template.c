@@ -2,14 +2,18 @@
 
 char *template_fill(const char *path, ...) {
     GHashTable *texts = pool_names();
+    const char *at = embedded_text(path);
+    size_t size = strlen(at);
     va_list arguments;
     va_start(arguments, path);
-    for (char *marker; (marker = va_arg(arguments, char *));)
-        g_hash_table_insert(texts, marker, va_arg(arguments, char *));
+    for (char *marker; (marker = va_arg(arguments, char *));) {
+        char *text = va_arg(arguments, char *);
+        g_hash_table_insert(texts, marker, text);
+        size += strlen(text);
+    }
     va_end(arguments);
 
-    GString *out = pool_string();
-    const char *at = embedded_text(path);
+    GString *out = g_string_truncate(g_string_set_size(pool_string(), size), 0);
     for (const char *open; (open = strchr(at, '@'));) {
         const char *close = strchr(open + 1, '@');
         const char *marker = close ? pool_copy(open + 1, (size_t)(close - open - 1)) : NULL;

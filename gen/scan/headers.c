@@ -97,12 +97,14 @@ static bool is_quoted(const Header *parent, unsigned offset) {
 
 static void classify(View *self, Header *header, CXFile file, const char *name) {
     const Header *parent = header->parent;
-    bool system = clang_Location_isInSystemHeader(clang_getLocationForOffset(self->unit, file, 0));
-    if (parent->platform)
+    if (parent->platform) {
         header->platform = is_one_of(name, standard_headers) || g_str_has_prefix(name, "sys/")
                                ? name
                                : parent->platform;
-    else if (system && is_standard(name) && !lies_with(header, parent))
+        return;
+    }
+    bool system = clang_Location_isInSystemHeader(clang_getLocationForOffset(self->unit, file, 0));
+    if (system && is_standard(name) && !lies_with(header, parent))
         header->platform = name;
     else if (claim(self, header))
         return;

@@ -14,6 +14,8 @@
 enum {
     TIME_LIMIT_SECONDS = 20,
     MEMORY_LIMIT_MIB = 768,
+    HEAP_STEP_MIB = 16,
+    USUAL_HEAP_STEP_KIB = 128,
     ERRORS_SHOWN = 10,
     SIGNAL_STACK_SIZE = 64 * 1024
 };
@@ -79,6 +81,10 @@ static void report_crash(int signal_number) {
 /* libclang's own recovery cannot catch a stack overflow, for which the handler needs a stack of
  * its own on the thread that parses. */
 static void prepare_process(void) {
+#ifdef __GLIBC__
+    /* Else a thread's heap grows by a page at a time, and each step stalls the other thread. */
+    mallopt(M_TOP_PAD, HEAP_STEP_MIB << 20);
+#endif
     g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
 #ifdef G_OS_UNIX
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
@@ -97,9 +103,13 @@ static void dispose_unit(Parse *self) {
 }
 
 void parse_dispose(Parse *self) {
-    dispose_unit(self);
 #ifdef __GLIBC__
-    malloc_trim(0); /* the memory is in the parsing thread's arena, where no other reuses it */
+    /* The memory is in the parsing thread's heap, where no other reuses it. */
+    mallopt(M_TOP_PAD, USUAL_HEAP_STEP_KIB << 10);
+    dispose_unit(self);
+    malloc_trim(0);
+#else
+    dispose_unit(self);
 #endif
 }
 

@@ -22,24 +22,27 @@ static GPtrArray *variant_macros(const ScanRequest *request) {
     return macros;
 }
 
-static void add_stand_ins(Parse *parse, const ScanRequest *request) {
+static void add_stand_ins(Parse *parse, const ScanRequest *request, const char *group) {
     GPtrArray *folders = pool_array();
     g_ptr_array_extend(folders, request->include_dirs, NULL, NULL);
     g_ptr_array_extend(folders, request->system_dirs, NULL, NULL);
     EACH(Description, description, request->descriptions) {
         GPtrArray *names = array_of(pool_own(
-            g_key_file_get_keys(description->keys, "cxx", NULL, NULL), (GDestroyNotify)g_strfreev));
+            g_key_file_get_keys(description->keys, group, NULL, NULL), (GDestroyNotify)g_strfreev));
         EACH(const char, name, names) {
             const char *path = find_header(folders, name);
             const char *text =
-                replace_all(description_value(description, "cxx", name), "\\n", "\n");
+                replace_all(description_value(description, group, name), "\\n", "\n");
             if (path)
                 parse_replace_file(parse, path, text);
         }
     }
 }
 
-static Parse *start_view(const ScanRequest *request, bool is_cxx) {
+typedef enum { AS_C, AS_CXX_WITH_SHORTCUTS, AS_CXX } Reading;
+
+static Parse *start_view(const ScanRequest *request, Reading reading) {
+    bool is_cxx = reading != AS_C;
     Parse *parse = parse_new(request->path, is_cxx ? "c++" : "c");
     parse->options = CXTranslationUnit_DetailedPreprocessingRecord;
     if (request->text)
@@ -59,8 +62,10 @@ static Parse *start_view(const ScanRequest *request, bool is_cxx) {
         g_ptr_array_add(parse->arguments, "-nostdinc++");
         g_ptr_array_add(parse->arguments, "-U_GNU_SOURCE");
         parse_add_arguments(parse, "-D", variants);
-        add_stand_ins(parse, request);
+        add_stand_ins(parse, request, "cxx");
     }
+    if (reading == AS_CXX_WITH_SHORTCUTS)
+        add_stand_ins(parse, request, "cxx-shortcuts");
     parse_add_arguments(parse, "-D", defines);
     parse_start(parse);
     return parse;
@@ -121,12 +126,48 @@ static bool defines_variant(const ScanRequest *request, const Model *model) {
     return false;
 }
 
+static bool needs_cxx(const Library *library) {
+    return g_key_file_has_group(library->about->keys, "cxx") ||
+           description_value(library->about, "library", "variant-macro");
+}
+
 static bool needs_cxx_view(const Model *model) {
     EACH(Library, library, model->libraries)
-        if (library->present && (g_key_file_has_group(library->about->keys, "cxx") ||
-                                 description_value(library->about, "library", "variant-macro")))
+        if (library->present && needs_cxx(library))
             return true;
     return false;
+}
+
+static bool parses_as_cxx(const Header *header) {
+    return header->described && (header->library->about->built_in || needs_cxx(header->library));
+}
+
+/* Without the headers that are only known to be C, but with the libraries that those include. */
+static ScanRequest cxx_only_request(const ScanRequest *request, const Model *model) {
+    ScanRequest bare = bare_request(request, model);
+    GString *text = pool_string();
+    EACH(Directive, directive, model->preamble)
+        if (directive->defined)
+            append(text, directive->line, "\n", NULL);
+    EACH(Header, header, model->headers) {
+        bool outermost = parses_as_cxx(header);
+        for (const Header *parent = header->parent; parent; parent = parent->parent)
+            outermost &= !parses_as_cxx(parent);
+        if (!outermost)
+            continue;
+        append(text, "#include <", base_name(header->path), ">\n", NULL);
+        if (!is_system_include_dir(folder_of(header->path)))
+            array_add_once(bare.include_dirs, folder_of(header->path));
+    }
+    bare.text = text->str;
+    return bare;
+}
+
+static Parse *parse_again(Parse *failed, ScanRequest request) {
+    parse_dispose(failed);
+    Parse *parse = start_view(&request, AS_CXX);
+    parse_wait(parse);
+    return parse;
 }
 
 /* HEADER is scanned for its includes; the model then comes from those alone. */
@@ -146,7 +187,7 @@ static Model *scan_without_variant(const ScanRequest *request, const Model *firs
 }
 
 Model *scan(const ScanRequest *request) {
-    Parse *c = start_view(request, false), *cxx = start_view(request, true);
+    Parse *c = start_view(request, AS_C), *cxx = start_view(request, AS_CXX_WITH_SHORTCUTS);
     Model *model = model_new(request->descriptions);
     parse_wait(c);
     parse_require_success(c);
@@ -158,11 +199,11 @@ Model *scan(const ScanRequest *request) {
     if (defines_variant(request, model))
         return scan_without_variant(request, model);
 
-    if (parse_errors(cxx)) { /* HEADER's own code need not be C++ */
-        ScanRequest bare = bare_request(request, model);
-        cxx = start_view(&bare, true);
-        parse_wait(cxx);
-    }
+    if (parse_errors(
+            cxx)) /* HEADER's own code need not be C++, or may need what a shortcut lacks */
+        cxx = parse_again(cxx, bare_request(request, model));
+    if (parse_errors(cxx) && needs_cxx_view(model)) /* nor need a described library's */
+        cxx = parse_again(cxx, cxx_only_request(request, model));
     if (needs_cxx_view(model))
         parse_require_success(cxx);
     if (!parse_errors(cxx))

@@ -3,6 +3,28 @@
 
 FIXTURES=$ROOT/tests/generator/fixtures
 
+test_library_that_builds_on_cuda_need_not_parse_as_cxx() {
+    printf '[library]\nname = own\nheaders = own.h\n[linux]\nfile = libown.so\n' >own.ini
+    local lines
+    for lines in '#include <cudnn.h>\nint own_run(cudnnHandle_t);' \
+        '#include <cuda_fp16.h>\nint own_run(__half_raw *);' \
+        '#ifdef __cplusplus\n#include <vector>\n#endif\nint own_run(int class);'; do
+        printf '#include <cuda_runtime.h>\n%b\n' "$lines" >own.h
+        generate own.h --describe own.ini
+        has cuda_dyn.c ' own_run,' ' cudaMemcpy_ptds,'
+    done
+    cat >own.h <<'END'
+#include <cuComplex.h>
+#include <cudnn.h>
+static inline cuComplex own_one(void) { return make_cuComplex(1, 0); }
+#ifdef __cplusplus
+extern "C" int own_cxx_only(cudnnHandle_t);
+#endif
+END
+    generate own.h --describe own.ini
+    has cuda_dyn.c ' own_cxx_only,'
+}
+
 test_zlib_and_sqlite_share_a_program() {
     cc -fsyntax-only -include zlib.h -include sqlite3.h -xc /dev/null || skip 'zlib or SQLite headers are not installed'
     local flags name
