@@ -221,8 +221,9 @@ static int cuda_dyn_is_built_for_us(struct cuda_dyn_candidate *self, void *handl
     struct cuda_dyn_version version;
     if (cuda_dyn_ask_version(cuda_dyn_fact(facts, "build"), cuda_dyn_os_symbol, handle, &version) &&
         version.status == 0 && version.major != cuda_dyn_number(facts, "build-major"))
-        return cuda_dyn_pass_over(self->search, self->path, "built for another major version, %s",
-                                  version.text);
+        return cuda_dyn_pass_over(self->search, self->path,
+                                  "built for another major version, %d.%d", version.major,
+                                  version.minor);
     return 1;
 }
 

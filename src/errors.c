@@ -25,11 +25,10 @@ CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded
     const char *refusal = cuda_dyn_refusal(loaded, entry);
     cuda_dyn_append(&why, "%s is %s %s", entry, refusal ? "not called in" : "missing from",
                     loaded->text);
-    struct cuda_dyn_version version;
-    if (cuda_dyn_ask_version(cuda_dyn_fact(loaded->facts, "version"), loaded->lookup,
-                             loaded->context, &version) &&
-        version.status == 0)
-        cuda_dyn_append(&why, ", which is version %s", version.text);
+    char *version = cuda_dyn_version_text(loaded);
+    if (version)
+        cuda_dyn_append(&why, ", which is version %s", version);
+    free(version);
     long since = strtol(strchr(cuda_dyn_next(entry), ' '), NULL, 10);
     if (refusal)
         cuda_dyn_append(&why, ": %s", refusal);

@@ -116,12 +116,14 @@ struct cuda_dyn_loaded {
 };
 
 struct cuda_dyn_version {
-    int status, major;
-    char text[64];
+    int status, major, minor;
+    const char *text; /* the library's own, or NULL */
 };
 
 CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const char *call, cuda_dyn_lookup lookup, void *context,
                                           struct cuda_dyn_version *version);
+/* What the library answers, as text, or NULL. */
+CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loaded);
 CUDA_DYN_PRIVATE void cuda_dyn_describe(FILE *stream, const struct cuda_dyn_loaded *loaded);
 
 /* The operating system. Paths are UTF-8. */

@@ -11,36 +11,48 @@ CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const char *call, cuda_dyn_lookup look
     void *function = lookup(context, rest + 1);
     if (!function)
         return 0;
-    int major = 0, minor = 0, status = 0;
-    const char *text = NULL;
+    memset(version, 0, sizeof *version);
     switch (*call) {
     case 'n': /* number */
-        major = CUDA_DYN_AS(int (*)(void), function)();
+        version->major = CUDA_DYN_AS(int (*)(void), function)();
         break;
     case 'o': /* output */
-        status = CUDA_DYN_AS(int (*)(int *), function)(&major);
+        version->status = CUDA_DYN_AS(int (*)(int *), function)(&version->major);
         break;
     case 't': /* two-outputs */
-        status = CUDA_DYN_AS(int (*)(int *, int *), function)(&major, &minor);
+        version->status =
+            CUDA_DYN_AS(int (*)(int *, int *), function)(&version->major, &version->minor);
         break;
     case 'p': /* property */
-        status = CUDA_DYN_AS(int (*)(int, int *), function)(0, &major);
-        CUDA_DYN_AS(int (*)(int, int *), function)(1, &minor);
+        version->status = CUDA_DYN_AS(int (*)(int, int *), function)(0, &version->major);
+        CUDA_DYN_AS(int (*)(int, int *), function)(1, &version->minor);
         break;
     default: /* string */
-        text = CUDA_DYN_AS(const char *(*)(void), function)();
+        version->text = CUDA_DYN_AS(const char *(*)(void), function)();
     }
-    if (major_unit > 1) {
-        minor = (int)(major % major_unit / minor_unit);
-        major = (int)(major / major_unit);
+    if (version->text) {
+        version->major = (int)strtol(version->text, &rest, 10);
+        version->minor = (int)strtol(rest + (*rest == '.'), NULL, 10);
+    } else if (major_unit > 1) {
+        version->minor = (int)(version->major % major_unit / minor_unit);
+        version->major = (int)(version->major / major_unit);
     }
-    version->status = status;
-    version->major = text ? (int)strtol(text, NULL, 10) : major;
-    if (text)
-        snprintf(version->text, sizeof version->text, "%s", text);
-    else
-        snprintf(version->text, sizeof version->text, "%d.%d", major, minor);
     return 1;
+}
+
+CUDA_DYN_OPTIONAL(version)
+CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loaded) {
+    struct cuda_dyn_version version;
+    char *text = NULL;
+    if (!cuda_dyn_ask_version(cuda_dyn_fact(loaded->facts, "version"), loaded->lookup,
+                              loaded->context, &version) ||
+        version.status != 0)
+        return NULL;
+    if (version.text)
+        cuda_dyn_append(&text, "%.63s", version.text);
+    else
+        cuda_dyn_append(&text, "%d.%d", version.major, version.minor);
+    return text;
 }
 
 CUDA_DYN_PRIVATE
@@ -51,14 +63,11 @@ void cuda_dyn_describe(FILE *stream, const struct cuda_dyn_loaded *loaded) {
         fprintf(stream, "%s\n", loaded->text ? loaded->text : "not loaded yet");
         return;
     }
-    struct cuda_dyn_version version;
-    if (!cuda_dyn_ask_version(cuda_dyn_fact(loaded->facts, "version"), loaded->lookup,
-                              loaded->context, &version) ||
-        version.status != 0)
-        snprintf(version.text, sizeof version.text, "unknown");
+    char *version = cuda_dyn_version_text(loaded);
     char *real = cuda_dyn_os_real_path(loaded->text);
     int linked = real && strcmp(real, loaded->text) != 0;
-    fprintf(stream, "loaded, version %s, %s%s%s\n", version.text, loaded->text,
+    fprintf(stream, "loaded, version %s, %s%s%s\n", version ? version : "unknown", loaded->text,
             linked ? " -> " : "", linked ? real : "");
     free(real);
+    free(version);
 }
