@@ -48,3 +48,9 @@ GPtrArray *command_parse(const Command *command, char **arguments, const GOption
         g_ptr_array_extend(passed_on ? passed_on : operands, array_of(arguments + 1), NULL, NULL);
     return operands;
 }
+
+char *loader_prefix(char *option) {
+    if (option && !g_regex_match_simple("^[a-z][a-z0-9_]*$", option, G_REGEX_DOLLAR_ENDONLY, 0))
+        fail("--prefix '%s' will not do. Use lower-case letters, digits and _.", option);
+    return option ? option : "cuda";
+}

@@ -19,4 +19,7 @@ extern const Command generate_command, kernels_command, diff_command, doctor_com
 GPtrArray *command_parse(const Command *command, char **arguments, const GOptionEntry *options,
                          GPtrArray *passed_on);
 
+/* The value of --prefix, checked, or the default for NULL. */
+char *loader_prefix(char *option);
+
 #endif

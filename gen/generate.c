@@ -7,6 +7,7 @@
 #include "other_toolkit.h"
 #include "output.h"
 #include "select.h"
+#include "unbound.h"
 
 typedef struct {
     char *folder, *toolkit, *libs, *depfile, *prefix;
@@ -54,9 +55,7 @@ static const char *parse_options(char **arguments, Options *o) {
         fail("-o is empty. Name a folder.");
     if (o->ignored_macros && !o->standalone)
         notice("--ignore-macro does nothing without --standalone, as no macro is restated");
-    o->prefix = o->prefix ? o->prefix : "cuda";
-    if (!g_regex_match_simple("^[a-z][a-z0-9_]*$", o->prefix, G_REGEX_DOLLAR_ENDONLY, 0))
-        fail("--prefix '%s' will not do. Use lower-case letters, digits and _.", o->prefix);
+    o->prefix = loader_prefix(o->prefix);
     return operands->len ? operands->pdata[0] : NULL;
 }
 
@@ -131,7 +130,7 @@ static int run(char **arguments) {
     Selection selection = {array_of(options.only), array_of(options.exclude),
                            array_of(options.used_by), options.prefix, options.standalone};
     select_functions(model, &selection);
-    select_report_unbound(model);
+    report_unbound(model);
     if (options.verbose)
         print_summary(model, toolkit);
 

@@ -15,7 +15,4 @@ typedef struct {
  * left with no use. */
 void select_functions(Model *model, const Selection *selection);
 
-/* Says what gets no stub, and why. */
-void select_report_unbound(const Model *model);
-
 #endif

@@ -99,7 +99,7 @@ static Settings settle(const Options *o, GPtrArray *passed_on) {
     Settings settings = {.folder = o->folder ? o->folder : ".",
                          .name = identifier(o->name, "--name", "kernels"),
                          .prefix = identifier(o->prefix, "--name-prefix", ""),
-                         .loader = identifier(o->loader, "--prefix", "cuda"),
+                         .loader = loader_prefix(o->loader),
                          .emit = choice(o->emit, "--emit", "c ptx cubin fatbin lib"),
                          .include_dirs = array_of(o->include_dirs),
                          .defines = array_of(o->defines),
