@@ -1,6 +1,7 @@
 #include "description.h"
 
 #include "runtime.h"
+#include "tokens.h"
 
 enum { FORMAT = 1, LIMIT_MIB = 1 };
 
@@ -153,20 +154,24 @@ static void check_pattern(const Description *self, const char *group, const char
             description_fail(self, group, key, "'%s' will not do. %s", value, remedy);
 }
 
-/* CUDA_DYN_<NAME> must not be a name of the runtime's own. */
+/* CUDA_DYN_<NAME> must not be a name that a program's source or the kernels' runtime sees.
+ * cuda_dyn.c does not define it, so the loader's inner names may change without refusing any. */
 static bool is_taken(const char *upper_name) {
     const char *pattern = pool_printf("CUDA_DYN_%s\\b", upper_name);
+    GPtrArray *seen = array_split("include/* templates/*.h.in src/platform.h src/launch.c", " ");
     for (const Embedded *file = embedded_files; file->path; file++)
-        if (g_regex_match_simple(pattern, file->text, 0, 0))
+        if (any_glob_matches(seen, file->path) && g_regex_match_simple(pattern, file->text, 0, 0))
             return true;
-    return false;
+    return is_one_of(upper_name, "PORTABLE TRACE SHARED");
 }
 
 static void check_values(const Description *self) {
     static const char *const identifier = "^[A-Za-z_][A-Za-z0-9_]*$";
     if (!g_regex_match_simple("^[a-z][a-z0-9_]*$", self->name, 0, 0))
-        description_fail(self, "library", "name",
-                         "'%s' will not do. Use lower-case letters, digits and _.", self->name);
+        description_fail(
+            self, "library", "name",
+            "'%s' will not do. Begin with a letter, and use lower-case letters, digits and _.",
+            self->name);
     if (is_taken(self->upper_name))
         description_fail(self, "library", "name", "the loader uses CUDA_DYN_%s. Choose another.",
                          self->upper_name);

@@ -94,6 +94,7 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_home *home) {
     return loaded->lookup ? "" : loaded->text;
 }
 
+CUDA_DYN_UNCHECKED
 CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_home *home, const char *symbol) {
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(home);
     if (!loaded->lookup || cuda_dyn_refusal(loaded, symbol))

@@ -53,10 +53,8 @@
 
 #ifdef CUDA_DYN_MSVC
 #define CUDA_DYN_THREAD __declspec(thread)
-#define CUDA_DYN_NOT_INLINE __declspec(noinline)
 #else
 #define CUDA_DYN_THREAD __thread
-#define CUDA_DYN_NOT_INLINE __attribute__((__noinline__))
 #endif
 
 #if defined(_WIN32) || defined(CUDA_DYN_MSVC)

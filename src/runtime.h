@@ -10,6 +10,14 @@
 
 #include "loader.h"
 
+/* For each function that calls into a library. Clang's checks of indirect calls know no target in
+ * another module, and would see void * where it has its own pointer types. */
+#ifdef __clang__
+#define CUDA_DYN_UNCHECKED __attribute__((no_sanitize("function", "cfi-icall")))
+#else
+#define CUDA_DYN_UNCHECKED
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -2,8 +2,8 @@
  * string whatever is missing, and whatever the library answers. */
 #include "dispatch.h"
 
-static CUDA_DYN_OPTIONAL(strings) const
-    char *cuda_dyn_own_string(struct cuda_dyn_describer self, int status) {
+CUDA_DYN_OPTIONAL(strings)
+static const char *cuda_dyn_own_string(struct cuda_dyn_describer self, int status) {
     static CUDA_DYN_THREAD char unknown[32];
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(self.home);
     if (self.explains && !loaded->lookup && status == cuda_dyn_missing_status(loaded))
@@ -18,15 +18,16 @@ static CUDA_DYN_OPTIONAL(strings) const
     return name;
 }
 
-CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
-    char *cuda_dyn_return_string(struct cuda_dyn_describer self, int status) {
+CUDA_DYN_UNCHECKED CUDA_DYN_OPTIONAL(strings)
+CUDA_DYN_PRIVATE const char *cuda_dyn_return_string(struct cuda_dyn_describer self, int status) {
     void *target = cuda_dyn_bind(self.home, self.entry);
     const char *string = target ? CUDA_DYN_AS(const char *(*)(int), target)(status) : NULL;
     return string ? string : cuda_dyn_own_string(self, status);
 }
 
-CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings)
-int cuda_dyn_store_string(struct cuda_dyn_describer self, int status, void *place) {
+CUDA_DYN_UNCHECKED CUDA_DYN_OPTIONAL(strings)
+CUDA_DYN_PRIVATE int cuda_dyn_store_string(struct cuda_dyn_describer self, int status,
+                                           void *place) {
     const char **string = (const char **)place;
     void *target = cuda_dyn_bind(self.home, self.entry);
     int result = 0;
@@ -43,16 +44,16 @@ int cuda_dyn_store_string(struct cuda_dyn_describer self, int status, void *plac
 
 /* The two below give the last error's message, and take no status. */
 
-CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(strings) const
-    char *cuda_dyn_return_message(struct cuda_dyn_describer self, void *object) {
+CUDA_DYN_UNCHECKED CUDA_DYN_OPTIONAL(strings)
+CUDA_DYN_PRIVATE const char *cuda_dyn_return_message(struct cuda_dyn_describer self, void *object) {
     void *target = cuda_dyn_bind(self.home, self.entry);
     const char *message = target ? CUDA_DYN_AS(const char *(*)(void *), target)(object) : NULL;
     return message ? message : cuda_dyn_failure(self.home);
 }
 
-CUDA_DYN_PRIVATE
-CUDA_DYN_OPTIONAL(strings)
-void cuda_dyn_copy_message(struct cuda_dyn_describer self, void *buffer, size_t size) {
+CUDA_DYN_UNCHECKED CUDA_DYN_OPTIONAL(strings)
+CUDA_DYN_PRIVATE void cuda_dyn_copy_message(struct cuda_dyn_describer self, void *buffer,
+                                            size_t size) {
     void *target = cuda_dyn_bind(self.home, self.entry);
     if (target)
         CUDA_DYN_AS(void (*)(void *, size_t), target)(buffer, size);

@@ -54,11 +54,10 @@
 #endif
 #endif
 
-/* Clang's checks of indirect calls would see void * where the target has its own pointer types. */
-#ifdef __clang__
-#define CUDA_DYN_UNCHECKED __attribute__((no_sanitize("function", "cfi-icall")))
+#ifdef CUDA_DYN_MSVC
+#define CUDA_DYN_NOT_INLINE __declspec(noinline)
 #else
-#define CUDA_DYN_UNCHECKED
+#define CUDA_DYN_NOT_INLINE __attribute__((__noinline__))
 #endif
 
 /* The kinds of result: STATUS, VALUE (zero when the function is missing) and NOTHING. */

@@ -2,6 +2,7 @@
 #include "runtime.h"
 
 /* `call` is "SHAPE MAJOR_UNIT MINOR_UNIT SYMBOL". Returns 0 if there is nothing to ask. */
+CUDA_DYN_UNCHECKED
 CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const char *call, cuda_dyn_lookup lookup, void *context,
                                           struct cuda_dyn_version *version) {
     if (!call)

@@ -83,9 +83,8 @@ static char *failure_declarations(const Model *model) {
 }
 
 char *emit_interface(const Model *model) {
-    return template_fill("templates/interface.h.in", "constants", library_constants(model),
-                         "loader", template_fold("include/loader.h"), "failures",
-                         failure_declarations(model), NULL);
+    return template_fill("templates/interface.h.in", "loader", template_fold("include/loader.h"),
+                         "failures", failure_declarations(model), NULL);
 }
 
 static char *status_checks(const Model *model) {
@@ -255,8 +254,8 @@ char *emit_header(const Emission *emission) {
     const Model *model = emission->model;
     char *vendor = vendor_includes(emission);
     return template_fill("templates/cuda_dyn.h.in", "libraries", chosen_library_names(model),
-                         "interface", emit_interface(model), "bool",
-                         model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
+                         "constants", library_constants(model), "interface", emit_interface(model),
+                         "bool", model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
                          emission->standalone ? emit_standalone(emission, vendor) : vendor,
                          "checks", status_checks(model), "functions", function_macros(emission),
                          "must-use", must_use_declarations(emission), NULL);

@@ -160,8 +160,8 @@ static const char *status_section(Writer *self, const Library *library) {
                                   : "cuda_dyn_stub_%s(status, &text);",
                               describer->function->symbol);
     }
-    return template_fill("templates/statuses.c.in", "name", library->about->name, "NAME",
-                         library->about->upper_name, "names", names->str, "describers",
+    return template_fill("templates/statuses.c.in", "name", library->about->name, "id",
+                         decimal(library->about->id), "names", names->str, "describers",
                          describers->str, "ask", ask ? ask : "(void)status;", NULL);
 }
 

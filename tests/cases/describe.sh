@@ -3,6 +3,22 @@
 
 FIXTURES=$ROOT/tests/generator/fixtures
 
+test_only_the_public_names_are_reserved() {
+    local name
+    echo 'int own_run(void);' >own.h
+    echo 'int main(void) { return own_run() != 7; }' >app.c
+    for name in home slots call api; do
+        printf '[library]\nname = %s\nheaders = own.h\n[status]\ntype = int\nmissing-library = 7\n' "$name" >own.ini
+        printf '[linux]\nfile = libown.so\n' >>own.ini
+        [ "$name" != api ] || break
+        generate own.h --describe own.ini
+        cc -Wall -Werror -I. -c cuda_dyn.c
+        cc -Wall -Werror -I. -include cuda_dyn.h app.c cuda_dyn.o -o app
+        ./app
+    done
+    refuses 'the loader uses CUDA_DYN_API' generate own.h --describe own.ini
+}
+
 test_library_that_builds_on_cuda_need_not_parse_as_cxx() {
     printf '[library]\nname = own\nheaders = own.h\n[linux]\nfile = libown.so\n' >own.ini
     local lines

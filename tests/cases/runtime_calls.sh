@@ -40,6 +40,28 @@ test_msvc_branch() {
     has "$LOADER" /alternatename:cuInit=cuda_dyn_stub_cuInit
 }
 
+test_clang_control_flow_integrity() {
+    need ld.lld
+    on clang
+    cat >app.c <<'END'
+#include "cuda_dyn.h"
+#include <stdio.h>
+int main(void) {
+    CUdeviceptr pointer;
+    cuMemAlloc_checked(&pointer, 1 << 20);
+    cuda_dyn_report(stdout);
+    return 0;
+}
+END
+    local stubs
+    for stubs in '' -DCUDA_DYN_PORTABLE; do
+        clang -O2 -flto -fuse-ld=lld -fvisibility=hidden -fsanitize=cfi-icall -fno-sanitize-ignorelist $stubs \
+            -I "$PAIR" app.c "$PAIR/cuda_dyn.c" -o app
+        CUDA_DYN_PATH=$FAKES ./app >out 2>&1
+        has out '(2): out of memory' 'cuda: loaded, version 11.1'
+    done
+}
+
 # Older versions of readelf fail at .note.dlopen, after printing every note.
 read_notes() {
     readelf -n "$LOADER" >notes || true
