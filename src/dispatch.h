@@ -115,10 +115,13 @@ struct cuda_dyn_describer {
     const char *names;
     int explains; /* it gives a status's text, not its name */
 };
-CUDA_DYN_PRIVATE const char *cuda_dyn_return_string(struct cuda_dyn_describer self, int status);
-CUDA_DYN_PRIVATE int cuda_dyn_store_string(struct cuda_dyn_describer self, int status, void *place);
-CUDA_DYN_PRIVATE const char *cuda_dyn_return_message(struct cuda_dyn_describer self, void *object);
-CUDA_DYN_PRIVATE void cuda_dyn_copy_message(struct cuda_dyn_describer self, void *buffer,
+CUDA_DYN_PRIVATE const char *cuda_dyn_return_string(const struct cuda_dyn_describer *self,
+                                                    int status);
+CUDA_DYN_PRIVATE int cuda_dyn_store_string(const struct cuda_dyn_describer *self, int status,
+                                           void *place);
+CUDA_DYN_PRIVATE const char *cuda_dyn_return_message(const struct cuda_dyn_describer *self,
+                                                     void *object);
+CUDA_DYN_PRIVATE void cuda_dyn_copy_message(const struct cuda_dyn_describer *self, void *buffer,
                                             size_t size);
 
 #endif

@@ -161,7 +161,7 @@
     type stub CUDA_DYN_PARAMETERS(shape) {                                                         \
         CUDA_DYN_ENTRY(symbol, details);                                                           \
         struct cuda_dyn_describer self = {&home, entry, names, explains};                          \
-        CUDA_DYN_RETURN_##kind(type) helper(self CUDA_DYN_SHAPE_##shape(                           \
+        CUDA_DYN_RETURN_##kind(type) helper(&self CUDA_DYN_SHAPE_##shape(                          \
             CUDA_DYN_NONE, CUDA_DYN_AND_ARGUMENT, CUDA_DYN_AND_ARGUMENT));                         \
     }
 #define CUDA_DYN_PRIVATE_DESCRIBER(library, name, slot, kind, type, shape, helper, explains)       \

@@ -27,18 +27,18 @@
 #ifdef __x86_64__
 #define CUDA_DYN_ASM_ALIGN "  .p2align 5, 0xcc\n"
 #define CUDA_DYN_ASM_X86_64_JUMP \
-    "  movq cuda_dyn_slots+8*\\slot(%rip), %r11\n" \
-    "  leaq .Lentry.\\name(%rip), %r10\n" \
-    "  cmpq $2, %r11\n" \
+    "  mov cuda_dyn_slots+8*\\slot(%rip), %r11\n" \
+    "  lea .Lentry\\@(%rip), %r10\n" \
+    "  cmp $2, %r11\n" \
     "  jbe cuda_dyn_door_\\library\n" \
     "  jmp *%r11\n"
 #define CUDA_DYN_ASM_DOOR \
-    "  leaq cuda_dyn_home_\\library(%rip), %r11\n" \
+    "  lea cuda_dyn_home_\\library(%rip), %r11\n" \
     "  jmp cuda_dyn_first_call\n"
 #endif
 
 #define CUDA_DYN_ASM_ENTRY \
-    ".Lentry.\\name:\n" \
+    ".Lentry\\@:\n" \
     "  .asciz \"\\name\", \"\\slot \\since \\kind\"\n"
 
 #if defined(CUDA_DYN_MSVC) || defined(_MSC_VER) || defined(__TINYC__)
@@ -87,7 +87,7 @@
     "  cmp x17, 2\n" \
     "  b.ls 1f\n" \
     "  br x17\n" \
-    "1:adr x10, .Lentry.\\name\n" \
+    "1:adr x10, .Lentry\\@\n" \
     "  b cuda_dyn_door_\\library\n"
 #define CUDA_DYN_ASM_DOOR \
     "  adrp x9, cuda_dyn_home_\\library\n" \
@@ -169,7 +169,7 @@ __asm__(
     CUDA_DYN_ASM_LANDING
     CUDA_DYN_ASM_JUMP
     "  .cfi_endproc\n"
-    "  .size \\name, . - \\name\n"
+    "  .size \\name, .Lentry\\@ - \\name\n"
     CUDA_DYN_ASM_ENTRY
     CUDA_DYN_ASM_ALIGN /* aligns the section, and leaves no gap in the file to seek over */
     "  .popsection\n"
