@@ -50,9 +50,8 @@ GPtrArray *command_parse(const Command *command, char **arguments, const GOption
 }
 
 char *loader_prefix(char *option) {
-    if (option && !g_regex_match_simple("^[a-z][a-z0-9_]*$", option, G_REGEX_DOLLAR_ENDONLY, 0))
-        fail(
-            "--prefix '%s' will not do. Begin with a letter, and use lower-case letters, digits and _.",
-            option);
+    const char *objection = option ? objection_to_lower_name(option) : NULL;
+    if (objection)
+        fail("--prefix %s", objection);
     return option ? option : "cuda";
 }

@@ -167,11 +167,9 @@ static bool is_taken(const char *upper_name) {
 
 static void check_values(const Description *self) {
     static const char *const identifier = "^[A-Za-z_][A-Za-z0-9_]*$";
-    if (!g_regex_match_simple("^[a-z][a-z0-9_]*$", self->name, 0, 0))
-        description_fail(
-            self, "library", "name",
-            "'%s' will not do. Begin with a letter, and use lower-case letters, digits and _.",
-            self->name);
+    const char *objection = objection_to_lower_name(self->name);
+    if (objection)
+        description_fail(self, "library", "name", "%s", objection);
     if (is_taken(self->upper_name))
         description_fail(self, "library", "name", "the loader uses CUDA_DYN_%s. Choose another.",
                          self->upper_name);

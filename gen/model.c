@@ -97,6 +97,11 @@ const char *model_find_header(const Model *model, const char *name) {
     return path;
 }
 
+bool returns_wide(const Decl *function) {
+    const Type *result = type_resolve(function->type->inner);
+    return result->kind == TYPE_WIDE || is_record(type_tag(result));
+}
+
 bool returns_status(const Decl *function) {
     const Status *status = library_of(function) ? library_of(function)->status : NULL;
     if (!status)

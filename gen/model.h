@@ -240,6 +240,8 @@ static inline Library *library_of(const Decl *decl) {
     return decl->header ? decl->header->library : NULL;
 }
 
+/* A struct, union or wide number, which an assembly stub cannot give as zero. */
+bool returns_wide(const Decl *function);
 bool returns_status(const Decl *function);
 const Describer *describer_of(const Decl *function);
 

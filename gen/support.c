@@ -156,6 +156,14 @@ char *replace_all(const char *text, const char *old, const char *replacement) {
     return pool_take(joined);
 }
 
+const char *objection_to_lower_name(const char *name) {
+    if (g_regex_match_simple("^[a-z][a-z0-9_]*$", name, G_REGEX_DOLLAR_ENDONLY, 0))
+        return NULL;
+    return pool_printf("'%s' will not do. Begin with a letter, and use lower-case letters, "
+                       "digits and _.",
+                       name);
+}
+
 /* Edit distance, blind to case. Longer names are compared by their beginning. */
 static unsigned distance(const char *a, const char *b) {
     enum { LONGEST = 128 };

@@ -47,6 +47,9 @@ char *array_join(GPtrArray *strings, const char *separator);
 bool any_glob_matches(GPtrArray *globs, const char *text);
 char *replace_all(const char *text, const char *old, const char *replacement);
 
+/* Why `name` cannot name a library or a loader, as a message, or NULL. */
+const char *objection_to_lower_name(const char *name);
+
 /* " Did you mean 'x'?" for the nearest of `names`, or "" if there are none. */
 const char *suggestion(const char *wrong, GPtrArray *names);
 

@@ -26,7 +26,7 @@ static int cuda_dyn_turn_down_stub(struct cuda_dyn_candidate *self) {
     return cuda_dyn_pass_over(self->search, self->path, "a stub, which serves only for linking");
 }
 
-/* Checks what the library says about itself. Neither question initialises CUDA. */
+/* Checks what the library says about itself. Asking does not initialise CUDA. */
 CUDA_DYN_PRIVATE int cuda_dyn_is_genuine(struct cuda_dyn_candidate *self, void *handle) {
     const char *facts = self->search->facts;
     struct cuda_dyn_version version;

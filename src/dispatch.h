@@ -41,6 +41,7 @@ struct cuda_dyn_home {
     void (*raise_missing)(struct cuda_dyn_home *home, const char *entry);
     struct cuda_dyn_home *ahead[CUDA_DYN_MOST_AHEAD + 1]; /* to load first; ends with NULL */
 };
+#define CUDA_DYN_PEEK(home) ((const struct cuda_dyn_loaded *)CUDA_DYN_GET(&(home)->loaded))
 #define CUDA_DYN_HOME(library)                                                                     \
     CUDA_DYN_USED CUDA_DYN_SECTION(                                                                \
         ".data.cuda_dyn_home_" #library) struct cuda_dyn_home cuda_dyn_home_##library

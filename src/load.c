@@ -43,8 +43,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record) {
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_home *home,
                                                                 struct cuda_dyn_loaded *fresh) {
     for (;;) {
-        const struct cuda_dyn_loaded *current =
-            (const struct cuda_dyn_loaded *)CUDA_DYN_GET(&home->loaded);
+        const struct cuda_dyn_loaded *current = CUDA_DYN_PEEK(home);
         if (current && (current->lookup ||
                         (!fresh->lookup && (uintptr_t)current->epoch >= (uintptr_t)fresh->epoch)))
             return current;
@@ -57,8 +56,7 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
 /* Never NULL, and its text is never NULL. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_home *home) {
     static CUDA_DYN_THREAD struct cuda_dyn_loaded unrecorded;
-    const struct cuda_dyn_loaded *current =
-        home ? (const struct cuda_dyn_loaded *)CUDA_DYN_GET(&home->loaded) : NULL;
+    const struct cuda_dyn_loaded *current = home ? CUDA_DYN_PEEK(home) : NULL;
     void *epoch = CUDA_DYN_GET(&cuda_dyn_search_epoch);
     if (current && (current->lookup || current->epoch == epoch))
         return current;

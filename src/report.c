@@ -11,8 +11,7 @@ CUDA_DYN_OPTIONAL(report) void cuda_dyn_report(void *stream) {
     for (int index = 0; index < CUDA_DYN_COUNT; index++) {
         struct cuda_dyn_home *home = cuda_dyn_nth_home(index);
         struct cuda_dyn_loaded untried = {home->facts[0], NULL, NULL, NULL, NULL, NULL};
-        const struct cuda_dyn_loaded *loaded =
-            (const struct cuda_dyn_loaded *)CUDA_DYN_GET(&home->loaded);
+        const struct cuda_dyn_loaded *loaded = CUDA_DYN_PEEK(home);
         cuda_dyn_describe((FILE *)stream, loaded ? loaded : &untried);
     }
     cuda_dyn_os_restore_errno(saved);

@@ -152,8 +152,11 @@
 static CUDA_DYN_USED void cuda_dyn_enter_text(void) {}
 #endif
 
-#if defined(CUDA_DYN_ASM_JUMP) && \
-    (defined(CUDA_DYN_HAS_VARIADIC) || (!defined(CUDA_DYN_PORTABLE) && !defined(CUDA_DYN_TRACE)))
+#if !defined(CUDA_DYN_ASM_JUMP) || defined(CUDA_DYN_PORTABLE) || defined(CUDA_DYN_TRACE)
+#define CUDA_DYN_ALL_TYPED
+#endif
+
+#if defined(CUDA_DYN_ASM_JUMP) && (defined(CUDA_DYN_HAS_VARIADIC) || !defined(CUDA_DYN_ALL_TYPED))
 #define CUDA_DYN_DOOR(library) __asm__("cuda_dyn_door " #library);
 /* C cannot pass on a variable argument list, so these are assembly in every mode. */
 #define CUDA_DYN_VARIADIC(...) __asm__("cuda_dyn_stub " #__VA_ARGS__);
@@ -248,13 +251,12 @@ __asm__(
 #define CUDA_DYN_UNPROTOTYPED CUDA_DYN_TYPED
 #endif
 
-#if defined(CUDA_DYN_ASM_JUMP) && !defined(CUDA_DYN_PORTABLE) && !defined(CUDA_DYN_TRACE)
-#define CUDA_DYN_FUNCTION CUDA_DYN_IN_ASSEMBLY
-#define CUDA_DYN_WIDE CUDA_DYN_WITH_DOOR
-#else
+#ifdef CUDA_DYN_ALL_TYPED
 #define CUDA_DYN_FUNCTION CUDA_DYN_TYPED
 #define CUDA_DYN_WIDE CUDA_DYN_TYPED
-#define CUDA_DYN_ALL_TYPED
+#else
+#define CUDA_DYN_FUNCTION CUDA_DYN_IN_ASSEMBLY
+#define CUDA_DYN_WIDE CUDA_DYN_WITH_DOOR
 #endif
 
 /* Tells packagers of an optional dependency; see systemd's ELF_DLOPEN_METADATA. */

@@ -14,7 +14,6 @@ typedef struct {
 } Shape;
 
 typedef struct {
-    const Model *model;
     Eraser eraser;
     GHashTable *shapes; /* by their text */
     GPtrArray *shape_list;
@@ -109,9 +108,7 @@ static Shape *shape_of(Writer *self, const Decl *function) {
 }
 
 static void append_function(Writer *self, GString *out, const Decl *function) {
-    const Type *result = type_resolve(function->type->inner);
-    bool variadic = function->type->variadic;
-    bool wide = result->kind == TYPE_WIDE || is_record(type_tag(result));
+    bool variadic = function->type->variadic, wide = returns_wide(function);
     append(out, "CUDA_DYN_",
            variadic                 ? "VARIADIC("
            : wide                   ? "WIDE("
@@ -191,8 +188,7 @@ static const char *shape_definitions(const Writer *self) {
 }
 
 Stubs emit_stubs(const Model *model) {
-    Writer self = {.model = model,
-                   .eraser = eraser_new(),
+    Writer self = {.eraser = eraser_new(),
                    .shapes = pool_names(),
                    .shape_list = pool_array(),
                    .scratch = pool_string(),

@@ -76,7 +76,7 @@ static const char *obstacle_to_binding(const Decl *function, CXCursor cursor) {
         passable &= is_passable(parameter->type, true);
     if (!passable)
         return "it passes a vector, atomic, reference or incomplete type by value";
-    if (function->type->variadic && (result->kind == TYPE_WIDE || is_record(type_tag(result))))
+    if (function->type->variadic && returns_wide(function))
         return "it is variadic and returns a struct or a wide number";
     return NULL;
 }

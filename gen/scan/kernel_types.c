@@ -111,12 +111,6 @@ static const char *qualified_name(CXCursor cursor) {
     return strstr(name, " at ") ? NULL : name;
 }
 
-/* libclang's versions spell an anonymous tag differently, but all place it at its keyword. */
-static bool has_tag(CXCursor cursor) {
-    return !clang_equalLocations(clang_getCursorLocation(cursor),
-                                 clang_getRangeStart(clang_getCursorExtent(cursor)));
-}
-
 static Decl *tag_new(Translator *self, DeclKind kind, const char *spelling, bool tagged) {
     const char *name = spelling ? claim_name(self, spelling) : NULL;
     Decl *decl = decl_new(kind, tagged ? name : NULL);
@@ -175,9 +169,7 @@ static Type *restate_number(Translator *self, CXType type) {
     default:
         break;
     }
-    const char *spelling = spelling_of(type);
-    while (g_str_has_prefix(spelling, "const ") || g_str_has_prefix(spelling, "volatile "))
-        spelling = strchr(spelling, ' ') + 1;
+    const char *spelling = unqualified_spelling(type);
     if (type.kind >= CXType_Void && type.kind <= CXType_Double && bits <= 64)
         return spelled(spelling);
     bool reference = type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
@@ -272,9 +264,7 @@ static const char *define_record(Translator *self, Decl *record, CXType type) {
     record->members = pool_array();
     for (guint i = 0; !obstacle && i < fields->len; i++) {
         CXCursor field = g_array_index(fields, CXCursor, i);
-        const char *name = take_string(clang_getCursorSpelling(field));
-        /* Some versions describe an anonymous member in place of its name. */
-        Member *member = member_new(strpbrk(name, " (") ? "" : name_for_c(name),
+        Member *member = member_new(name_for_c(field_name(field)),
                                     restate(self, clang_getCursorType(field), false));
         if (!member->type)
             return self->problem;

@@ -43,6 +43,25 @@ GArray *children_of(CXCursor cursor) {
     return cursors;
 }
 
+/* libclang's versions spell an anonymous tag differently, but all place it at its keyword. */
+bool has_tag(CXCursor cursor) {
+    return !clang_equalLocations(clang_getCursorLocation(cursor),
+                                 clang_getRangeStart(clang_getCursorExtent(cursor)));
+}
+
+/* Some versions describe an anonymous member in place of its name. */
+const char *field_name(CXCursor field) {
+    const char *name = take_string(clang_getCursorSpelling(field));
+    return strpbrk(name, " (") ? "" : name;
+}
+
+const char *unqualified_spelling(CXType type) {
+    const char *spelling = take_string(clang_getTypeSpelling(type));
+    while (g_str_has_prefix(spelling, "const ") || g_str_has_prefix(spelling, "volatile "))
+        spelling = strchr(spelling, ' ') + 1;
+    return spelling;
+}
+
 const char *print_cursor(CXCursor cursor, bool with_body) {
     CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
     clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, !with_body);

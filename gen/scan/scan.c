@@ -97,6 +97,13 @@ static void settle_preamble(Model *model) {
     model->preamble = kept;
 }
 
+/* It may have been found beside the file that included it. */
+static void search_folder_of(ScanRequest *request, const Header *header) {
+    const char *folder = folder_of(header->path);
+    if (!is_system_include_dir(folder))
+        array_add_once(request->include_dirs, folder);
+}
+
 /* The same libraries without the rest of HEADER, and without a variant macro that it defines. */
 static ScanRequest bare_request(const ScanRequest *request, const Model *model) {
     GPtrArray *variants = variant_macros(request);
@@ -109,9 +116,8 @@ static ScanRequest bare_request(const ScanRequest *request, const Model *model) 
         if (!header && array_has(variants, directive->defined->name))
             continue;
         g_string_append_printf(text, "%s\n", directive->line);
-        /* It may have been found beside the file that included it. */
-        if (header && header->library && !is_system_include_dir(folder_of(header->path)))
-            array_add_once(bare.include_dirs, folder_of(header->path));
+        if (header && header->library)
+            search_folder_of(&bare, header);
     }
     bare.path = "cuda-dyn-includes.h";
     bare.text = text->str;
@@ -156,8 +162,7 @@ static ScanRequest cxx_only_request(const ScanRequest *request, const Model *mod
         if (!outermost)
             continue;
         append(text, "#include <", base_name(header->path), ">\n", NULL);
-        if (!is_system_include_dir(folder_of(header->path)))
-            array_add_once(bare.include_dirs, folder_of(header->path));
+        search_folder_of(&bare, header);
     }
     bare.text = text->str;
     return bare;
@@ -199,8 +204,8 @@ Model *scan(const ScanRequest *request) {
     if (defines_variant(request, model))
         return scan_without_variant(request, model);
 
-    if (parse_errors(
-            cxx)) /* HEADER's own code need not be C++, or may need what a shortcut lacks */
+    /* HEADER's own code need not be C++, or may need what a shortcut lacks. */
+    if (parse_errors(cxx))
         cxx = parse_again(cxx, bare_request(request, model));
     if (parse_errors(cxx) && needs_cxx_view(model)) /* nor need a described library's */
         cxx = parse_again(cxx, cxx_only_request(request, model));

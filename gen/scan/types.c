@@ -25,10 +25,7 @@ static Type *builtin_type(View *self, CXType type) {
         kind = TYPE_WIDE;
     Type *result = type_new(kind);
     result->size = kind == TYPE_VOID ? 0 : clang_Type_getSizeOf(type);
-    const char *spelling = take_string(clang_getTypeSpelling(bare));
-    while (g_str_has_prefix(spelling, "const ") || g_str_has_prefix(spelling, "volatile "))
-        spelling = strchr(spelling, ' ') + 1;
-    result->spelling = type.kind == CXType_Bool ? "bool" : spelling;
+    result->spelling = type.kind == CXType_Bool ? "bool" : unqualified_spelling(bare);
     self->model->uses_bool |= type.kind == CXType_Bool;
     return result;
 }
@@ -223,14 +220,6 @@ static Decl *read_typedef(View *self, CXCursor cursor, const char *name) {
     return decl;
 }
 
-/* libclang's versions spell an anonymous tag differently, but all place it at its keyword. */
-static const char *tag_name(CXCursor cursor) {
-    return clang_equalLocations(clang_getCursorLocation(cursor),
-                                clang_getRangeStart(clang_getCursorExtent(cursor)))
-               ? NULL
-               : take_string(clang_getCursorSpelling(cursor));
-}
-
 static const void *identity_of(CXCursor cursor) {
     return clang_getCanonicalCursor(cursor).data[0];
 }
@@ -241,7 +230,8 @@ Decl *view_type_decl(View *self, CXCursor cursor) {
     if (decl)
         return decl;
     bool is_typedef = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
-    const char *name = is_typedef ? take_string(clang_getCursorSpelling(cursor)) : tag_name(cursor);
+    const char *name =
+        is_typedef || has_tag(cursor) ? take_string(clang_getCursorSpelling(cursor)) : NULL;
     decl = name ? g_hash_table_lookup(is_typedef ? self->model->names : self->model->tags, name)
                 : NULL;
     if (is_typedef && (!decl || decl->kind != DECL_TYPEDEF)) {
@@ -289,9 +279,7 @@ static void keep_nested(Decl *record, Type *type, CXCursor field) {
 static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
     Fields *self = data;
     CXType type = clang_getCursorType(cursor);
-    const char *name = take_string(clang_getCursorSpelling(cursor));
-    /* Some versions describe an anonymous member in place of its name. */
-    Member *field = member_new(strpbrk(name, " (") ? "" : name, view_type(self->view, type));
+    Member *field = member_new(field_name(cursor), view_type(self->view, type));
     field->value = clang_Cursor_getOffsetOfField(cursor);
     field->bits = clang_getFieldDeclBitWidth(cursor);
     read_layout_attributes(cursor, &field->alignment, &field->packed);
