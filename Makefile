@@ -25,11 +25,9 @@ PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -Igen -Isrc -Iinclude $(GLIB_CFLAGS) \
 LLVM_LDFLAGS := $(if $(filter-out /usr,$(LLVM_PREFIX)),-L$(LLVM_LIBDIR) -Xlinker -rpath -Xlinker $(LLVM_LIBDIR))
 
 # `cuda-dyn doctor` searches with the same code that is emitted.
-SEARCH_SOURCES := $(addprefix src/,text.c walk.c search.c candidate.c companions.c version.c) \
-  $(wildcard src/os_*.c)
-SOURCES := $(sort $(wildcard gen/*.c gen/*/*.c) $(SEARCH_SOURCES))
+SOURCES := $(sort $(wildcard gen/*.c gen/*/*.c gen/*/*/*.c src/os/*.c src/search/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/embedded.o
-EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*.[ch] templates/*.in gen/libraries/*.ini))
+EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*/*.[ch] templates/*.in gen/libraries/*.ini))
 
 .DELETE_ON_ERROR:
 .PHONY: all clean have-dependencies print-flags print-link-flags FORCE
@@ -53,9 +51,9 @@ $(BUILD)/objects/%.o: %.c Makefile $(LLVM_RECORD) | have-dependencies
 $(BUILD)/objects/embedded.o: $(BUILD)/objects/embedded.c | have-dependencies
 	$(COMPILE)
 
-$(BUILD)/objects/embedded.c: gen/embed.sh $(EMBEDDED)
+$(BUILD)/objects/embedded.c: gen/base/embed.sh $(EMBEDDED)
 	@mkdir -p $(@D)
-	@sh gen/embed.sh $(EMBEDDED) > $@
+	@sh gen/base/embed.sh $(EMBEDDED) > $@
 
 $(LLVM_RECORD): $(if $(filter $(LLVM_PREFIX),$(shell cat $(LLVM_RECORD) 2>/dev/null)),,FORCE) \
   | have-dependencies

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "command.h"
+#include "commands/commands.h"
+#include "kernels/kernels.h"
 #include "scan/scan.h"
 
 static const Command *const commands[] = {&generate_command, &kernels_command, &diff_command,

@@ -2,7 +2,7 @@
 #ifndef EMIT_EMIT_H
 #define EMIT_EMIT_H
 
-#include "model.h"
+#include "model/model.h"
 
 typedef struct {
     Model *model;

@@ -1,7 +1,7 @@
-#include "erase.h"
+#include "emit/erase.h"
 
-#include "syntax.h"
-#include "tokens.h"
+#include "base/tokens.h"
+#include "model/syntax.h"
 
 Eraser eraser_new(void) {
     return (Eraser){pool_pointers(), pool_pointers(), pool_string()};

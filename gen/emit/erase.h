@@ -3,7 +3,7 @@
 #ifndef EMIT_ERASE_H
 #define EMIT_ERASE_H
 
-#include "model.h"
+#include "model/model.h"
 
 typedef struct {
     GHashTable *copies; /* by the original struct or union */

@@ -1,10 +1,11 @@
 /* Writes cuda_dyn.h. What it adds for each function is a macro, which costs an including file
  * next to nothing and needs nothing from the headers until it is used. */
-#include "emit.h"
-#include "library.h"
-#include "macros.h"
-#include "syntax.h"
-#include "template.h"
+#include "base/template.h"
+#include "emit/emit.h"
+#include "model/macros.h"
+#include "model/syntax.h"
+#include "resolve/evaluate.h"
+#include "resolve/library.h"
 
 static char *version_checks(const Model *model) {
     GString *out = pool_string();
@@ -14,8 +15,7 @@ static char *version_checks(const Model *model) {
         if (!macro || library_major(model, library) < 0 || array_has(checked, macro))
             continue;
         g_ptr_array_add(checked, (char *)macro);
-        const char *expression =
-            tokens_text(tokenize_string(description_value(library->about, "library", "version")));
+        const char *expression = tokens_text(tokenize_string(library->about->version));
         g_string_append_printf(
             out, "#if defined(%s) && (%s) != %d\n#error %s\n#endif\n", macro, expression,
             library->major,
@@ -54,7 +54,7 @@ static char *vendor_includes(const Emission *emission) {
             emission->standalone)
             continue;
         const char *unless = library && description_header_at(library->about, header->path)
-                                 ? description_value(library->about, "library", "unless-macro")
+                                 ? library->about->unless_macro
                                  : NULL;
         if (unless)
             g_string_append_printf(out, "#ifndef %s\n%s\n#endif\n", unless, directive->line);
@@ -96,10 +96,9 @@ static char *status_checks(const Model *model) {
         EACH(Member, success, library->status->successes)
             g_ptr_array_add(failures, pool_printf("code != %d", (int)success->value));
         /* After a header that clashes, the status type may not be declared. */
-        const Macro *guard =
-            description_value(library->about, "library", "unless-macro") && library->status->decl
-                ? include_guard(library->status->decl->header)
-                : NULL;
+        const Macro *guard = library->about->unless_macro && library->status->decl
+                                 ? include_guard(library->status->decl->header)
+                                 : NULL;
         if (guard)
             append(out, "\n#ifdef ", guard->name, NULL);
         g_string_append(out,
@@ -131,8 +130,7 @@ static bool is_checked(const Decl *function) {
 }
 
 static void append_entry(GString *out, const Decl *decl) {
-    GPtrArray *overloaded = library_of(decl)->overloaded;
-    bool spelled = !overloaded || any_glob_matches(overloaded, decl->name);
+    bool spelled = any_glob_matches(library_of(decl)->about->overloaded, decl->name);
     if (decl->symbol)
         append(out, "#define CUDA_DYN_FN_", decl->name, "(F) F(CUDA_DYN_",
                library_of(decl)->about->upper_name, ", ", decl->symbol, ", ",
@@ -150,14 +148,10 @@ static const char *callable_if(const Decl *function) {
     const Macro *guard =
         function->visibility == SEEN_ELSEWHERE ? include_guard(function->header) : NULL;
     const char *variant =
-        function->visibility == SEEN_IN_VARIANT
-            ? description_value(library_of(function)->about, "library", "variant-macro")
-            : NULL;
+        function->visibility == SEEN_IN_VARIANT ? library_of(function)->about->variant_macro : NULL;
     /* Only a header that clashes with the others is sure to have come first. */
-    return guard && same(guard->name,
-                         description_value(library_of(function)->about, "library", "unless-macro"))
-               ? guard->name
-               : variant;
+    return guard && same(guard->name, library_of(function)->about->unless_macro) ? guard->name
+                                                                                 : variant;
 }
 
 /* A standalone header has no way to reach what HEADER does not include. */

@@ -1,32 +1,24 @@
 /* Writes cuda_dyn.c: the runtime, each library's facts, and the stubs. */
-#include "emit.h"
-#include "facts.h"
-#include "homes.h"
-#include "library.h"
-#include "stubs.h"
-#include "template.h"
+#include "base/template.h"
+#include "emit/emit.h"
+#include "emit/libraries.h"
+#include "emit/stubs.h"
+#include "resolve/library.h"
+#include "resolve/library_info.h"
 
 static char *runtime_for(const Emission *emission, bool has_companions, bool has_statuses) {
     unsigned unused = emission->model->unused_parts;
     return template_fold(pool_printf(
-        "src/text.c src/walk.c src/search.c src/candidate.c%s src/version.c%s src/load.c "
-        "src/bind.c src/errors.c src/probing.c%s%s%s%s%s src/trace.c src/os_posix.c "
-        "src/os_linux.c src/os_windows.c src/os_none.c",
-        has_companions ? " src/companions.c" : "", emission->other ? " src/toolkits.c" : "",
-        has_statuses ? " src/check.c src/strings.c" : "", unused & PART_STEER ? "" : " src/steer.c",
-        unused & PART_REPORT ? "" : " src/report.c",
-        unused & PART_OVERRIDE ? "" : " src/override.c",
-        unused & PART_HANDLER ? "" : " src/handler.c"));
-}
-
-/* Headers that build on a leader's, of the same major version, are checked through those. */
-static bool follows_another(const Model *model, Library *library) {
-    GPtrArray *leaders = related_libraries(model, library, "version-follows");
-    EACH(Library, leader, leaders)
-        if (leader->chosen && library_major(model, leader) == library_major(model, library) &&
-            !description_value(leader->about, "library", "version-follows"))
-            return true;
-    return false;
+        "src/os/text.c src/os/walk.c src/search/search.c src/search/candidate.c%s src/search/version.c%s src/dispatch/load.c "
+        "src/dispatch/bind.c src/dispatch/errors.c src/dispatch/probing.c%s%s%s%s%s src/dispatch/trace.c src/os/posix.c "
+        "src/os/linux.c src/os/windows.c src/os/none.c",
+        has_companions ? " src/search/dependencies.c" : "",
+        emission->other ? " src/dispatch/toolkits.c" : "",
+        has_statuses ? " src/dispatch/check.c src/dispatch/strings.c" : "",
+        unused & PART_STEER ? "" : " src/dispatch/configure.c",
+        unused & PART_REPORT ? "" : " src/dispatch/report.c",
+        unused & PART_OVERRIDE ? "" : " src/dispatch/override.c",
+        unused & PART_HANDLER ? "" : " src/dispatch/handler.c"));
 }
 
 /* A program that includes only the vendor's headers is checked here. */
@@ -35,10 +27,10 @@ static const char *header_checks(const Model *model) {
     GPtrArray *included = pool_array();
     EACH(Library, library, model->libraries) {
         const char *macro = library->chosen ? library_version_macro(library) : NULL;
-        if (!macro || array_has(included, macro) || follows_another(model, library))
+        if (!macro || array_has(included, macro))
             continue;
         g_ptr_array_add(included, (char *)macro);
-        GPtrArray *headers = description_list(library->about, "library", "version-header");
+        GPtrArray *headers = library->about->version_headers;
         const char *header = (headers->len ? headers : library->about->headers)->pdata[0];
         g_string_append_printf(out, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header,
                                header);
@@ -66,11 +58,12 @@ char *emit_source(const Emission *emission) {
                                     *stubs.types ? "\n" : "", stubs.types);
     return template_fill(
         "templates/cuda_dyn.c.in", "libraries", chosen_library_names(model), "settings", settings,
-        "platform", template_fold("src/platform.h src/os_headers.h"), "interface",
-        emit_interface(model), "declarations", template_fold("src/runtime.h src/dispatch.h"),
-        "runtime", runtime_for(emission, homes.have_companions, *stubs.statuses), "stub-macros",
-        template_fold("src/stubs.h src/stubs_asm.h"), "homes", homes.definitions, "table",
-        homes.table, "notes", homes.notes, "types", types, "shapes", stubs.shapes, "statuses",
-        stubs.statuses, "enums", stubs.enums, "functions", stubs.functions, "header-checks",
-        emission->standalone ? "" : header_checks(model), NULL);
+        "platform", template_fold("src/os/platform.h src/os/system_headers.h"), "interface",
+        emit_interface(model), "declarations",
+        template_fold("src/os/os.h src/search/search.h src/dispatch/dispatch.h"), "runtime",
+        runtime_for(emission, homes.have_companions, *stubs.statuses), "stub-macros",
+        template_fold("src/dispatch/stubs.h src/dispatch/stubs_asm.h"), "homes", homes.definitions,
+        "table", homes.table, "notes", homes.notes, "types", types, "shapes", stubs.shapes,
+        "statuses", stubs.statuses, "enums", stubs.enums, "functions", stubs.functions,
+        "header-checks", emission->standalone ? "" : header_checks(model), NULL);
 }

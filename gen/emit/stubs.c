@@ -1,7 +1,7 @@
-#include "stubs.h"
+#include "emit/stubs.h"
 
-#include "erase.h"
-#include "template.h"
+#include "base/template.h"
+#include "emit/erase.h"
 
 /* The erased types that several functions share. */
 typedef struct {
@@ -196,9 +196,7 @@ Stubs emit_stubs(const Model *model) {
                    .enum_tables = pool_string(),
                    .address_types = pool_array()};
     EACH(Library, library, model->libraries)
-        g_ptr_array_extend(self.address_types,
-                           description_list(library->about, "library", "address-types"), NULL,
-                           NULL);
+        g_ptr_array_extend(self.address_types, library->about->address_types, NULL, NULL);
     Stubs stubs = {0};
     GString *functions = pool_string(), *statuses = pool_string();
     GHashTable *written = pool_names();

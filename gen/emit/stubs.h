@@ -2,7 +2,7 @@
 #ifndef EMIT_STUBS_H
 #define EMIT_STUBS_H
 
-#include "model.h"
+#include "model/model.h"
 
 typedef struct {
     const char *types;     /* the structs that go by value */

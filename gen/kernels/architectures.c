@@ -1,8 +1,8 @@
 /* Chooses what to compile for: the user's list, else the GPUs present, else each major version. */
 #include <stdlib.h>
 
-#include "gpus.h"
-#include "nvcc.h"
+#include "kernels/nvcc.h"
+#include "resolve/gpus.h"
 
 /* 100 is above 90, and 90 above 90a, since only its PTX runs on later GPUs too. */
 static int compare(const void *first, const void *second) {

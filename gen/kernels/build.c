@@ -1,11 +1,11 @@
-#include "build.h"
+#include "kernels/build.h"
 
 #include <glib/gstdio.h>
 #include <stdio.h>
 
-#include "entries.h"
-#include "jobs.h"
-#include "scan/kernels.h"
+#include "kernels/entries.h"
+#include "kernels/jobs.h"
+#include "kernels/scan/parameters.h"
 #include "scan/scan.h"
 
 #define RESPONSE_FILE "options.txt"

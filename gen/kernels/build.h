@@ -2,8 +2,8 @@
 #ifndef KERNELS_BUILD_H
 #define KERNELS_BUILD_H
 
-#include "cache.h"
-#include "nvcc.h"
+#include "kernels/cache.h"
+#include "kernels/nvcc.h"
 
 /* One run of nvcc. */
 typedef struct {

@@ -1,9 +1,9 @@
-#include "cache.h"
+#include "kernels/cache.h"
 
 #include <glib/gstdio.h>
 
-#include "jobs.h"
-#include "output.h"
+#include "base/output.h"
+#include "kernels/jobs.h"
 
 /* Inputs, their joint digest, kernels, variables, definitions and nvcc's output. Before it in
  * the file comes its own digest. Paths need not be UTF-8, so every string is bytes. */

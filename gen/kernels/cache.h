@@ -3,7 +3,7 @@
 #ifndef KERNELS_CACHE_H
 #define KERNELS_CACHE_H
 
-#include "interface.h"
+#include "kernels/interface.h"
 
 typedef struct {
     const char *key;

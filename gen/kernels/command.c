@@ -1,12 +1,11 @@
 /* `cuda-dyn kernels`: reads the options and runs the stages. */
-#include "command.h"
 
 #include <stdio.h>
 
-#include "jobs.h"
-#include "launchers.h"
-#include "output.h"
-#include "tokens.h"
+#include "base/output.h"
+#include "base/tokens.h"
+#include "kernels/jobs.h"
+#include "kernels/launchers.h"
 
 typedef struct {
     char *folder, *name, *prefix, *loader, *cache, *emit, *runtime, *toolkit, *depfile;

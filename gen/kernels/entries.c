@@ -1,8 +1,8 @@
-#include "entries.h"
+#include "kernels/entries.h"
 
 #include <stdlib.h>
 
-#include "tokens.h"
+#include "base/tokens.h"
 
 /* Each match of the pattern, as a vector of its groups. */
 static GPtrArray *find_all(const char *pattern, const char *text) {

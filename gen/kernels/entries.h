@@ -3,7 +3,7 @@
 #ifndef KERNELS_ENTRIES_H
 #define KERNELS_ENTRIES_H
 
-#include "interface.h"
+#include "kernels/interface.h"
 
 /* Adds what one architecture's PTX holds. `stub` may be "". `users_text` tells the user's own
  * names from those that library headers bring along. */

@@ -1,6 +1,6 @@
 /* Turns files, folders and globs into a list of sources, in an order that never varies. */
-#include "kernels.h"
-#include "runtime.h"
+#include "kernels/kernels.h"
+#include "os/os.h"
 
 static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -1,6 +1,6 @@
-#include "interface.h"
+#include "kernels/interface.h"
 
-#include "tokens.h"
+#include "base/tokens.h"
 
 const char *identifier_for(const char *spelling) {
     g_autoptr(GRegex) casts = g_regex_new("\\([\\w: ]+\\)(?=-?\\d)", G_REGEX_RAW, 0, NULL);

@@ -5,7 +5,7 @@
 #ifndef KERNELS_INTERFACE_H
 #define KERNELS_INTERFACE_H
 
-#include "support.h"
+#include "base/base.h"
 
 /* A kernel or a variable. A field that does not apply is "". */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "jobs.h"
+#include "kernels/jobs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +16,7 @@
 #include <sys/prctl.h>
 #endif
 
-#include "nvcc.h"
+#include "kernels/nvcc.h"
 
 enum { SIGNAL_POLL_MS = 20 };
 

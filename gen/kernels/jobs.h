@@ -2,7 +2,7 @@
 #ifndef KERNELS_JOBS_H
 #define KERNELS_JOBS_H
 
-#include "support.h"
+#include "base/base.h"
 
 typedef struct Job {
     const char *title;

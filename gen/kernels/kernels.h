@@ -5,7 +5,9 @@
 #ifndef KERNELS_KERNELS_H
 #define KERNELS_KERNELS_H
 
-#include "support.h"
+#include "base/command.h"
+
+extern const Command kernels_command;
 
 typedef enum { EMIT_C, EMIT_PTX, EMIT_CUBIN, EMIT_FATBIN, EMIT_LIBRARY } Emit;
 

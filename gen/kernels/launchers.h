@@ -2,7 +2,7 @@
 #ifndef KERNELS_LAUNCHERS_H
 #define KERNELS_LAUNCHERS_H
 
-#include "build.h"
+#include "kernels/build.h"
 
 void launchers_add(GPtrArray *outputs, const Settings *settings, GPtrArray *steps,
                    GPtrArray *architectures);

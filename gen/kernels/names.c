@@ -1,4 +1,4 @@
-#include "names.h"
+#include "kernels/names.h"
 
 /* The final names of one source's types. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef KERNELS_NAMES_H
 #define KERNELS_NAMES_H
 
-#include "build.h"
+#include "kernels/build.h"
 
 /* A kernel or a variable. */
 typedef struct {

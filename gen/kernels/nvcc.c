@@ -1,8 +1,8 @@
-#include "nvcc.h"
+#include "kernels/nvcc.h"
 
 #include <glib/gstdio.h>
 
-#include "toolkit.h"
+#include "model/toolkit.h"
 
 #ifdef G_OS_WIN32
 #define NVCC "nvcc.exe"

@@ -2,7 +2,7 @@
 #ifndef KERNELS_NVCC_H
 #define KERNELS_NVCC_H
 
-#include "kernels.h"
+#include "kernels/kernels.h"
 
 typedef struct {
     const char *path;

@@ -1,6 +1,6 @@
-#include "preprocessed.h"
+#include "kernels/preprocessed.h"
 
-#include "runtime.h"
+#include "os/os.h"
 
 static const char *const basic_headers[] = {"*stddef.h",      "*stdint*.h",   "*bits/types.h",
                                             "*cstdint",       "*c++config.h", "*vcruntime.h",

@@ -2,7 +2,7 @@
 #ifndef KERNELS_PREPROCESSED_H
 #define KERNELS_PREPROCESSED_H
 
-#include "support.h"
+#include "base/base.h"
 
 typedef struct {
     GPtrArray *files;

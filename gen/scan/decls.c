@@ -1,6 +1,6 @@
 /* Reads the declarations of a view: functions, variables and types. */
-#include "tokens.h"
-#include "view.h"
+#include "base/tokens.h"
+#include "scan/view.h"
 
 static void leave_unbound(View *self, Decl *decl, const char *reason) {
     Unbound *unbound = POOL_NEW(Unbound);

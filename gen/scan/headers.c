@@ -1,7 +1,7 @@
 /* The preprocessor's side of a view: which files were read, whose they are, and their macros. */
-#include "macros.h"
-#include "toolkit.h"
-#include "view.h"
+#include "model/macros.h"
+#include "model/toolkit.h"
+#include "scan/view.h"
 
 static const char standard_headers[] =
     "assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h iso646.h limits.h locale.h "

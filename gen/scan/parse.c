@@ -1,10 +1,7 @@
-#include "parse.h"
+#include "scan/parse.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 #ifdef G_OS_UNIX
 #include <signal.h>
 #include <sys/resource.h>
@@ -14,64 +11,12 @@
 enum {
     TIME_LIMIT_SECONDS = 20,
     MEMORY_LIMIT_MIB = 768,
-    HEAP_STEP_MIB = 16,
-    USUAL_HEAP_STEP_KIB = 128,
     ERRORS_SHOWN = 10,
     SIGNAL_STACK_SIZE = 64 * 1024
 };
 
 static GMutex lock;
 static GCond finished;
-
-const char *take_string(CXString string) {
-    const char *text = clang_getCString(string);
-    const char *copy = text ? pool_copy(text, strlen(text)) : "";
-    clang_disposeString(string);
-    return copy;
-}
-
-static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClientData cursors) {
-    (void)parent;
-    if (cursor.kind != CXCursor_MacroExpansion)
-        g_array_append_val((GArray *)cursors, cursor);
-    return CXChildVisit_Continue;
-}
-
-GArray *children_of(CXCursor cursor) {
-    GArray *cursors = g_array_new(FALSE, FALSE, sizeof(CXCursor));
-    clang_visitChildren(cursor, collect, cursors);
-    return cursors;
-}
-
-/* libclang's versions spell an anonymous tag differently, but all place it at its keyword. */
-bool has_tag(CXCursor cursor) {
-    return !clang_equalLocations(clang_getCursorLocation(cursor),
-                                 clang_getRangeStart(clang_getCursorExtent(cursor)));
-}
-
-/* Some versions describe an anonymous member in place of its name. */
-const char *field_name(CXCursor field) {
-    const char *name = take_string(clang_getCursorSpelling(field));
-    return strpbrk(name, " (") ? "" : name;
-}
-
-const char *unqualified_spelling(CXType type) {
-    const char *spelling = take_string(clang_getTypeSpelling(type));
-    while (g_str_has_prefix(spelling, "const ") || g_str_has_prefix(spelling, "volatile "))
-        spelling = strchr(spelling, ' ') + 1;
-    return spelling;
-}
-
-const char *print_cursor(CXCursor cursor, bool with_body) {
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, !with_body);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_Bool, 1);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, 0);
-    const char *text = take_string(clang_getCursorPrettyPrinted(cursor, policy));
-    clang_PrintingPolicy_dispose(policy);
-    /* The two expansions of NULL, each of which suits one language only. */
-    return replace_all(replace_all(text, "((void *)0)", "NULL"), "__null", "NULL");
-}
 
 /* libclang looks for stddef.h beside a clang program, which may not be installed. */
 static const char *resource_dir(void) {
@@ -100,10 +45,6 @@ static void report_crash(int signal_number) {
 /* libclang's own recovery cannot catch a stack overflow, for which the handler needs a stack of
  * its own on the thread that parses. */
 static void prepare_process(void) {
-#ifdef __GLIBC__
-    /* Else a thread's heap grows by a page at a time, and each step stalls the other thread. */
-    mallopt(M_TOP_PAD, HEAP_STEP_MIB << 20);
-#endif
     g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
 #ifdef G_OS_UNIX
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
@@ -115,26 +56,15 @@ static void prepare_process(void) {
 #endif
 }
 
-static void dispose_unit(Parse *self) {
+void parse_dispose(Parse *self) {
     if (self->thread)
         g_thread_join(g_steal_pointer(&self->thread));
     clang_disposeTranslationUnit(g_steal_pointer(&self->unit));
 }
 
-void parse_dispose(Parse *self) {
-#ifdef __GLIBC__
-    /* The memory is in the parsing thread's heap, where no other reuses it. */
-    mallopt(M_TOP_PAD, USUAL_HEAP_STEP_KIB << 10);
-    dispose_unit(self);
-    malloc_trim(0);
-#else
-    dispose_unit(self);
-#endif
-}
-
 static void release(void *data) {
     Parse *self = data;
-    dispose_unit(self);
+    parse_dispose(self);
     clang_disposeIndex(self->index);
     g_array_unref(self->unsaved);
 }

@@ -1,10 +1,8 @@
-/* Runs libclang. Only the files of this folder see its types. */
+/* Runs libclang on one file, within limits of time and memory, and reports its errors. */
 #ifndef SCAN_PARSE_H
 #define SCAN_PARSE_H
 
-#include <clang-c/Index.h>
-
-#include "support.h"
+#include "scan/cursors.h"
 
 typedef struct {
     const char *path;
@@ -31,18 +29,5 @@ void parse_dispose(Parse *self);
 /* The first few errors, as "file:line: error: ..." lines, or NULL. */
 const char *parse_errors(const Parse *self);
 void parse_require_success(const Parse *self);
-
-/* Copies a libclang string into the pool, and disposes of it. */
-const char *take_string(CXString string);
-/* The cursor's direct children, as CXCursor values. The caller frees the array. */
-GArray *children_of(CXCursor cursor);
-/* Whether a struct, union or enum has a tag of its own. */
-bool has_tag(CXCursor cursor);
-/* "" for an anonymous member. */
-const char *field_name(CXCursor field);
-/* A built-in type's name, without const and volatile. */
-const char *unqualified_spelling(CXType type);
-/* A declaration as source text, with macros expanded and without comments. */
-const char *print_cursor(CXCursor cursor, bool with_body);
 
 #endif

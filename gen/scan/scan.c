@@ -2,11 +2,11 @@
  * The second view finds what C cannot see: C++-only functions, per-thread stream variants,
  * default arguments, and headers that clash with the first. Stand-ins from the descriptions keep
  * it from parsing heavy C++ headers, so that it takes no longer than the first. */
-#include "scan.h"
+#include "scan/scan.h"
 
-#include "macros.h"
-#include "toolkit.h"
-#include "view.h"
+#include "model/macros.h"
+#include "model/toolkit.h"
+#include "scan/view.h"
 
 const char *scan_clang_version(void) {
     return take_string(clang_getClangVersion());
@@ -15,26 +15,22 @@ const char *scan_clang_version(void) {
 static GPtrArray *variant_macros(const ScanRequest *request) {
     GPtrArray *macros = pool_array();
     EACH(Description, description, request->descriptions) {
-        const char *macro = description_value(description, "library", "variant-macro");
+        const char *macro = description->variant_macro;
         if (macro)
             array_add_once(macros, macro);
     }
     return macros;
 }
 
-static void add_stand_ins(Parse *parse, const ScanRequest *request, const char *group) {
+static void add_stand_ins(Parse *parse, const ScanRequest *request, bool shortcuts) {
     GPtrArray *folders = pool_array();
     g_ptr_array_extend(folders, request->include_dirs, NULL, NULL);
     g_ptr_array_extend(folders, request->system_dirs, NULL, NULL);
     EACH(Description, description, request->descriptions) {
-        GPtrArray *names = array_of(pool_own(
-            g_key_file_get_keys(description->keys, group, NULL, NULL), (GDestroyNotify)g_strfreev));
-        EACH(const char, name, names) {
-            const char *path = find_header(folders, name);
-            const char *text =
-                replace_all(description_value(description, group, name), "\\n", "\n");
+        EACH(StandIn, stand_in, shortcuts ? description->shortcuts : description->stand_ins) {
+            const char *path = find_header(folders, stand_in->header);
             if (path)
-                parse_replace_file(parse, path, text);
+                parse_replace_file(parse, path, stand_in->text);
         }
     }
 }
@@ -62,10 +58,10 @@ static Parse *start_view(const ScanRequest *request, Reading reading) {
         g_ptr_array_add(parse->arguments, "-nostdinc++");
         g_ptr_array_add(parse->arguments, "-U_GNU_SOURCE");
         parse_add_arguments(parse, "-D", variants);
-        add_stand_ins(parse, request, "cxx");
+        add_stand_ins(parse, request, false);
     }
     if (reading == AS_CXX_WITH_SHORTCUTS)
-        add_stand_ins(parse, request, "cxx-shortcuts");
+        add_stand_ins(parse, request, true);
     parse_add_arguments(parse, "-D", defines);
     parse_start(parse);
     return parse;
@@ -133,8 +129,7 @@ static bool defines_variant(const ScanRequest *request, const Model *model) {
 }
 
 static bool needs_cxx(const Library *library) {
-    return g_key_file_has_group(library->about->keys, "cxx") ||
-           description_value(library->about, "library", "variant-macro");
+    return library->about->is_cxx || library->about->variant_macro;
 }
 
 static bool needs_cxx_view(const Model *model) {
@@ -145,7 +140,7 @@ static bool needs_cxx_view(const Model *model) {
 }
 
 static bool parses_as_cxx(const Header *header) {
-    return header->described && (header->library->about->built_in || needs_cxx(header->library));
+    return header->described && needs_cxx(header->library);
 }
 
 /* Without the headers that are only known to be C, but with the libraries that those include. */

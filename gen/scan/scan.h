@@ -2,7 +2,7 @@
 #ifndef SCAN_SCAN_H
 #define SCAN_SCAN_H
 
-#include "model.h"
+#include "model/model.h"
 
 typedef struct {
     const char *path;

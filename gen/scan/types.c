@@ -1,6 +1,6 @@
 /* Reads types, and the typedefs, structs, unions and enums behind them. */
-#include "tokens.h"
-#include "view.h"
+#include "base/tokens.h"
+#include "scan/view.h"
 
 enum { DEEPEST = 256 };
 
@@ -213,9 +213,9 @@ static Decl *read_typedef(View *self, CXCursor cursor, const char *name) {
         target->kind == TYPE_NAMED && !target->qualifiers && !decl->alignment ? target->decl : NULL;
     if (tag && !tag->name && !tag->alias)
         tag->alias = decl;
-    else if (tag && tag->name && tag->kind != DECL_TYPEDEF && !tag->companion &&
+    else if (tag && tag->name && tag->kind != DECL_TYPEDEF && !tag->own_typedef &&
              tag->header == decl->header && tag->offset < decl->offset)
-        tag->companion = decl;
+        tag->own_typedef = decl;
     g_hash_table_insert(self->model->names, (char *)name, decl);
     return decl;
 }
@@ -272,7 +272,7 @@ static void keep_nested(Decl *record, Type *type, CXCursor field) {
                            clang_getCursorLexicalParent(field))) {
         type->defines = true;
         inner->outer = record;
-        inner->companion = NULL;
+        inner->own_typedef = NULL;
     }
 }
 

@@ -3,8 +3,8 @@
 #ifndef SCAN_VIEW_H
 #define SCAN_VIEW_H
 
-#include "model.h"
-#include "parse.h"
+#include "model/model.h"
+#include "scan/parse.h"
 
 typedef struct {
     Model *model;

@@ -118,7 +118,7 @@ test_mistakes_name_the_file_the_key_and_the_fix() {
     mistaken 's/{major}/{minor}/' '[linux] file' 'Write {major}'
     mistaken '/^version/d' '[linux] file' '[library] version'
     mistaken 's|= libodd|= /opt/libodd|' '[linux] file' "name alone"
-    mistaken '2a version-call = odd_old output' '[library] version-call' 'shape that fits'
+    mistaken '2a version-call = odd_old output' '[library] version-call' 'the one that fits'
     mistaken '2a needs = nothing' '[library] needs' "'nothing'"
     mistaken '/^type/a except = odd_a odd_b' '[status] except' 'put commas'
     mistaken 's/= odd$/=\xc2\xa0odd/' 'wrong.ini:2: error:' 'no-break space'

@@ -43,7 +43,7 @@ test_source_compiles_for_windows() {
         /define G(POINTER_TO_U?INT|U?INT_TO_POINTER)/s/\(g(u?)long\)/(g\1int64)/' \
         "$(pkg-config --variable=libdir glib-2.0)/glib-2.0/include/glibconfig.h" >include/glibconfig.h
     mapfile -t flags < <(make -s -C "$ROOT" print-flags)
-    for file in "$ROOT"/gen/*.c "$ROOT"/gen/*/*.c; do
+    for file in "$ROOT"/gen/{*,*/*,*/*/*}.c; do
         env -C "$ROOT" x86_64-w64-mingw32-gcc -isystem "$PWD/include" "${flags[@]}" \
             -Wall -Wextra -Werror -Wno-format -fsyntax-only "$file"
     done

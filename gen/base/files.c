@@ -1,0 +1,61 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#include "base/messages.h"
+#include "os/os.h"
+
+char *read_input(const char *path, const char *what, unsigned limit_mib, size_t *size) {
+    GStatBuf status;
+    if (g_stat(path, &status) != 0)
+        fail("cannot read %s %s: %s. Check its path.", what, path, g_strerror(errno));
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        fail("%s %s is not a regular file. Name a file.", what, path);
+    if (status.st_size > (gint64)limit_mib << 20)
+        fail("%s %s is over the limit of %u MiB. Check that it is the file you meant.", what, path,
+             limit_mib);
+    char *contents = NULL;
+    GError *error = NULL;
+    if (!g_file_get_contents(path, &contents, size, &error))
+        fail("cannot read %s: %s", what, error->message);
+    return pool_take(contents);
+}
+
+char *read_text_input(const char *path, const char *what, unsigned limit_mib) {
+    size_t size = 0;
+    char *text = read_input(path, what, limit_mib, &size);
+    if (memchr(text, '\0', size))
+        fail_at(pool_printf("%s:1", path), "this %s is binary or UTF-16. Save it as UTF-8 text.",
+                what);
+    return g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+const char *folder_of(const char *path) {
+    return pool_take(g_path_get_dirname(path));
+}
+
+const char *base_name(const char *path) {
+    return pool_take(g_path_get_basename(path));
+}
+
+const char *resolve_path(const char *path) {
+    const char *absolute =
+        g_path_is_absolute(path)
+            ? path
+            : pool_take(g_build_filename(pool_take(g_get_current_dir()), path, NULL));
+    char *real = cuda_dyn_os_real_path(absolute);
+    return real ? pool_own(real, free) : NULL;
+}
+
+static int collect(void *paths, const char *path) {
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        g_ptr_array_add(paths, pool_copy(path, strlen(path)));
+    return 0;
+}
+
+GPtrArray *glob_under(const char *base, const char *pattern) {
+    GPtrArray *paths = pool_array();
+    cuda_dyn_walk(base, pattern, collect, paths);
+    return paths;
+}

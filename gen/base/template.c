@@ -1,0 +1,63 @@
+#include "base/template.h"
+
+const char *embedded_text(const char *path) {
+    for (const Embedded *file = embedded_files; file->path; file++)
+        if (same(file->path, path))
+            return file->text;
+    fail("%s was not built into this program. Rebuild it with make.", path);
+}
+
+char *template_fill(const char *path, ...) {
+    GHashTable *texts = pool_names();
+    const char *at = embedded_text(path);
+    size_t size = strlen(at);
+    va_list arguments;
+    va_start(arguments, path);
+    for (char *marker; (marker = va_arg(arguments, char *));) {
+        char *text = va_arg(arguments, char *);
+        g_hash_table_insert(texts, marker, text);
+        size += strlen(text);
+    }
+    va_end(arguments);
+
+    GString *out = g_string_truncate(g_string_set_size(pool_string(), size), 0);
+    for (const char *open; (open = strchr(at, '@'));) {
+        const char *close = strchr(open + 1, '@');
+        const char *marker = close ? pool_copy(open + 1, (size_t)(close - open - 1)) : NULL;
+        const char *text = marker ? g_hash_table_lookup(texts, marker) : NULL;
+        if (!text)
+            fail("%s has a marker that nothing fills: %.20s", path, open);
+        g_string_append_len(out, at, open - at);
+        g_string_append(out, text);
+        at = close + 1;
+        if (*at == '\n' && g_str_has_suffix(out->str + MAX(out->len, 1) - 1, "\n"))
+            at++;
+    }
+    return g_string_append(out, at)->str;
+}
+
+char *template_fold(const char *paths) {
+    GString *out = pool_string();
+    GPtrArray *files = array_split(paths, " ");
+    EACH(const char, path, files) {
+        g_string_append(out, out->len ? "\n" : "");
+        for (const char *line = embedded_text(path), *end; (end = strchr(line, '\n'));
+             line = end + 1) {
+            bool second_blank = line == end && out->len > 1 && out->str[out->len - 2] == '\n';
+            if (strncmp(line, "#include \"", strlen("#include \"")) != 0 && !second_blank &&
+                strncmp(line, "/* clang-format", strlen("/* clang-format")) != 0)
+                g_string_append_len(out, line, end + 1 - line);
+        }
+    }
+    return out->str;
+}
+
+const char *template_rename(const char *text, const char *prefix) {
+    if (same(prefix, "cuda"))
+        return text;
+    g_autoptr(GRegex) lower = g_regex_new("\\bcuda(?=_dyn(\\b|_))", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) upper = g_regex_new("(\\b|(?<=-D))CUDA(?=_DYN_)", G_REGEX_RAW, 0, NULL);
+    text = pool_take(g_regex_replace_literal(lower, text, -1, 0, prefix, 0, NULL));
+    return pool_take(
+        g_regex_replace_literal(upper, text, -1, 0, pool_take(g_ascii_strup(prefix, -1)), 0, NULL));
+}

@@ -1,0 +1,26 @@
+/* Builds emitted files from the embedded templates and runtime sources. */
+#ifndef BASE_TEMPLATE_H
+#define BASE_TEMPLATE_H
+
+#include "base/base.h"
+
+/* A file of this repository that is built into the program, by its path from the root. */
+typedef struct {
+    const char *path;
+    const char *text;
+} Embedded;
+extern const Embedded embedded_files[]; /* ends with a NULL path */
+const char *embedded_text(const char *path);
+
+/* Replaces each @marker@ of a template. Markers and their texts alternate, and end with NULL.
+ * A marker that stands alone on its line takes the line with it, if its text is empty. */
+char *template_fill(const char *path, ...) G_GNUC_NULL_TERMINATED;
+
+/* The embedded files at `paths`, separated by spaces, joined into one text without their
+ * #include "..." lines. */
+char *template_fold(const char *paths);
+
+/* Renames the loader from cuda_dyn to PREFIX_dyn, in either case. */
+const char *template_rename(const char *text, const char *prefix);
+
+#endif

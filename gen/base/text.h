@@ -1,0 +1,32 @@
+/* Strings, and arrays of them. Every result belongs to the pool. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/pool.h"
+
+static inline bool same(const char *a, const char *b) {
+    return g_strcmp0(a, b) == 0;
+}
+
+/* A NULL-terminated vector, or NULL, as an array. */
+GPtrArray *array_of(char **vector);
+/* The pieces between any of the `separators`, empty ones included. */
+GPtrArray *array_split(const char *text, const char *separators);
+bool array_has(GPtrArray *strings, const char *text);
+void array_add_once(GPtrArray *strings, const char *text);
+char *array_join(GPtrArray *strings, const char *separator);
+bool any_glob_matches(GPtrArray *globs, const char *text);
+char *replace_all(const char *text, const char *old, const char *replacement);
+
+/* Why `name` cannot name a library or a loader, as a message, or NULL. */
+const char *objection_to_lower_name(const char *name);
+
+/* `text` as a C string literal, quotes included. */
+char *c_literal(const char *text);
+const char *json_string(const char *text);
+
+/* Appends each text. */
+void append(GString *out, ...) G_GNUC_NULL_TERMINATED;
+char *decimal(int64_t value);
+
+#endif

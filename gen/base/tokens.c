@@ -1,0 +1,134 @@
+#include "base/tokens.h"
+
+Token *token_new(TokenKind kind, const char *text, bool spaced) {
+    Token *token = POOL_NEW(Token);
+    *token = (Token){kind, spaced, text};
+    return token;
+}
+
+bool is_one_of(const char *word, const char *words) {
+    size_t length = strlen(word);
+    for (const char *at = words; length && (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+static bool is_name_char(char c) {
+    return g_ascii_isalnum(c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
+}
+
+static bool is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
+static bool starts(const char *at, const char *end, const char *text) {
+    return (size_t)(end - at) >= strlen(text) && memcmp(at, text, strlen(text)) == 0;
+}
+
+static size_t splice_length(const char *at, const char *end) {
+    return starts(at, end, "\\\n") ? 2 : starts(at, end, "\\\r\n") ? 3 : 0;
+}
+
+static const char *skip_space(const char *at, const char *end, bool one_line) {
+    while (at < end) {
+        if (g_ascii_isspace(*at) && !(one_line && is_line_end(*at))) {
+            at++;
+        } else if (splice_length(at, end)) {
+            at += splice_length(at, end);
+        } else if (starts(at, end, "/*")) {
+            for (at += 2; at < end && !(*at == '*' && starts(at, end, "*/"));)
+                at++;
+            at = at < end ? at + 2 : end;
+        } else if (starts(at, end, "//")) {
+            while (at < end && !is_line_end(*at))
+                at += MAX(splice_length(at, end), 1);
+        } else {
+            break;
+        }
+    }
+    return at;
+}
+
+static const char *skip_quoted(const char *at, const char *end) {
+    char quote = *at++;
+    while (at < end && *at != quote && *at != '\n')
+        at += *at == '\\' && at + 1 < end ? MAX(splice_length(at, end), 2) : 1;
+    return at < end && *at == quote ? at + 1 : at;
+}
+
+/* R"tag(...)tag", which often holds the source of a kernel. */
+static const char *skip_raw_string(const char *quote, const char *end) {
+    const char *open = memchr(quote, '(', MIN((size_t)(end - quote), 18));
+    if (!open)
+        return skip_quoted(quote, end);
+    const char *closer = pool_printf(")%.*s\"", (int)(open - quote - 1), quote + 1);
+    const char *close = g_strstr_len(open, end - open, closer);
+    return close ? close + strlen(closer) : end;
+}
+
+static const char *skip_token(const char *at, const char *end, TokenKind *kind) {
+    const char *start = at;
+    if (g_ascii_isdigit(*at) || (*at == '.' && at + 1 < end && g_ascii_isdigit(at[1]))) {
+        *kind = TOKEN_NUMBER;
+        while (at < end && (is_name_char(*at) || *at == '.' ||
+                            (*at == '\'' && at + 1 < end && g_ascii_isxdigit(at[1])) ||
+                            ((*at == '+' || *at == '-') && strchr("eEpP", at[-1]))))
+            at++;
+        return at;
+    }
+    while (at < end && is_name_char(*at))
+        at++;
+    if (at < end && (*at == '"' || *at == '\'') &&
+        (at == start ||
+         is_one_of(pool_copy(start, (size_t)(at - start)), "L u U u8 R LR uR UR u8R"))) {
+        *kind = TOKEN_STRING;
+        return at > start && at[-1] == 'R' ? skip_raw_string(at, end) : skip_quoted(at, end);
+    }
+    *kind = at > start ? TOKEN_NAME : TOKEN_PUNCTUATION;
+    if (at > start)
+        return at;
+    static const char *const operators[] = {"...", "<<=", ">>=", "##", "->", "++", "--", "<<",
+                                            ">>",  "<=",  ">=",  "==", "!=", "&&", "||", "+=",
+                                            "-=",  "*=",  "/=",  "%=", "&=", "|=", "^=", "::"};
+    for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
+        if (*at == operators[i][0] && starts(at, end, operators[i]))
+            return at + strlen(operators[i]);
+    return at + 1;
+}
+
+GPtrArray *tokenize(const char *text, size_t size, bool one_line) {
+    GPtrArray *tokens = pool_array();
+    for (const char *at = text, *end = text + size;;) {
+        const char *start = skip_space(at, end, one_line);
+        if (start == end || is_line_end(*start))
+            return tokens;
+        bool spaced = start > at;
+        TokenKind kind;
+        at = skip_token(start, end, &kind);
+        const char *spelling = pool_copy(start, (size_t)(at - start));
+        if (kind == TOKEN_STRING && strchr(spelling, '\n'))
+            spelling = replace_all(replace_all(spelling, "\\\r\n", ""), "\\\n", "");
+        g_ptr_array_add(tokens, token_new(kind, spelling, spaced));
+    }
+}
+
+GPtrArray *tokenize_string(const char *text) {
+    return tokenize(text, strlen(text), false);
+}
+
+char *tokens_text(GPtrArray *tokens) {
+    GString *text = pool_string();
+    EACH(Token, token, tokens) {
+        char last = text->len ? text->str[text->len - 1] : '\0', next = *token->text;
+        bool would_merge = (is_name_char(last) && is_name_char(next)) ||
+                           (last == next && strchr("+-&|<>", next)) || (last == '/' && next == '*');
+        g_string_append(text, last && (token->spaced || would_merge) ? " " : "");
+        g_string_append(text, token->text);
+    }
+    return text->str;
+}
+
+const char *token_at(GPtrArray *tokens, long index) {
+    return index >= 0 && index < (long)tokens->len ? ((Token *)tokens->pdata[index])->text : "";
+}

@@ -1,0 +1,27 @@
+/* C text as tokens, for macros, inline bodies and users' sources. Comments are dropped. */
+#ifndef BASE_TOKENS_H
+#define BASE_TOKENS_H
+
+#include "base/base.h"
+
+typedef enum { TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_PUNCTUATION } TokenKind;
+
+typedef struct {
+    TokenKind kind;
+    bool spaced; /* white space comes before it */
+    const char *text;
+} Token;
+
+/* With `one_line`, stops at the end of the logical line. */
+GPtrArray *tokenize(const char *text, size_t size, bool one_line);
+GPtrArray *tokenize_string(const char *text);
+Token *token_new(TokenKind kind, const char *text, bool spaced);
+char *tokens_text(GPtrArray *tokens);
+
+/* The text of tokens[index], or "" outside the array. */
+const char *token_at(GPtrArray *tokens, long index);
+
+/* Whether `word` is one of the space-separated `words`. */
+bool is_one_of(const char *word, const char *words);
+
+#endif

@@ -1,0 +1,47 @@
+/* Restates C++ types in C, with the layout that they have on the device. */
+#ifndef KERNELS_SCAN_TYPES_H
+#define KERNELS_SCAN_TYPES_H
+
+#include "kernels/scan/parameters.h"
+#include "model/model.h"
+#include "scan/parse.h"
+
+typedef struct {
+    const KernelScan *scan;
+    GPtrArray *definitions;
+    GHashTable *known;  /* by declaration */
+    GHashTable *owners; /* the declaration behind each name in C */
+    GArray *pointed_to; /* structs that are still to be defined */
+    const char *problem;
+    unsigned depth;
+} Translator;
+
+Translator *translator_new(const KernelScan *scan);
+
+/* NULL if C cannot express it; `problem` then says why, as in "holds a reference". */
+Type *restate_parameter(Translator *self, CXType type, long long *size);
+
+/* The definitions that the restated types need. */
+GPtrArray *translator_finish(Translator *self);
+
+/* kernel_layout.c */
+
+/* Why a copy of its fields would not be the whole of the record, or NULL. */
+const char *record_obstacle(CXCursor record, GArray *fields, bool users_own);
+/* Gives the record and its members the packing and alignment that put each field where it is in
+ * C++. Returns whether there are any such. */
+bool record_reproduce_layout(Decl *record, CXType type, GArray *fields);
+
+/* kernel_places.c */
+
+const char *file_at(CXSourceLocation location);
+bool is_users_file(const KernelScan *scan, const char *file);
+/* A namespace or an extern "C" block. */
+bool is_plain_scope(CXCursor cursor);
+/* The name, changed if C reserves it. */
+const char *name_for_c(const char *name);
+/* The real path of the header with this declaration, if a C program can include it and then has
+ * the type under `name`. Else "". */
+const char *shared_header_of(const KernelScan *scan, CXCursor declaration, const char *name);
+
+#endif

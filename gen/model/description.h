@@ -1,0 +1,88 @@
+/* A description says what differs between libraries. It is an INI file, built in or the user's,
+ * that is read once into the structs below; docs/descriptions.md defines each key.
+ *
+ * To add a key, add a field here and a row to the table in description.c. A text that the file
+ * does not give is NULL, and a list is empty. */
+#ifndef MODEL_DESCRIPTION_H
+#define MODEL_DESCRIPTION_H
+
+#include "base/base.h"
+
+typedef enum { KIND_SYSTEM, KIND_TOOLKIT, KIND_DRIVER } LibraryKind;
+typedef enum { SYSTEM_LINUX, SYSTEM_WINDOWS, SYSTEM_COUNT } System;
+
+/* How a function gives a version. */
+typedef enum { GIVES_NUMBER, GIVES_STRING, GIVES_OUTPUT, GIVES_TWO_OUTPUTS, GIVES_PROPERTY } Gives;
+
+typedef struct {
+    const char *function;
+    Gives gives;
+    unsigned major_unit, minor_unit; /* with 1000 and 10, 12090 is 12.9 */
+} VersionCall;
+
+/* [status] */
+typedef struct {
+    const char *type; /* NULL if the library has no status */
+    const char *missing_library, *missing_function;
+    GPtrArray *success;
+    GPtrArray *names, *functions, *except; /* globs */
+    GPtrArray *text_functions, *name_functions;
+} StatusDescription;
+
+/* [linux] or [windows], or one of them with the keys of a group such as [linux 8] laid over it.
+ * The texts may hold {major}, or a library's name in braces. */
+typedef struct {
+    const char *group; /* for messages */
+    System system;
+    int major; /* -1 for the group that serves all others */
+    const char *file;
+    GPtrArray *parts, *preloads;
+    VersionCall *build_call;
+    const char *build_major;
+} SystemFiles;
+
+/* A line of [cxx] or [cxx-shortcuts]. */
+typedef struct {
+    const char *header, *text;
+} StandIn;
+
+typedef struct {
+    const char *path; /* for messages */
+    bool built_in;
+    int id; /* the value of CUDA_DYN_<NAME>, the same in every subset */
+    const char *upper_name;
+
+    /* [library] */
+    const char *name, *title, *install, *install_headers;
+    LibraryKind kind;
+    GPtrArray *headers, *files, *constants_from, *since_headers, *version_headers;
+    const char *version;
+    VersionCall *version_call;
+    const char *stub_status;
+    GPtrArray *needs, *opens, *loads, *neighbours; /* names of other libraries */
+    GPtrArray *prefix_variables;
+    const char *variant_macro, *unless_macro, *undeprecate_macro;
+    GPtrArray *keep_macros, *optional; /* globs */
+    GPtrArray *overloaded;             /* globs */
+    GPtrArray *address_types;
+
+    StatusDescription status;
+    GPtrArray *system_files;
+    bool is_cxx; /* it has a [cxx] group, so its headers must parse as C++ */
+    GPtrArray *stand_ins, *shortcuts;
+} Description;
+
+/* The built-in descriptions, then those in `user_files`. One of those may replace a built-in. */
+GPtrArray *descriptions_load(GPtrArray *user_files);
+const Description *description_named(GPtrArray *descriptions, const char *name);
+
+const SystemFiles *description_files(const Description *self, System system, int major);
+
+/* Which of `self->headers` the path is, or NULL. */
+const char *description_header_at(const Description *self, const char *path);
+bool description_owns(const Description *self, const char *path);
+
+G_NORETURN void description_fail(const Description *self, const char *group, const char *key,
+                                 const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+#endif

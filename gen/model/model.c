@@ -1,0 +1,132 @@
+#include "model/model.h"
+
+#include "model/toolkit.h"
+
+Model *model_new(GPtrArray *descriptions) {
+    Model *model = POOL_NEW(Model);
+    *model = (Model){.libraries = pool_array(),
+                     .headers = pool_array(),
+                     .decls = pool_array(),
+                     .macros = pool_array(),
+                     .renames = pool_array(),
+                     .preamble = pool_array(),
+                     .unbound = pool_array(),
+                     .include_dirs = pool_array(),
+                     .files_read = pool_array(),
+                     .names = pool_names(),
+                     .tags = pool_names(),
+                     .field_names = pool_names(),
+                     .macros_by_name = pool_names(),
+                     .variant_macros = pool_names(),
+                     .renames_by_name = pool_names()};
+    EACH(Description, description, descriptions) {
+        Library *library = POOL_NEW(Library);
+        library->about = description;
+        library->major = -1;
+        g_ptr_array_add(model->libraries, library);
+    }
+    return model;
+}
+
+Library *model_library(const Model *model, const char *name) {
+    EACH(Library, library, model->libraries)
+        if (g_ascii_strcasecmp(library->about->name, name) == 0)
+            return library;
+    return NULL;
+}
+
+static unsigned depth_of(const Header *header) {
+    unsigned depth = 0;
+    for (; header->parent; header = header->parent)
+        depth++;
+    return depth;
+}
+
+int compare_places(const Header *a, unsigned a_offset, const Header *b, unsigned b_offset) {
+    unsigned a_depth = depth_of(a), b_depth = depth_of(b);
+    while (a != b && (a_depth > 0 || b_depth > 0)) {
+        if (a_depth >= b_depth) {
+            a_offset = a->offset_in_parent;
+            a = a->parent;
+            a_depth--;
+        } else {
+            b_offset = b->offset_in_parent;
+            b = b->parent;
+            b_depth--;
+        }
+    }
+    return (a_offset > b_offset) - (a_offset < b_offset);
+}
+
+Type *type_new(TypeKind kind) {
+    Type *type = POOL_NEW(Type);
+    type->kind = kind;
+    return type;
+}
+
+Member *member_new(const char *name, Type *type) {
+    Member *member = POOL_NEW(Member);
+    *member = (Member){.name = name, .type = type, .bits = -1};
+    return member;
+}
+
+const Type *type_resolve(const Type *type) {
+    while (type->kind == TYPE_NAMED && type->decl->kind == DECL_TYPEDEF)
+        type = type->decl->type;
+    return type;
+}
+
+Decl *type_tag(const Type *type) {
+    type = type_resolve(type);
+    return type->kind == TYPE_NAMED ? type->decl : NULL;
+}
+
+bool type_is_typedef(const Type *type, const char *name) {
+    for (; type->kind == TYPE_NAMED && type->decl->kind == DECL_TYPEDEF; type = type->decl->type)
+        if (same(type->decl->name, name))
+            return true;
+    return false;
+}
+
+const char *model_find_header(const Model *model, const char *name) {
+    const char *path = find_header(model->include_dirs, name);
+    if (path)
+        array_add_once(model->files_read, path);
+    return path;
+}
+
+bool returns_wide(const Decl *function) {
+    const Type *result = type_resolve(function->type->inner);
+    return result->kind == TYPE_WIDE || is_record(type_tag(result));
+}
+
+bool returns_status(const Decl *function) {
+    const Status *status = library_of(function) ? library_of(function)->status : NULL;
+    if (!status)
+        return false;
+    const Type *result = function->type->inner;
+    bool typed = !status->decl                     ? same(result->spelling, status->spelling)
+                 : status->decl->kind == DECL_ENUM ? type_tag(result) == status->decl
+                                                   : type_is_typedef(result, status->decl->name);
+    const StatusDescription *about = &library_of(function)->about->status;
+    return typed && !any_glob_matches(about->except, function->public_name) &&
+           (about->functions->len == 0 ||
+            any_glob_matches(about->functions, function->public_name));
+}
+
+const Describer *describer_of(const Decl *function) {
+    const Status *status = library_of(function)->status;
+    if (status)
+        EACH(Describer, describer, status->describers)
+            if (describer->function == function)
+                return describer;
+    return NULL;
+}
+
+char *chosen_library_names(const Model *model) {
+    GPtrArray *names = pool_array();
+    EACH(Library, library, model->libraries)
+        if (library->chosen)
+            g_ptr_array_add(names, (char *)library->about->name);
+    return array_join(names, ", ");
+}

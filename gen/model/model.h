@@ -1,0 +1,246 @@
+/* The model: what the headers declare, in plain structs. The scanner fills it, selection marks
+ * what is chosen, and the emitters only read it. The pool owns all of it. */
+#ifndef MODEL_MODEL_H
+#define MODEL_MODEL_H
+
+#include "model/description.h"
+
+typedef struct Decl Decl;
+typedef struct Header Header;
+typedef struct Library Library;
+typedef struct Macro Macro;
+typedef struct Type Type;
+
+/* One file that was read. */
+struct Header {
+    const char *path;
+    Header *parent; /* the first file to include it, and where */
+    unsigned offset_in_parent;
+    const char *platform; /* for the C library's files, the standard header that leads to it */
+    Library *library;     /* whose functions it declares */
+    bool described;       /* a description names it; else it inherits its parent's library */
+    bool users_own;       /* HEADER, or a file of the same project */
+    bool in_c_view;
+    bool is_synthetic;   /* written by the generator, and not on disk */
+    bool wanted;         /* its constants belong to a library that is chosen */
+    GPtrArray *siblings; /* the headers of the same product that it includes */
+    Macro *first_macro;
+    const char *text;
+    size_t size;
+};
+
+typedef enum {
+    TYPE_VOID,
+    TYPE_SIGNED,
+    TYPE_UNSIGNED,
+    TYPE_FLOAT,
+    TYPE_WIDE,   /* long double, complex and 128-bit numbers */
+    TYPE_EXOTIC, /* vectors, atomics, references: restated by spelling, and never passed */
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_FUNCTION,
+    TYPE_NAMED /* a typedef, struct, union or enum */
+} TypeKind;
+
+enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_RESTRICT = 4 };
+
+struct Type {
+    TypeKind kind;
+    unsigned qualifiers;
+    const char *spelling; /* of a built-in type */
+    int64_t size;         /* bytes of a built-in type; elements of an array, -1 for [] */
+    Type *inner;          /* pointee, element or result */
+    GPtrArray *parameters;
+    bool variadic;
+    const char *convention; /* an attribute, or NULL for the usual calling convention */
+    Decl *decl;
+    bool defines; /* a field in whose declaration the named struct or union is defined */
+};
+
+/* A parameter, field or enumerator. */
+typedef struct {
+    const char *name; /* "" if it has none */
+    Type *type;
+    int64_t value; /* an enumerator's value; a field's offset in bits */
+    int bits;      /* a bit-field's width, else -1 */
+    bool packed;
+    const char *alignment;     /* an expression, or NULL */
+    const char *default_value; /* in C++, or NULL */
+} Member;
+
+typedef enum {
+    DECL_TYPEDEF,
+    DECL_STRUCT,
+    DECL_UNION,
+    DECL_ENUM,
+    DECL_FUNCTION,
+    DECL_VARIABLE
+} DeclKind;
+
+/* Which source files see a function's declaration. */
+typedef enum {
+    SEEN_IN_C,
+    SEEN_IN_CXX,     /* cublasHgemm */
+    SEEN_IN_VARIANT, /* cuMemcpy_ptds, with the library's variant macro */
+    SEEN_ELSEWHERE   /* in a header that HEADER does not include, such as cublas.h */
+} Visibility;
+
+struct Decl {
+    DeclKind kind;
+    const char *name; /* NULL for an anonymous struct, union or enum */
+    Header *header;   /* NULL for the compiler's own */
+    unsigned offset;
+    Type *type; /* a typedef's target, an enum's integer type, a function's or variable's type */
+
+    GPtrArray *members; /* NULL while a struct, union or enum is incomplete */
+    int64_t size, actual_alignment;
+    const char *alignment; /* an expression, or NULL */
+    bool packed;
+    int pack;          /* of #pragma pack, or 0 */
+    Decl *alias;       /* the typedef that names an anonymous one */
+    Decl *own_typedef; /* for a named one, the typedef that is declared with it or after it */
+    Decl *outer;       /* the record in which a named one is defined, which is its scope in C++ */
+    unsigned depth;    /* how many typedefs lie beneath a typedef */
+    unsigned uses;     /* how many declarators an anonymous one has */
+    bool is_anonymous_member;
+    bool in_bit_field;       /* for an enum */
+    bool passable;           /* a record that a stub can take by value */
+    const char *attributes;  /* others that bear on the ABI, or NULL */
+    const char *cxx_members; /* constructors and the like, as source */
+
+    const char *symbol; /* what the library exports; NULL for a function that gets no stub */
+    const char *body;   /* an inline function's body, or a constant's initialiser */
+    Visibility visibility;
+    bool deprecated;
+    bool unprototyped;       /* declared as f(), so it may take anything */
+    const char *public_name; /* as users write it: cuMemAlloc for cuMemAlloc_v2 */
+    Decl *callee;            /* the exported function behind an inline one */
+    int since;               /* 11020 for CUDA 11.2, or 0 */
+    bool chosen;
+    const char *refusal; /* why the other toolkit's function of this name must not be called */
+};
+
+struct Macro {
+    const char *name;
+    Header *header;
+    unsigned offset;
+    bool function_like;
+    bool undefined;        /* by a later #undef */
+    bool platform_name;    /* the C library defines this name too */
+    GPtrArray *parameters; /* names; filled with `body` by macro_parse() */
+    GPtrArray *body;       /* tokens */
+    bool expanding;
+};
+
+/* A macro that gives a function another name. */
+typedef struct {
+    const char *name;
+    Decl *target;         /* NULL if only the variant renames it */
+    Decl *variant_target; /* NULL if the variant macro changes nothing */
+} Rename;
+
+/* A line of HEADER that cuda_dyn.h repeats: an #include or a #define. */
+typedef struct {
+    const char *line;
+    Header *included;
+    Macro *defined;
+} Directive;
+
+/* How a function that describes a status is called. */
+typedef enum { RETURNS_STRING, STORES_STRING, RETURNS_MESSAGE, COPIES_MESSAGE } DescriberShape;
+
+typedef struct {
+    Decl *function;
+    DescriberShape shape;
+    bool explains; /* it gives a status's text, not its name */
+} Describer;
+
+typedef struct {
+    const char *spelling; /* of its type */
+    Decl *decl;           /* NULL for a plain integer type */
+    GPtrArray *names;     /* a Member for each status */
+    GPtrArray *successes; /* the same, for those that are no failure */
+    int64_t missing_library, missing_function;
+    GPtrArray *describers;
+} Status;
+
+struct Library {
+    const Description *about;
+    bool present; /* one of its headers was included */
+    bool chosen;
+    int major; /* from library_major(); -1 if it is not known */
+    bool major_sought;
+    bool checked;       /* its checked wrappers may be called */
+    bool tied;          /* the other toolkit has a build of its own, and the two must not mix */
+    bool has_functions; /* some of its functions are chosen */
+    bool probed;        /* --used-by saw it named, as in cuda_dyn_load() */
+    Status *status;     /* NULL if it has none */
+};
+
+/* Parts of the runtime that --used-by leaves out if no input calls them. */
+enum { PART_STEER = 1, PART_REPORT = 2, PART_OVERRIDE = 4, PART_HANDLER = 8 };
+
+typedef struct {
+    GPtrArray *libraries; /* one for each description */
+    GPtrArray *headers;
+    GPtrArray *decls; /* in source order, without the C library's */
+    GPtrArray *macros;
+    GPtrArray *renames;
+    GPtrArray *preamble;
+    GPtrArray *unbound;         /* an Unbound for each thing that gets no stub */
+    GHashTable *names;          /* typedefs, functions, variables; an enumerator gives its enum */
+    GHashTable *tags;           /* structs, unions, enums */
+    GHashTable *macros_by_name; /* as C sees them */
+    GHashTable *variant_macros; /* as C++ sees them, with each variant macro defined */
+    GHashTable *renames_by_name;
+    GHashTable *field_names;
+    GPtrArray *include_dirs;
+    GPtrArray *files_read; /* headers that were read as text, not parsed */
+    bool uses_bool;
+    bool is_subset;
+    unsigned unused_parts;
+} Model;
+
+typedef struct {
+    Decl *decl;
+    const char *reason;
+} Unbound;
+
+Model *model_new(GPtrArray *descriptions);
+Library *model_library(const Model *model, const char *name);
+
+/* "cuda, cublas" */
+char *chosen_library_names(const Model *model);
+
+/* The path of a header that is to be read as text, or NULL. */
+const char *model_find_header(const Model *model, const char *name);
+
+/* Orders two places as the compiler meets them. */
+int compare_places(const Header *a, unsigned a_offset, const Header *b, unsigned b_offset);
+
+Type *type_new(TypeKind kind);
+Member *member_new(const char *name, Type *type);
+/* Looks through typedefs. */
+const Type *type_resolve(const Type *type);
+/* The struct, union or enum that a type is, or NULL. */
+Decl *type_tag(const Type *type);
+bool type_is_typedef(const Type *type, const char *name);
+
+static inline bool is_record(const Decl *decl) {
+    return decl && (decl->kind == DECL_STRUCT || decl->kind == DECL_UNION);
+}
+
+static inline bool is_platform(const Decl *decl) {
+    return !decl->header || decl->header->platform;
+}
+
+static inline Library *library_of(const Decl *decl) {
+    return decl->header ? decl->header->library : NULL;
+}
+
+/* A struct, union or wide number, which an assembly stub cannot give as zero. */
+bool returns_wide(const Decl *function);
+bool returns_status(const Decl *function);
+const Describer *describer_of(const Decl *function);
+
+#endif

@@ -1,0 +1,184 @@
+#include "model/toolkit.h"
+
+#ifdef __aarch64__
+#define MULTIARCH "aarch64-linux-gnu"
+#define OWN_TARGETS "targets/sbsa-linux/include", "targets/aarch64-linux/include"
+#else
+#define MULTIARCH "x86_64-linux-gnu"
+#define OWN_TARGETS "targets/x86_64-linux/include"
+#endif
+
+static const char *const system_include_dirs[] = {"/usr/local/include", ("/usr/include/" MULTIARCH),
+                                                  "/usr/include"};
+
+static const char *const include_layouts[] = {
+    "include",
+    OWN_TARGETS,
+    "Library/include",
+    "extras/CUPTI/include",
+};
+
+/* The folder of pip's wheels, as seen from an environment, from site-packages or from itself. */
+static const char *const wheel_layouts[] = {"lib/python*/site-packages/nvidia",
+                                            "Lib/site-packages/nvidia", "nvidia"};
+
+bool is_system_include_dir(const char *folder) {
+    for (size_t i = 0; i < G_N_ELEMENTS(system_include_dirs); i++)
+        if (same(folder, system_include_dirs[i]))
+            return true;
+    return false;
+}
+
+static const char *header_in(GPtrArray *folders, const char *name) {
+    EACH(const char, folder, folders) {
+        const char *path = pool_take(g_build_filename(folder, name, NULL));
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return path;
+    }
+    return NULL;
+}
+
+const char *find_header(GPtrArray *folders, const char *name) {
+    GPtrArray *all = pool_array();
+    g_ptr_array_extend(all, folders, NULL, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(system_include_dirs); i++)
+        g_ptr_array_add(all, (char *)system_include_dirs[i]);
+    return header_in(all, name);
+}
+
+bool header_number(const char *path, const char *macro, int64_t *value) {
+    g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    if (!file || g_mapped_file_get_length(file) == 0)
+        return false;
+    g_autofree char *pattern = g_strdup_printf("#[ \t]*define[ \t]+%s[ \t]+\\(?([0-9]+)", macro);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!regex || !g_regex_match_full(regex, g_mapped_file_get_contents(file),
+                                      (gssize)g_mapped_file_get_length(file), 0, 0, &match, NULL))
+        return false;
+    *value = g_ascii_strtoll(pool_take(g_match_info_fetch(match, 1)), NULL, 10);
+    return true;
+}
+
+static void add_folders(GPtrArray *folders, const char *base, const char *pattern) {
+    GPtrArray *found = glob_under(base, pattern);
+    EACH(const char, folder, found) {
+        bool known = false;
+        EACH(const char, other, folders)
+            known |= same(resolve_path(other), resolve_path(folder));
+        if (!known && g_file_test(folder, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(folders, (char *)folder);
+    }
+}
+
+static void add_include_dirs(GPtrArray *folders, const char *root) {
+    for (size_t i = 0; i < G_N_ELEMENTS(include_layouts); i++)
+        add_folders(folders, root, include_layouts[i]);
+    GPtrArray *wheels = pool_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(wheel_layouts); i++)
+        add_folders(wheels, root, wheel_layouts[i]);
+    if (same(base_name(root), "nvidia"))
+        g_ptr_array_add(wheels, (char *)root);
+    else if (same(base_name(folder_of(root)), "nvidia"))
+        g_ptr_array_add(wheels, (char *)folder_of(root));
+    EACH(const char, folder, wheels) {
+        add_folders(folders, folder, "cu1*/include");
+        add_folders(folders, folder, "*/include");
+    }
+}
+
+void toolkit_add_prefix(Toolkit *toolkit, const char *prefix) {
+    const char *root = pool_take(g_canonicalize_filename(prefix, NULL));
+    add_folders(toolkit->include_dirs, root, pool_printf("include/%d.*", toolkit->version / 1000));
+    add_include_dirs(toolkit->include_dirs, root);
+}
+
+static void add_root(GPtrArray *roots, const char *path, const char *origin) {
+    if (!path || !*path)
+        return;
+    ToolkitRoot *root = POOL_NEW(ToolkitRoot);
+    *root = (ToolkitRoot){pool_take(g_canonicalize_filename(path, NULL)), origin};
+    g_ptr_array_add(roots, root);
+}
+
+static void add_usual_roots(GPtrArray *roots, const char *base, const char *pattern) {
+    GPtrArray *found = base ? glob_under(base, pattern) : pool_array();
+    EACH(const char, path, found)
+        add_root(roots, path, "a usual place");
+}
+
+GPtrArray *toolkit_roots(const char *chosen) {
+    GPtrArray *roots = pool_array();
+    if (chosen) {
+        add_root(roots, chosen, "--toolkit");
+        return roots;
+    }
+    add_root(roots, g_getenv("CUDA_HOME"), "CUDA_HOME");
+    add_root(roots, g_getenv("CUDA_PATH"), "CUDA_PATH");
+    const char *nvcc = pool_take(g_find_program_in_path("nvcc"));
+    const char *real_nvcc = nvcc ? resolve_path(nvcc) : NULL;
+    if (real_nvcc)
+        add_root(roots, folder_of(folder_of(real_nvcc)), "nvcc on PATH");
+    if (nvcc && !same(nvcc, real_nvcc))
+        add_root(roots, folder_of(folder_of(nvcc)), "nvcc on PATH");
+    add_root(roots, g_getenv("CONDA_PREFIX"), "CONDA_PREFIX");
+    add_root(roots, g_getenv("VIRTUAL_ENV"), "VIRTUAL_ENV");
+#ifdef G_OS_WIN32
+    add_usual_roots(roots, g_getenv("ProgramFiles"), "NVIDIA GPU Computing Toolkit/CUDA/v*");
+#else
+    add_root(roots, "/usr/local/cuda", "a usual place");
+    add_usual_roots(roots, "/usr/local", "cuda-*");
+    add_root(roots, "/opt/cuda", "a usual place");
+    add_root(roots, "/usr", "a usual place");
+#endif
+    return roots;
+}
+
+static bool open_root(Toolkit *toolkit, const ToolkitRoot *root) {
+    GPtrArray *folders = pool_array();
+    add_include_dirs(folders, root->path);
+    const char *driver = header_in(folders, "cuda.h");
+    const char *runtime = header_in(folders, "cuda_runtime_api.h");
+    g_string_append_printf(toolkit->looked, "\n  %s (%s)", root->path, root->origin);
+    if (!driver && !runtime)
+        return false;
+    int64_t version = 0;
+    if (!header_number(driver, "CUDA_VERSION", &version))
+        header_number(runtime, "CUDART_VERSION", &version);
+    toolkit->root = root->path;
+    toolkit->origin = root->origin;
+    toolkit->include_dirs = folders;
+    toolkit->version = (int)version;
+    return true;
+}
+
+Toolkit *toolkit_find(const char *chosen) {
+    Toolkit *toolkit = POOL_NEW(Toolkit);
+    toolkit->include_dirs = pool_array();
+    toolkit->looked = pool_string();
+    GPtrArray *roots = toolkit_roots(chosen);
+    EACH(ToolkitRoot, root, roots) {
+        if (open_root(toolkit, root))
+            return toolkit;
+        if (g_str_has_prefix(root->origin, "CUDA_"))
+            notice("%s is %s, which has no CUDA headers; looking elsewhere", root->origin,
+                   root->path);
+    }
+    if (chosen)
+        fail("'%s' is not a CUDA toolkit: it has no include/cuda.h, nor one in a conda or pip "
+             "layout. Name the toolkit's top folder, such as /usr/local/cuda.",
+             chosen);
+    return toolkit;
+}
+
+void toolkit_require(const Toolkit *toolkit) {
+    if (!toolkit->root)
+        fail("no CUDA toolkit was found; looked for cuda.h under:%s\nInstall its headers (NVIDIA's "
+             "cuda-toolkit, conda-forge's cuda-libraries-dev or Debian's nvidia-cuda-dev), or name "
+             "its folder with --toolkit or CUDA_HOME.",
+             toolkit->looked->str);
+}
+
+const char *toolkit_version(const Toolkit *toolkit) {
+    return pool_printf("%d.%d", toolkit->version / 1000, toolkit->version % 1000 / 10);
+}

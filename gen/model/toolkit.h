@@ -1,0 +1,40 @@
+/* Finds a CUDA toolkit, in the layouts of NVIDIA's installers, distros, conda and pip wheels. */
+#ifndef MODEL_TOOLKIT_H
+#define MODEL_TOOLKIT_H
+
+#include "base/base.h"
+
+typedef struct {
+    const char *root;   /* NULL if no toolkit was found */
+    const char *origin; /* what led to it: "--toolkit", "CUDA_HOME", ... */
+    GPtrArray *include_dirs;
+    GString *looked; /* a line for each place that was tried */
+    int version;     /* 13000 for 13.0; 0 if its headers do not say */
+} Toolkit;
+
+typedef struct {
+    const char *path;
+    const char *origin;
+} ToolkitRoot;
+
+/* Each folder that may hold a toolkit, in search order: `chosen` alone, if it is not NULL. */
+GPtrArray *toolkit_roots(const char *chosen);
+
+/* The first of those that has CUDA's headers. Fails if `chosen` has none. */
+Toolkit *toolkit_find(const char *chosen);
+void toolkit_require(const Toolkit *toolkit);
+
+/* "13.0" */
+const char *toolkit_version(const Toolkit *toolkit);
+
+/* Adds the include folders of a separate installation, such as cuDNN's. */
+void toolkit_add_prefix(Toolkit *toolkit, const char *prefix);
+
+/* The path of a header in `folders`, or else in the system's. NULL if it is in neither. */
+const char *find_header(GPtrArray *folders, const char *name);
+bool is_system_include_dir(const char *folder);
+
+/* Reads "#define MACRO NUMBER" from a header without parsing it. */
+bool header_number(const char *path, const char *macro, int64_t *value);
+
+#endif

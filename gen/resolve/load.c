@@ -1,0 +1,165 @@
+#include "resolve/load.h"
+
+#include "base/template.h"
+#include "resolve/library.h"
+#include "scan/scan.h"
+
+enum { HEADER_LIMIT_MIB = 64 };
+
+GPtrArray *load_include_dirs(const LoadRequest *request, Toolkit *toolkit) {
+    EACH(Description, description, request->descriptions) {
+        GPtrArray *variables = description->prefix_variables;
+        EACH(const char, variable, variables) {
+            const char *prefix = g_getenv(variable);
+            if (prefix && *prefix)
+                toolkit_add_prefix(toolkit, prefix);
+        }
+    }
+    GPtrArray *folders = pool_array();
+    g_ptr_array_extend(folders, request->include_dirs, NULL, NULL);
+    g_ptr_array_extend(folders, toolkit->include_dirs, NULL, NULL);
+    return folders;
+}
+
+static void note_left_out(const Description *about) {
+    notice("%s is left out: %s is not installed", about->name, (char *)about->headers->pdata[0]);
+}
+
+static GPtrArray *named_libraries(const LoadRequest *request) {
+    GPtrArray *named = pool_array(), *known = pool_array();
+    EACH(Description, description, request->descriptions)
+        g_ptr_array_add(known, (char *)description->name);
+    GPtrArray *names = array_split(request->libs, ",");
+    EACH(char, name, names) {
+        const Description *description = description_named(request->descriptions, g_strstrip(name));
+        if (!description)
+            fail("--libs: '%s' is not a library.%s Choose from: %s.", name, suggestion(name, known),
+                 array_join(known, ", "));
+        g_ptr_array_add(named, (void *)description);
+    }
+    if (named->len == 0)
+        fail("--libs is empty. Choose from: %s.", array_join(known, ", "));
+    return named;
+}
+
+/* The libraries that the options ask for, or NULL if wrapper.h is to decide. */
+static GPtrArray *wanted_libraries(const LoadRequest *request) {
+    if (request->libs)
+        return same(request->libs, "all") ? request->descriptions : named_libraries(request);
+    GPtrArray *described = pool_array();
+    EACH(Description, description, request->descriptions)
+        if (!description->built_in)
+            g_ptr_array_add(described, description);
+    return described->len > 0 ? described : NULL;
+}
+
+/* The built-in wrapper.h, where a header that is not installed is a note and no error. */
+static const char *default_wrapper(const LoadRequest *request, GPtrArray *include_dirs) {
+    GString *text = pool_string();
+    GPtrArray *lines = array_split(embedded_text("wrapper.h"), "\n");
+    EACH(const char, line, lines) {
+        const char *name = g_str_has_prefix(line, "#include <") ? strchr(line, '<') + 1 : NULL;
+        name = name ? pool_copy(name, strcspn(name, ">")) : NULL;
+        if (name)
+            append(text, "#if __has_include(<", name, ">)\n", NULL);
+        append(text, line, name ? "\n#endif\n" : "\n", NULL);
+        EACH(Description, about, request->descriptions)
+            if (same(name, about->headers->pdata[0]) && !request->lenient &&
+                !find_header(include_dirs, name))
+                note_left_out(about);
+    }
+    return text->str;
+}
+
+/* The order is the descriptions', so that the order in --libs does not change the output. */
+static const char *wrapper_for(const LoadRequest *request, GPtrArray *wanted) {
+    GString *text = pool_string();
+    EACH(Description, description, request->descriptions)
+        if (g_ptr_array_find(wanted, description, NULL))
+            EACH(const char, header, description->headers)
+                g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n",
+                                       header, header);
+    return text->str;
+}
+
+static const char *wrapper_from(GPtrArray *preamble) {
+    GString *text = pool_string();
+    EACH(Directive, directive, preamble)
+        g_string_append_printf(text, "#if %s%s%s\n%s\n#endif\n",
+                               directive->included ? "__has_include(" : "1",
+                               directive->included ? strchr(directive->line, '<') : "",
+                               directive->included ? ")" : "", directive->line);
+    return text->str;
+}
+
+static bool is_included(const Model *model, const Library *library) {
+    EACH(Directive, directive, model->preamble)
+        if (directive->included && directive->included->library == library)
+            return true;
+    return false;
+}
+
+static void choose_wanted(const LoadRequest *request, Model *model, GPtrArray *wanted,
+                          bool required) {
+    EACH(Description, about, wanted) {
+        Library *library = model_library(model, about->name);
+        library->chosen = is_included(model, library);
+        if (library->chosen || request->lenient)
+            continue;
+        const char *header = about->headers->pdata[0];
+        const char *package = about->install_headers;
+        if (!required) {
+            note_left_out(about);
+            continue;
+        }
+        fail("%s: cannot find %s; looked in:\n  %s%sthe system's include folders\nInstall %s, or "
+             "pass its folder with -I.",
+             about->name, header, array_join(model->include_dirs, "\n  "),
+             model->include_dirs->len ? "\n  " : "", package ? package : "the library's headers");
+    }
+}
+
+/* With a HEADER, a user's description says that it may have nothing to do with CUDA. */
+static bool needs_toolkit(const LoadRequest *request, GPtrArray *wanted) {
+    EACH(Description, description, wanted ? wanted : request->descriptions)
+        if (wanted ? description->kind != KIND_SYSTEM : !description->built_in)
+            return wanted != NULL;
+    return wanted == NULL;
+}
+
+Model *load_model(const LoadRequest *request, Toolkit *toolkit) {
+    GPtrArray *include_dirs = load_include_dirs(request, toolkit);
+    ScanRequest scanning = {request->header,       NULL,
+                            request->descriptions, request->include_dirs,
+                            toolkit->include_dirs, request->defines,
+                            request->restating};
+    GPtrArray *wanted = request->header || request->preamble ? NULL : wanted_libraries(request);
+    if (request->header)
+        read_text_input(request->header, "header", HEADER_LIMIT_MIB);
+    if (needs_toolkit(request, wanted) && request->include_dirs->len == 0)
+        toolkit_require(toolkit);
+    if (!request->header) {
+        scanning.path = "wrapper.h";
+        scanning.text = request->preamble ? wrapper_from(request->preamble)
+                        : wanted          ? wrapper_for(request, wanted)
+                                          : default_wrapper(request, include_dirs);
+    }
+
+    Model *model = scan(&scanning);
+    model->include_dirs = include_dirs;
+    if (wanted)
+        choose_wanted(request, model, wanted, !same(request->libs, "all"));
+    bool any = false;
+    EACH(Library, library, model->libraries) {
+        library->chosen |= !wanted && library->present;
+        any |= library->chosen;
+    }
+    if (!any && !request->header)
+        fail("none of the libraries' headers is installed. Name a toolkit with --toolkit.");
+    if (!any)
+        fail("%s includes no header of a known library. Include one, such as cuda.h, or pass "
+             "--describe with a description whose 'headers' key names yours.",
+             request->header);
+    libraries_resolve(model);
+    return model;
+}

@@ -1,0 +1,26 @@
+/* From a command line to a finished model: picks the headers, scans them, and reads each
+ * library's description against what was found. */
+#ifndef RESOLVE_LOAD_H
+#define RESOLVE_LOAD_H
+
+#include "model/model.h"
+#include "model/toolkit.h"
+
+typedef struct {
+    const char *header;  /* the user's, or NULL */
+    const char *libs;    /* "a,b", "all" or NULL */
+    GPtrArray *preamble; /* in place of both: those of an earlier model's includes that exist */
+    GPtrArray *descriptions;
+    GPtrArray *include_dirs;
+    GPtrArray *defines;
+    bool restating;
+    bool lenient; /* a library that is not installed is left out without a word */
+} LoadRequest;
+
+/* Marks as chosen the libraries that were asked for and are there. */
+Model *load_model(const LoadRequest *request, Toolkit *toolkit);
+
+/* The user's folders, the toolkit's, and those under each description's prefix variables. */
+GPtrArray *load_include_dirs(const LoadRequest *request, Toolkit *toolkit);
+
+#endif

@@ -1,0 +1,45 @@
+#include "resolve/lookup.h"
+
+char letter_for(const Type *type) {
+    const Type *plain = type_resolve(type);
+    const Decl *tag = type_tag(plain);
+    if (plain->kind == TYPE_SIGNED || plain->kind == TYPE_UNSIGNED || (tag && !is_record(tag)))
+        return 'i';
+    return plain->kind == TYPE_POINTER ? 'p' : plain->kind == TYPE_VOID ? 'v' : '?';
+}
+
+const char *outline_of(const Decl *function) {
+    GString *outline = pool_string();
+    g_string_append_printf(outline, "%c:", letter_for(function->type->inner));
+    EACH(Member, parameter, function->type->parameters)
+        g_string_append_c(outline, letter_for(parameter->type));
+    return outline->str;
+}
+
+Decl *function_named(const Model *model, const char *name) {
+    const Rename *rename = g_hash_table_lookup(model->renames_by_name, name);
+    Decl *decl =
+        rename && rename->target ? rename->target : g_hash_table_lookup(model->names, name);
+    return decl && decl->kind == DECL_FUNCTION && decl->symbol ? decl : NULL;
+}
+
+void fail_unknown_name(const Model *model, const Library *library, const char *group,
+                       const char *key, const char *name, const char *what) {
+    GPtrArray *names = pool_array();
+    EACH(Decl, decl, model->decls) {
+        if (decl->name)
+            g_ptr_array_add(names, (char *)decl->name);
+        if (decl->kind == DECL_ENUM && decl->members)
+            EACH(Member, enumerator, decl->members)
+                g_ptr_array_add(names, (char *)enumerator->name);
+    }
+    EACH(Macro, macro, model->macros)
+        if (!macro->header->platform)
+            g_ptr_array_add(names, (char *)macro->name);
+    description_fail(library->about, group, key, "the headers have no %s named '%s'.%s", what, name,
+                     suggestion(name, names));
+}
+
+bool is_optional(const Library *library, const char *name) {
+    return any_glob_matches(library->about->optional, name);
+}

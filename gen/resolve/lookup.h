@@ -1,0 +1,19 @@
+/* Finds in the model what a description names. */
+#ifndef RESOLVE_LOOKUP_H
+#define RESOLVE_LOOKUP_H
+
+#include "model/model.h"
+
+/* The exported function that users call by this name, or NULL. */
+Decl *function_named(const Model *model, const char *name);
+/* i for an integer or enum, p for a pointer, v for void. */
+char letter_for(const Type *type);
+/* A signature in short: the result's letter, a colon, and each parameter's letter. */
+const char *outline_of(const Decl *function);
+G_NORETURN void fail_unknown_name(const Model *model, const Library *library, const char *group,
+                                  const char *key, const char *name, const char *what);
+
+/* Whether the description allows the headers to lack `name`. */
+bool is_optional(const Library *library, const char *name);
+
+#endif

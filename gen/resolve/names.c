@@ -1,0 +1,90 @@
+/* Finds the names that users write for each exported symbol: renames and inline functions. */
+#include "model/macros.h"
+#include "resolve/steps.h"
+
+/* The function that an object-like macro is another name for, or NULL. */
+static Decl *renamed_by(const Model *model, GHashTable *table, Macro *macro) {
+    if (macro->undefined || macro->function_like || !macro->header->library)
+        return NULL;
+    const char *after = macro->header->text + macro->offset + strlen(macro->name);
+    if (g_ascii_isdigit(after[strspn(after, " \t(")])) /* most are numbers */
+        return NULL;
+    GPtrArray *tokens = macros_expand(table, tokenize_string(macro->name), NULL);
+    Decl *decl =
+        tokens && tokens->len == 1 ? g_hash_table_lookup(model->names, token_at(tokens, 0)) : NULL;
+    return decl && decl->kind == DECL_FUNCTION && decl->type && !same(decl->name, macro->name)
+               ? decl
+               : NULL;
+}
+
+static Rename *rename_for(Model *model, const char *name) {
+    Rename *rename = g_hash_table_lookup(model->renames_by_name, name);
+    if (!rename) {
+        rename = POOL_NEW(Rename);
+        rename->name = name;
+        g_hash_table_insert(model->renames_by_name, (char *)name, rename);
+        g_ptr_array_add(model->renames, rename);
+    }
+    return rename;
+}
+
+static void adopt_name(Decl *function, const char *name) {
+    if (function->public_name == function->name && strstr(function->name, name))
+        function->public_name = name;
+}
+
+static void link_variant(Model *model, Macro *macro) {
+    if (!macro->header->library->about->variant_macro)
+        return;
+    Decl *variant = renamed_by(model, model->variant_macros, macro);
+    if (!variant || variant->visibility == SEEN_IN_C)
+        return;
+    Rename *rename = rename_for(model, macro->name);
+    rename->variant_target = variant;
+    variant->visibility = SEEN_IN_VARIANT;
+    adopt_name(variant, macro->name);
+    /* Default arguments are seen only in the C++ view, where the variant stands in its place. */
+    const Decl *plain =
+        rename->target ? rename->target : g_hash_table_lookup(model->names, macro->name);
+    if (plain && plain->type && plain->type->parameters->len == variant->type->parameters->len)
+        EACH(Member, parameter, plain->type->parameters)
+            parameter->default_value =
+                ((Member *)variant->type->parameters->pdata[parameter_index])->default_value;
+}
+
+static gint compare_names(gconstpointer a, gconstpointer b) {
+    return strcmp(a, b);
+}
+
+static void link_renames(Model *model) {
+    EACH(Macro, macro, model->macros) {
+        Decl *target = renamed_by(model, model->macros_by_name, macro);
+        if (target) {
+            rename_for(model, macro->name)->target = target;
+            adopt_name(target, macro->name);
+        }
+    }
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_keys(model->variant_macros), compare_names);
+    for (const GList *name = names; name; name = name->next)
+        link_variant(model, g_hash_table_lookup(model->variant_macros, name->data));
+}
+
+static void link_callee(const Model *model, Decl *function) {
+    GPtrArray *tokens = tokenize_string(function->body);
+    EACH(Token, token, tokens) {
+        Decl *callee = g_hash_table_lookup(model->names, token->text);
+        if (callee && callee->kind == DECL_FUNCTION && (callee->symbol || callee->callee)) {
+            function->callee = callee->symbol ? callee : callee->callee;
+            adopt_name(function->callee, function->public_name);
+            return;
+        }
+    }
+}
+
+void resolve_names(Model *model) {
+    link_renames(model);
+    EACH(Decl, decl, model->decls)
+        if (decl->kind == DECL_FUNCTION && decl->body && !decl->symbol)
+            link_callee(model, decl);
+}

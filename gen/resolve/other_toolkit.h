@@ -1,0 +1,12 @@
+/* --also-toolkit: decides which functions may be called in another major version's libraries. */
+#ifndef RESOLVE_OTHER_TOOLKIT_H
+#define RESOLVE_OTHER_TOOLKIT_H
+
+#include "resolve/load.h"
+
+/* Scans the other toolkit, marks the libraries that are `tied` to one toolkit, and gives each
+ * function that must not be called there its `refusal`. Returns the other toolkit's model. */
+Model *accept_other_toolkit(Model *model, const LoadRequest *request, const Toolkit *own,
+                            Toolkit *other);
+
+#endif

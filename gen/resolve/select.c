@@ -1,0 +1,258 @@
+#include "resolve/select.h"
+
+#include "model/macros.h"
+#include "os/os.h"
+#include "resolve/used_by.h"
+
+static void want(Header *header) {
+    if (header->wanted)
+        return;
+    header->wanted = true;
+    EACH(Header, sibling, header->siblings)
+        want(sibling);
+}
+
+static void mark_wanted_headers(Model *model) {
+    EACH(Header, header, model->headers)
+        header->wanted = false;
+    EACH(Header, header, model->headers)
+        if (header->library && header->library->chosen && header->library->has_functions &&
+            (header->described || !header->in_c_view))
+            want(header);
+    EACH(Library, library, model->libraries) {
+        GPtrArray *shared = library->about->constants_from;
+        if (library->chosen && library->has_functions)
+            EACH(Header, header, model->headers)
+                if (array_has(shared, base_name(header->path)))
+                    want(header);
+    }
+}
+
+static bool is_candidate(const Decl *decl) {
+    if (decl->kind != DECL_FUNCTION || !decl->type)
+        return false;
+    if (decl->symbol)
+        return library_of(decl)->chosen;
+    return decl->body && decl->header->wanted &&
+           (decl->visibility == SEEN_IN_C || decl->visibility == SEEN_IN_VARIANT);
+}
+
+/* Each name that users can write, with the functions that it stands for. */
+typedef struct {
+    Model *model;
+    GHashTable *meanings;
+    GPtrArray *names;
+    GHashTable *followed;
+    GHashTable *overloads; /* C++ helpers of the headers, with the names that they use */
+} Index;
+
+static void add_meaning(Index *index, const char *name, Decl *function) {
+    if (!function || !is_candidate(function))
+        return;
+    GPtrArray *functions = g_hash_table_lookup(index->meanings, name);
+    if (!functions) {
+        g_hash_table_insert(index->meanings, (char *)name, functions = pool_array());
+        g_ptr_array_add(index->names, (char *)name);
+    }
+    g_ptr_array_add(functions, function);
+}
+
+static Index index_names(Model *model) {
+    Index index = {model, pool_names(), pool_array(), pool_names(), pool_names()};
+    EACH(Rename, rename, model->renames) {
+        add_meaning(&index, rename->name, rename->target);
+        add_meaning(&index, rename->name, rename->variant_target);
+    }
+    EACH(Decl, decl, model->decls)
+        if (decl->name)
+            add_meaning(&index, decl->name, decl);
+    return index;
+}
+
+static void push_names(GPtrArray *pending, GPtrArray *tokens) {
+    EACH(Token, token, tokens)
+        if (token->kind == TOKEN_NAME)
+            g_ptr_array_add(pending, (char *)token->text);
+}
+
+/* Chooses what a name stands for, and what that calls: through macros, inline functions and C++
+ * helpers. Both stream variants come along, since each source file picks its own. */
+static void choose_name(Index *index, const char *first) {
+    GPtrArray *pending = pool_array();
+    g_ptr_array_add(pending, (char *)first);
+    EACH(char, name, pending) {
+        if (!g_hash_table_add(index->followed, name))
+            continue;
+        GPtrArray *functions = g_hash_table_lookup(index->meanings, name);
+        GPtrArray *overload = g_hash_table_lookup(index->overloads, name);
+        Macro *macro = macro_find(index->model->macros_by_name, name);
+        if (functions)
+            EACH(Decl, function, functions) {
+                function->chosen = true;
+                if (function->body)
+                    push_names(pending, tokenize_string(function->body));
+            }
+        if (overload)
+            push_names(pending, overload);
+        if (macro && !macro->header->platform) {
+            macro_parse(macro);
+            push_names(pending, macro->body);
+        }
+    }
+}
+
+/* The names that a glob matches. One without a wildcard may be a macro, such as deflateInit. */
+static GPtrArray *names_matching(const Index *index, const char *option, const char *glob) {
+    GPtrArray *names = pool_array();
+    EACH(char, name, index->names)
+        if (cuda_dyn_matches(glob, name))
+            g_ptr_array_add(names, name);
+    const Macro *macro = macro_find(index->model->macros_by_name, glob);
+    if (names->len == 0 && macro && macro->function_like && same(option, "--only"))
+        g_ptr_array_add(names, (char *)glob);
+    if (names->len == 0)
+        fail("%s '%s' matches no function of %s.%s", option, glob,
+             chosen_library_names(index->model),
+             strchr(glob, ',') ? " Repeat the option for each pattern."
+                               : suggestion(replace_all(glob, "*", ""), index->names));
+    return names;
+}
+
+static void exclude_name(const Index *index, const char *name) {
+    GPtrArray *functions = g_hash_table_lookup(index->meanings, name);
+    EACH(Decl, function, functions) {
+        function->chosen = false;
+        if (function->callee && same(function->callee->public_name, function->public_name))
+            function->callee->chosen = false;
+    }
+}
+
+/* Whether the input has one of the loader's `names`, in either case and with the prefix in use. */
+static bool mentions(const Uses *uses, const char *prefix, const char *names) {
+    GPtrArray *list = array_split(names, " ");
+    EACH(const char, name, list) {
+        const char *lower = pool_printf("%s_dyn_%s", prefix, name);
+        if (g_hash_table_contains(uses->set, lower) ||
+            g_hash_table_contains(uses->set, pool_take(g_ascii_strup(lower, -1))))
+            return true;
+    }
+    return uses->partial;
+}
+
+static void keep_loader_parts(Model *model, const Uses *uses, const char *prefix) {
+    model->unused_parts &=
+        ~((mentions(uses, prefix, "add_folder retry use_handle use_lookup") ? PART_STEER : 0) |
+          (mentions(uses, prefix, "report path") ? PART_REPORT : 0) |
+          (mentions(uses, prefix, "override override_") ? PART_OVERRIDE : 0) |
+          (mentions(uses, prefix, "set_error_handler exit_on_error") ? PART_HANDLER : 0));
+    bool has_wrappers = false;
+    EACH(const char, name, uses->names)
+        has_wrappers |= uses->from_source && g_str_has_suffix(name, "_checked");
+    /* An object does not say which library it probes. */
+    bool probes =
+        !uses->from_source &&
+        mentions(uses, prefix, "load load_error path symbol has_ real_ use_handle use_lookup");
+    EACH(Library, library, model->libraries) {
+        const char *name = library->about->name;
+        bool checks =
+            mentions(uses, prefix, pool_printf("check_%s check_%s_ failed_%s_", name, name, name));
+        library->checked |= checks || has_wrappers;
+        library->probed |= checks || probes || mentions(uses, prefix, name);
+    }
+}
+
+static void choose_for_source(Index *index, const Uses *uses) {
+    if (g_hash_table_size(index->overloads) == 0)
+        EACH(Header, header, index->model->headers)
+            if (header->wanted && header->text)
+                collect_definitions(index->overloads, header->text, header->size);
+    EACH(const char, name, uses->names) {
+        bool is_wrapper =
+            g_str_has_suffix(name, "_checked") && !g_hash_table_contains(index->model->names, name);
+        choose_name(index, is_wrapper ? pool_copy(name, strlen(name) - strlen("_checked")) : name);
+    }
+}
+
+/* A symbol differs from the name under an __asm__ label, and a search by text finds names. */
+static void choose_for_object(const Model *model, const Uses *uses) {
+    EACH(Decl, decl, model->decls)
+        if (decl->symbol && is_candidate(decl) &&
+            (g_hash_table_contains(uses->set, decl->symbol) ||
+             g_hash_table_contains(uses->set, decl->name)))
+            decl->chosen = true;
+}
+
+static void choose_subset(Model *model, const Selection *selection) {
+    Index index = index_names(model);
+    EACH(const char, glob, selection->only) {
+        GPtrArray *names = names_matching(&index, "--only", glob);
+        EACH(const char, name, names)
+            choose_name(&index, name);
+    }
+    index.followed = pool_names();
+    EACH(const char, path, selection->used_by) {
+        Uses uses = used_by(path, index.names);
+        if (uses.from_source)
+            choose_for_source(&index, &uses);
+        else
+            choose_for_object(model, &uses);
+        keep_loader_parts(model, &uses, selection->prefix);
+    }
+    EACH(const char, glob, selection->exclude) {
+        GPtrArray *names = names_matching(&index, "--exclude", glob);
+        EACH(const char, name, names)
+            exclude_name(&index, name);
+    }
+}
+
+/* Declarations come before their uses, so one pass in source order suffices. */
+static void drop_inline_without_callees(const Model *model, bool restating) {
+    EACH(Decl, decl, model->decls) {
+        if (!decl->chosen || !decl->body || decl->symbol)
+            continue;
+        GPtrArray *tokens = tokenize_string(decl->body);
+        EACH(Token, token, tokens) {
+            const Decl *called = g_hash_table_lookup(model->names, token->text);
+            bool absent = called && called->kind == DECL_FUNCTION && !is_platform(called) &&
+                          !called->chosen && same(token_at(tokens, token_index + 1), "(");
+            if (absent && decl->chosen && restating && !library_of(called))
+                notice("%s is not restated: it calls %s of %s, which no description names",
+                       decl->name, called->name, called->header->path);
+            decl->chosen &= !absent;
+        }
+    }
+}
+
+void select_functions(Model *model, const Selection *selection) {
+    bool by_use_alone = selection->used_by->len > 0 && selection->only->len == 0;
+    model->unused_parts = by_use_alone ? ~0U : 0;
+    EACH(Library, library, model->libraries) {
+        library->has_functions = true;
+        library->checked = !by_use_alone;
+    }
+    mark_wanted_headers(model);
+    model->is_subset = selection->only->len > 0 || selection->used_by->len > 0;
+    EACH(Decl, decl, model->decls)
+        decl->chosen = !model->is_subset && is_candidate(decl);
+    if (model->is_subset || selection->exclude->len > 0)
+        choose_subset(model, selection);
+    drop_inline_without_callees(model, selection->restating);
+
+    EACH(Library, library, model->libraries)
+        library->has_functions = false;
+    EACH(Decl, decl, model->decls)
+        if (decl->chosen && decl->symbol)
+            library_of(decl)->has_functions = true;
+    bool any = false;
+    EACH(Library, library, model->libraries) {
+        library->chosen &= library->has_functions || library->probed;
+        any |= library->chosen;
+    }
+    if (!any && selection->used_by->len > 0)
+        fail("--used-by: %s calls no function of these libraries. Check the files and --libs.",
+             array_join(selection->used_by, ", "));
+    if (!any)
+        fail("no function is left to bind. Check --only and --exclude, and the 'headers' and "
+             "'files' keys of a description.");
+    mark_wanted_headers(model);
+}

@@ -1,0 +1,18 @@
+/* Marks the functions that the output holds. */
+#ifndef RESOLVE_SELECT_H
+#define RESOLVE_SELECT_H
+
+#include "model/model.h"
+
+typedef struct {
+    GPtrArray *only, *exclude; /* globs */
+    GPtrArray *used_by;        /* paths */
+    const char *prefix;
+    bool restating;
+} Selection;
+
+/* Sets `chosen` on functions and `wanted` on headers, and clears `chosen` on a library that is
+ * left with no use. */
+void select_functions(Model *model, const Selection *selection);
+
+#endif

@@ -1,0 +1,200 @@
+/* With -DCUDA_DYN_TRACE, reports each call: to stderr, a handler, or a Chrome trace file.
+ *
+ * A signature is "NAME RESULT PARAMETER:KIND ...". The kinds are p (pointer or device address),
+ * i, u, f (numbers), e<number> (enum), w (a few unsigned ints, such as dim3), s (any other
+ * struct) and v (void). A pointer is printed and never followed, as it may be a device's. */
+#include "dispatch/dispatch.h"
+
+#ifndef CUDA_DYN_TRACE
+
+CUDA_DYN_OPTIONAL(trace) int cuda_dyn_set_trace_handler(cuda_dyn_trace_handler handler) {
+    (void)handler;
+    return 0;
+}
+
+#else
+
+struct cuda_dyn_trace_file {
+    FILE *stream; /* NULL if it could not be created */
+    uint64_t process;
+    void *previous;
+};
+
+static void *cuda_dyn_trace_handler_in_use;
+static void *cuda_dyn_trace_file_in_use;
+
+#ifndef _WIN32
+/* Without it, a child that is forked before the first call would take its parent's file. */
+static uint64_t cuda_dyn_first_process;
+__attribute__((constructor)) static void cuda_dyn_note_first_process(void) {
+    cuda_dyn_first_process = cuda_dyn_os_process();
+}
+#define CUDA_DYN_IS_FORKED(process) (cuda_dyn_first_process && cuda_dyn_first_process != (process))
+#else
+#define CUDA_DYN_IS_FORKED(process) 0
+#endif
+
+int cuda_dyn_set_trace_handler(cuda_dyn_trace_handler handler) {
+    (void)CUDA_DYN_SET(&cuda_dyn_trace_handler_in_use, CUDA_DYN_AS(void *, handler));
+    return 1;
+}
+
+static void cuda_dyn_append_value(char **text, const char *kind, struct cuda_dyn_value value) {
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32[4];
+        uint64_t u64;
+        float f32;
+        double f64;
+    } copy;
+    if (*kind == 's' || value.size > sizeof copy) {
+        cuda_dyn_append(text, "{%u bytes}", (unsigned)value.size);
+        return;
+    }
+    memset(&copy, 0, sizeof copy);
+    memcpy(&copy, value.address, value.size);
+    unsigned long long bits = value.size == 1   ? copy.u8
+                              : value.size == 2 ? copy.u16
+                              : value.size == 4 ? copy.u32[0]
+                                                : copy.u64;
+    long long number = value.size == 1   ? (int8_t)bits
+                       : value.size == 2 ? (int16_t)bits
+                       : value.size == 4 ? (int32_t)bits
+                                         : (long long)bits;
+    const char *name =
+        *kind == 'e' ? cuda_dyn_enum_name(cuda_dyn_enum((int)strtol(kind + 1, NULL, 10)), number)
+                     : NULL;
+    if (name)
+        cuda_dyn_append(text, "%s", name);
+    else if (*kind == 'p')
+        cuda_dyn_append(text, bits ? "0x%llx" : "NULL", bits);
+    else if (*kind == 'u')
+        cuda_dyn_append(text, "%llu", bits);
+    else if (*kind == 'f')
+        cuda_dyn_append(text, "%g", value.size == sizeof(float) ? (double)copy.f32 : copy.f64);
+    else if (*kind == 'w')
+        for (size_t i = 0; i * 4 < value.size; i++)
+            cuda_dyn_append(text, "%s%lu%s", i ? " " : "{", (unsigned long)copy.u32[i],
+                            i * 4 + 4 < value.size ? "" : "}");
+    else if (*kind != 'v')
+        cuda_dyn_append(text, "%lld", number);
+}
+
+/* CUDA_DYN_TRACE holds globs, separated by commas. Unset, it lets every call through. */
+static int cuda_dyn_is_traced(const char *name, const char *symbol) {
+    char *globs = cuda_dyn_os_getenv("CUDA_DYN_TRACE");
+    int traced = !globs || strcmp(globs, "1") == 0;
+    for (char *glob = globs, *rest; glob && !traced; glob = rest) {
+        rest = strchr(glob, ',');
+        if (rest)
+            *rest++ = '\0';
+        traced = cuda_dyn_matches(glob, name) || cuda_dyn_matches(glob, symbol);
+    }
+    free(globs);
+    return traced;
+}
+
+/* A child after fork writes a file of its own, named PATH.PID. */
+static FILE *cuda_dyn_trace_stream(const char *path) {
+    struct cuda_dyn_trace_file *file =
+        (struct cuda_dyn_trace_file *)CUDA_DYN_GET(&cuda_dyn_trace_file_in_use);
+    uint64_t process = cuda_dyn_os_process();
+    if (file && file->process == process)
+        return file->stream;
+    struct cuda_dyn_trace_file *fresh = (struct cuda_dyn_trace_file *)calloc(1, sizeof *fresh);
+    if (!fresh)
+        return NULL;
+    char *own_path = NULL;
+    cuda_dyn_append(&own_path, CUDA_DYN_IS_FORKED(process) ? "%s.%llu" : "%s", path,
+                    (unsigned long long)process);
+    fresh->stream = own_path ? cuda_dyn_os_create(own_path) : NULL;
+    fresh->process = process;
+    fresh->previous = file;
+    if (!fresh->stream)
+        fprintf(stderr, "cuda-dyn: cannot write the trace to %s: %s\n", path, strerror(errno));
+    free(own_path);
+    if (fresh->stream) {
+        setvbuf(fresh->stream, NULL, _IONBF, 0); /* a child would write a buffer's text again */
+        cuda_dyn_os_lock(fresh->stream, 1);
+    }
+    int first = CUDA_DYN_REPLACE(&cuda_dyn_trace_file_in_use, fresh->previous, fresh);
+    if (fresh->stream) {
+        if (first)
+            cuda_dyn_os_empty(fresh->stream);
+        cuda_dyn_os_lock(fresh->stream, 0);
+    }
+    if (first)
+        return fresh->stream;
+    if (fresh->stream)
+        fclose(fresh->stream);
+    free(fresh);
+    return cuda_dyn_trace_stream(path);
+}
+
+/* Each event writes over the closing bracket and adds its own, so the file is whole JSON at any
+ * moment, even after a crash. Names and values hold nothing that JSON would escape. */
+static void cuda_dyn_write_event(FILE *stream, const cuda_dyn_call *call) {
+    cuda_dyn_os_lock(stream, 1);
+    int follows = fseek(stream, -3, SEEK_END) == 0;
+    char *event = NULL;
+    cuda_dyn_append(&event,
+                    "%s\n{\"name\":\"%s\",\"ph\":\"X\",\"ts\":%llu.%03llu,\"dur\":%llu.%03llu,"
+                    "\"pid\":%llu,\"tid\":%llu,\"args\":{\"symbol\":\"%s\",\"arguments\":\"%s\","
+                    "\"result\":\"%s\"}}\n]\n",
+                    follows ? "," : "[", call->name, call->start_ns / 1000, call->start_ns % 1000,
+                    call->duration_ns / 1000, call->duration_ns % 1000,
+                    (unsigned long long)cuda_dyn_os_process(), call->thread, call->symbol,
+                    call->arguments, call->result);
+    if (event)
+        fwrite(event, 1, strlen(event), stream);
+    cuda_dyn_os_lock(stream, 0);
+    free(event);
+}
+
+static void cuda_dyn_deliver(const cuda_dyn_call *call) {
+    void *handler = CUDA_DYN_GET(&cuda_dyn_trace_handler_in_use);
+    char *path = cuda_dyn_os_getenv("CUDA_DYN_TRACE_JSON");
+    FILE *stream = path ? cuda_dyn_trace_stream(path) : NULL;
+    if (stream)
+        cuda_dyn_write_event(stream, call);
+    if (handler)
+        CUDA_DYN_AS(cuda_dyn_trace_handler, handler)(call);
+    else if (!stream)
+        fprintf(stderr, "cuda-dyn: [%llu] %s(%s)%s%s (%llu.%03llu us)\n", call->thread, call->name,
+                call->arguments, *call->result ? " = " : "", call->result, call->duration_ns / 1000,
+                call->duration_ns % 1000);
+    free(path);
+}
+
+/* `values` holds the result, then the arguments. */
+CUDA_DYN_PRIVATE void cuda_dyn_trace(const struct cuda_dyn_home *home, const char *entry,
+                                     const struct cuda_dyn_value *values, uint64_t start) {
+    static CUDA_DYN_THREAD int tracing; /* the handler's own calls are left out */
+    uint64_t end = cuda_dyn_os_now();
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    const char *signature = cuda_dyn_next(cuda_dyn_next(entry));
+    const char *field = strchr(signature, ' ');
+    char *name = cuda_dyn_copy(signature, (size_t)(field - signature));
+    if (name && !tracing && cuda_dyn_is_traced(name, entry)) {
+        char *result = NULL, *arguments = NULL;
+        cuda_dyn_append_value(&result, field + 1, *values);
+        while ((field = strchr(field + 1, ' ')) != NULL) {
+            const char *colon = strchr(field, ':');
+            cuda_dyn_append(&arguments, "%s%.*s=", arguments ? ", " : "", (int)(colon - field - 1),
+                            field + 1);
+            cuda_dyn_append_value(&arguments, colon + 1, *++values);
+        }
+        cuda_dyn_call call = {home->library,        name,  entry,       arguments ? arguments : "",
+                              result ? result : "", start, end - start, cuda_dyn_os_thread()};
+        tracing = 1;
+        cuda_dyn_deliver(&call);
+        tracing = 0;
+        free(result);
+        free(arguments);
+    }
+    free(name);
+    cuda_dyn_os_restore_errno(saved);
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* What Linux and the other POSIX systems have in common. */
+#include "os/system_headers.h"
+#include "search/search.h"
+
+#ifndef _WIN32
+
+CUDA_DYN_PRIVATE struct cuda_dyn_errno cuda_dyn_os_save_errno(void) {
+    struct cuda_dyn_errno saved = {errno, 0};
+    return saved;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_restore_errno(struct cuda_dyn_errno saved) {
+    errno = saved.libc;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path) {
+    return *path == '/';
+}
+
+#ifdef CUDA_DYN_TRACE
+
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void) {
+#ifdef __linux__
+    return (uint64_t)syscall(SYS_gettid);
+#else
+    return (uint64_t)(uintptr_t)pthread_self();
+#endif
+}
+
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void) {
+    return (uint64_t)getpid();
+}
+
+CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (descriptor >= 0 && !stream)
+        close(descriptor);
+    return stream;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_empty(FILE *stream) {
+    if (ftruncate(fileno(stream), 0) != 0)
+        cuda_dyn_log("the trace file", strerror(errno));
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked) {
+    if (locked)
+        flockfile(stream);
+    else
+        funlockfile(stream);
+}
+
+#endif
+#endif

@@ -1,0 +1,351 @@
+/* Windows: LoadLibraryExW, and where installations keep their DLLs. Plain LoadLibrary is never
+ * used, since it looks in the working folder and obeys the host program's restrictions. */
+#include "os/system_headers.h"
+#include "search/search.h"
+
+#ifdef _WIN32
+
+enum { CUDA_DYN_LONGEST_PATH = 32768 };
+
+#define CUDA_DYN_PREFIX_LAYOUT                                                                     \
+    "bin/x64\0bin/x86_64\0bin\0bin/*.*/x64\0bin/*.*\0extras/CUPTI/lib64\0"
+
+static const char cuda_dyn_in_this_module = 0;
+
+CUDA_DYN_PRIVATE struct cuda_dyn_errno cuda_dyn_os_save_errno(void) {
+    struct cuda_dyn_errno saved;
+    saved.system = GetLastError();
+    saved.libc = errno;
+    return saved;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_restore_errno(struct cuda_dyn_errno saved) {
+    errno = saved.libc;
+    SetLastError(saved.system);
+}
+
+static wchar_t *cuda_dyn_wide_buffer(void) {
+    return (wchar_t *)calloc(CUDA_DYN_LONGEST_PATH + 8, sizeof(wchar_t));
+}
+
+static wchar_t *cuda_dyn_widen(const char *text) {
+    wchar_t *wide = cuda_dyn_wide_buffer();
+    if (wide && !MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, wide,
+                                     CUDA_DYN_LONGEST_PATH)) {
+        free(wide);
+        return NULL;
+    }
+    return wide;
+}
+
+static char *cuda_dyn_narrow(const wchar_t *wide) {
+    int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
+    char *text = size > 0 ? (char *)malloc((size_t)size) : NULL;
+    if (text)
+        WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, size, NULL, NULL);
+    return text;
+}
+
+/* Takes the buffer that a system call filled with `length` characters. */
+static char *cuda_dyn_take(wchar_t *buffer, DWORD length) {
+    char *text = length > 0 && length < CUDA_DYN_LONGEST_PATH ? cuda_dyn_narrow(buffer) : NULL;
+    free(buffer);
+    return text;
+}
+
+/* Drops the prefix of a long path, so that each path has one spelling. */
+static char *cuda_dyn_take_path(wchar_t *buffer, DWORD length) {
+    char *path = cuda_dyn_take(buffer, length);
+    if (!path || strncmp(path, "\\\\?\\", 4) != 0)
+        return path;
+    int share = strncmp(path + 4, "UNC\\", 4) == 0;
+    char *plain = cuda_dyn_join(share ? "\\" : "", "", path + (share ? 7 : 4));
+    free(path);
+    return plain;
+}
+
+/* An absolute path as the system takes it, however long. */
+static wchar_t *cuda_dyn_native(const char *path) {
+    wchar_t *wide = cuda_dyn_widen(path), *full = cuda_dyn_wide_buffer();
+    DWORD length = wide && full ? GetFullPathNameW(wide, CUDA_DYN_LONGEST_PATH, full, NULL) : 0;
+    free(wide);
+    if (length == 0 || length >= CUDA_DYN_LONGEST_PATH) {
+        free(full);
+        SetLastError(ERROR_INVALID_NAME);
+        return NULL;
+    }
+    if (length >= MAX_PATH - 12 && wcsncmp(full, L"\\\\?\\", 4) != 0) {
+        size_t share = full[0] == L'\\';
+        const wchar_t *prefix = share ? L"\\\\?\\UNC" : L"\\\\?\\";
+        memmove(full + wcslen(prefix), full + share, (length + 1 - share) * sizeof(wchar_t));
+        memcpy(full, prefix, wcslen(prefix) * sizeof(wchar_t));
+    }
+    return full;
+}
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
+    return NULL;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
+    (void)change, (void)cancel_state;
+}
+
+/* Windows turns such a file down by itself. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_cut_short(const char *path) {
+    (void)path;
+    return 0;
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name) {
+    wchar_t *wide = cuda_dyn_widen(name), *value = cuda_dyn_wide_buffer();
+    DWORD length = wide && value ? GetEnvironmentVariableW(wide, value, CUDA_DYN_LONGEST_PATH) : 0;
+    free(wide);
+    if (length >= CUDA_DYN_LONGEST_PATH) { /* set, so an override must not fall back */
+        free(value);
+        return cuda_dyn_join("(too long)", "", "");
+    }
+    char *text = cuda_dyn_take(value, length), *kept = text;
+    /* Quotes are cmd's way to protect spaces; no path holds one. */
+    for (const char *at = text; at; at = *at ? at + 1 : NULL)
+        if (*at != '"')
+            *kept++ = *at;
+    return text;
+}
+
+/* "C:name" and "\name" depend on the working folder. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path) {
+    return strspn(path, CUDA_DYN_SLASHES) >= 2 ||
+           (path[0] && path[1] == ':' && strspn(path + 2, CUDA_DYN_SLASHES) > 0);
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_real_path(const char *path) {
+    wchar_t *native = cuda_dyn_native(path);
+    HANDLE file =
+        native ? CreateFileW(native, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                             NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
+               : INVALID_HANDLE_VALUE;
+    if (file == INVALID_HANDLE_VALUE) {
+        free(native);
+        return NULL;
+    }
+    DWORD length = GetFinalPathNameByHandleW(file, native, CUDA_DYN_LONGEST_PATH, 0);
+    CloseHandle(file);
+    char *real = cuda_dyn_take_path(native, length);
+    return real ? real : cuda_dyn_join(path, "", ""); /* some volumes have no final names */
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle) {
+    wchar_t *path = cuda_dyn_wide_buffer();
+    return cuda_dyn_take_path(
+        path, path ? GetModuleFileNameW((HMODULE)handle, path, CUDA_DYN_LONGEST_PATH) : 0);
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_own_path(cuda_dyn_base base) {
+    HMODULE module = NULL;
+    if (base == CUDA_DYN_FROM_MODULE &&
+        !GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                                GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                            CUDA_DYN_AS(LPCWSTR, &cuda_dyn_in_this_module), &module))
+        return NULL;
+    return cuda_dyn_os_path_of(module);
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pattern,
+                                              const char *below) {
+    char *best = NULL, *all = cuda_dyn_join(folder, "\\", "*");
+    wchar_t *native = all ? cuda_dyn_native(all) : NULL;
+    WIN32_FIND_DATAW item;
+    HANDLE listing = native ? FindFirstFileW(native, &item) : INVALID_HANDLE_VALUE;
+    free(native);
+    free(all);
+    if (listing == INVALID_HANDLE_VALUE)
+        return NULL;
+    do {
+        char *name = cuda_dyn_narrow(item.cFileName);
+        if (name)
+            cuda_dyn_rank(&best, name, pattern, below);
+        free(name);
+    } while (FindNextFileW(listing, &item));
+    FindClose(listing);
+    return best;
+}
+
+static char *cuda_dyn_system_reason(DWORD code) {
+    wchar_t *buffer = cuda_dyn_wide_buffer();
+    char *reason = cuda_dyn_take(buffer, buffer ? FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM |
+                                                                     FORMAT_MESSAGE_IGNORE_INSERTS |
+                                                                     FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                                                                 NULL, code, 0, buffer, 1024, NULL)
+                                                : 0);
+    cuda_dyn_append(&reason, "(error %lu)", code);
+    return reason;
+}
+
+CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why) {
+    int absolute = cuda_dyn_os_is_absolute(path);
+    wchar_t *native = absolute ? cuda_dyn_native(path) : cuda_dyn_widen(path);
+    DWORD code = GetLastError(), mode = 0;
+    HMODULE module = NULL;
+    if (native) {
+        SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode); /* no dialog for a broken file */
+        module = LoadLibraryExW(native, NULL,
+                                LOAD_LIBRARY_SEARCH_DEFAULT_DIRS |
+                                    (absolute ? LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR : 0));
+        code = GetLastError();
+        SetThreadErrorMode(mode, NULL);
+    }
+    free(native);
+    if (!module) {
+        *why = cuda_dyn_system_reason(code);
+        if (absolute && code == ERROR_MOD_NOT_FOUND && cuda_dyn_exists(NULL, path))
+            cuda_dyn_append(why, "; the file is there, so a DLL that it needs is not");
+    }
+    return module;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {
+    FreeLibrary((HMODULE)handle);
+}
+
+CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol) {
+    return CUDA_DYN_AS(void *, GetProcAddress((HMODULE)handle, symbol));
+}
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
+    const char *image = (const char *)handle;
+    const IMAGE_NT_HEADERS *headers =
+        CUDA_DYN_AS(const IMAGE_NT_HEADERS *, image + ((const IMAGE_DOS_HEADER *)handle)->e_lfanew);
+    DWORD exports =
+        headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT].VirtualAddress;
+    return exports ? image + CUDA_DYN_AS(const IMAGE_EXPORT_DIRECTORY *, image + exports)->Name
+                   : "";
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name) {
+    wchar_t *wide = cuda_dyn_widen(name);
+    HMODULE module = NULL;
+    char *path = wide && GetModuleHandleExW(0, wide, &module) ? cuda_dyn_os_path_of(module) : NULL;
+    if (module)
+        FreeLibrary(module);
+    free(wide);
+    return path;
+}
+
+/* The file that LoadLibrary would take. Mapping it as data runs none of it. Frees `name`. */
+static char *cuda_dyn_mapped_name(wchar_t *name) {
+    HMODULE data = name ? LoadLibraryExW(name, NULL, LOAD_LIBRARY_AS_DATAFILE) : NULL;
+    char *path = cuda_dyn_take(
+        name,
+        data ? K32GetMappedFileNameW(GetCurrentProcess(), data, name, CUDA_DYN_LONGEST_PATH) : 0);
+    if (data)
+        FreeLibrary(data);
+    return path;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted) {
+    char *first = cuda_dyn_mapped_name(cuda_dyn_widen(name));
+    char *real = first && wanted ? cuda_dyn_mapped_name(cuda_dyn_native(wanted)) : NULL;
+    int finds = first && (!wanted || (real && strcmp(first, real) == 0));
+    (void)handle; /* a DLL's own folder plays no part in what it opens */
+    free(first);
+    free(real);
+    return finds;
+}
+
+/* The driver's DLLs come from System32, and from nowhere else that is searched by default. */
+static int cuda_dyn_is_driver(const struct cuda_dyn_search *search) {
+    return cuda_dyn_fact(search->facts, "driver") != NULL;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
+                                                 const char *variable) {
+    return !cuda_dyn_is_driver(search) &&
+           cuda_dyn_try_roots(search, variable, "",
+                              "Lib/site-packages/nvidia/*/bin/x86_64\0"
+                              "Lib/site-packages/nvidia/*/bin/x64\0"
+                              "Lib/site-packages/nvidia/*/bin\0"
+                              "Library/bin/x64\0Library/bin\0bin\0");
+}
+
+static int cuda_dyn_try_taken_folder(struct cuda_dyn_search *search, char *folder) {
+    int found = folder && cuda_dyn_walk(folder, search->file, cuda_dyn_try_in_folder, search);
+    free(folder);
+    return found;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search) {
+    if (cuda_dyn_is_driver(search)) {
+        wchar_t *system = cuda_dyn_wide_buffer();
+        return cuda_dyn_try_taken_folder(
+            search,
+            cuda_dyn_take(system, system ? GetSystemDirectoryW(system, CUDA_DYN_LONGEST_PATH) : 0));
+    }
+    char *program = cuda_dyn_os_own_path(CUDA_DYN_FROM_EXECUTABLE);
+    int found = program && cuda_dyn_try_taken_folder(search, cuda_dyn_folder_of(program));
+    free(program);
+    return found ||
+           (!strchr(search->file, '*') && cuda_dyn_try(search, search->file, CUDA_DYN_BY_LOADER)) ||
+           cuda_dyn_try_list(search, "PATH", CUDA_DYN_LIST_SEPARATOR);
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_prefix(struct cuda_dyn_search *search, const char *variable) {
+    return !cuda_dyn_is_driver(search) &&
+           cuda_dyn_try_roots(search, variable, "", CUDA_DYN_PREFIX_LAYOUT);
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_try_usual(struct cuda_dyn_search *search) {
+    return cuda_dyn_fact(search->facts, "cuda") && !cuda_dyn_is_driver(search) &&
+           cuda_dyn_try_roots(search, "ProgramFiles",
+                              "NVIDIA GPU Computing Toolkit/CUDA/v*\0NVIDIA/CUDNN/v*\0",
+                              CUDA_DYN_PREFIX_LAYOUT);
+}
+
+#ifdef CUDA_DYN_TRACE
+
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void) {
+    LARGE_INTEGER count, frequency;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&frequency);
+    return (uint64_t)(count.QuadPart / frequency.QuadPart * 1000000000 +
+                      count.QuadPart % frequency.QuadPart * 1000000000 / frequency.QuadPart);
+}
+
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void) {
+    return GetCurrentThreadId();
+}
+
+CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void) {
+    return GetCurrentProcessId();
+}
+
+CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path) {
+    wchar_t *native = cuda_dyn_native(path);
+    int descriptor = native ? _wopen(native, _O_WRONLY | _O_CREAT | _O_BINARY | _O_NOINHERIT,
+                                     _S_IREAD | _S_IWRITE)
+                            : -1;
+    free(native);
+    FILE *stream = descriptor < 0 ? NULL : _fdopen(descriptor, "wb");
+    if (descriptor >= 0 && !stream)
+        _close(descriptor);
+    return stream;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_empty(FILE *stream) {
+    if (_chsize(_fileno(stream), 0) != 0)
+        cuda_dyn_log("the trace file", strerror(errno));
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked) {
+    if (locked)
+        _lock_file(stream);
+    else
+        _unlock_file(stream);
+}
+
+#endif
+#endif
