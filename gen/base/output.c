@@ -5,64 +5,82 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 
-void output_add(GPtrArray *outputs, const char *path, const char *contents, size_t size) {
-    const char *absolute = pool_take(g_canonicalize_filename(path, NULL));
-    EACH(Output, other, outputs)
-        if (same(pool_take(g_canonicalize_filename(other->path, NULL)), absolute))
-            fail("%s would be written twice. Give each output its own name.", path);
+#include "base/depfile.h"
+#include "base/signals.h"
+
+#define RECEIPT "cuda-dyn wrote the file of this name with the SHA-1 "
+
+static const char depfile_layout[] = "known by is_depfile()"; /* stands in for a banner */
+static GHashTable *vouched;                                   /* receipts */
+
+void output_add(GPtrArray *outputs, const char *path, const char *contents, size_t size,
+                const char *banner) {
     Output *output = POOL_NEW(Output);
-    *output = (Output){path, contents, size};
+    *output = (Output){path, contents, size, banner};
     g_ptr_array_add(outputs, output);
 }
 
-static void append_make_path(GString *text, const char *path) {
-    if (strpbrk(path, "\n\r\t"))
-        fail("a depfile cannot name %s, which holds a line break or a tab. Rename it.", path);
-    size_t backslashes = 0;
-    for (const char *at = path; *at; at++) {
-        bool drive = at == path + 1 && G_DIR_SEPARATOR == '\\';
-        if (*at == ' ' || *at == '#' || (*at == ':' && !drive))
-            for (size_t i = 0; i <= backslashes; i++)
-                g_string_append_c(text, '\\');
-        else if (*at == '$')
-            g_string_append_c(text, '$');
-        g_string_append_c(text, *at);
-        backslashes = *at == '\\' ? backslashes + 1 : 0;
-    }
-}
-
-void output_add_depfile(GPtrArray *outputs, const char *path, GPtrArray *inputs) {
-    GString *text = pool_string();
-    EACH(Output, output, outputs) {
-        g_string_append(text, output_index ? " " : "");
-        append_make_path(text, output->path);
-    }
-    g_string_append_c(text, ':');
-    EACH(const char, input, inputs) {
-        g_string_append(text, " \\\n  ");
-        append_make_path(text, input);
-    }
-    g_string_append_c(text, '\n');
-    /* An empty rule for each input keeps make going after that input is removed. */
-    EACH(const char, input, inputs) {
-        g_string_append_c(text, '\n');
-        append_make_path(text, input);
-        g_string_append(text, ":\n");
-    }
-    output_add(outputs, path, text->str, text->len);
+static bool file_holds(const char *path, const char *contents, size_t size) {
+    g_autofree char *old = NULL;
+    size_t old_size = 0;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_file_get_contents(path, &old, &old_size, NULL) && old_size == size &&
+           memcmp(old, contents, size) == 0;
 }
 
 bool output_is_current(const Output *output) {
-    g_autofree char *old = NULL;
-    size_t size = 0;
-    return g_file_test(output->path, G_FILE_TEST_IS_REGULAR) &&
-           g_file_get_contents(output->path, &old, &size, NULL) && size == output->size &&
-           memcmp(old, output->contents, size) == 0;
+    return file_holds(output->path, output->contents, output->size);
 }
 
-static const char *follow_links(const char *path) {
+static const char *receipt_path(const char *path) {
+    return pool_printf("%s/.cuda-dyn/%s", folder_of(path), base_name(path));
+}
+
+static char *receipt_for(const char *contents, size_t size) {
+    char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)contents, size);
+    return pool_printf(RECEIPT "%s\n", pool_take(digest));
+}
+
+void output_vouch_for(const char *contents, size_t size) {
+    vouched = vouched ? vouched : pool_names();
+    g_hash_table_add(vouched, receipt_for(contents, size));
+}
+
+static bool is_ours(const char *path, const char *banner) {
+    g_autofree char *old = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(path, &old, &size, NULL))
+        return false;
+    if (size == 0) /* as from mktemp or touch; there is nothing to lose */
+        return true;
+    if (banner == depfile_layout)
+        return is_depfile(old);
+    if (banner)
+        return g_str_has_prefix(g_str_has_prefix(old, "\xef\xbb\xbf") ? old + 3 : old, banner);
+    const char *receipt = receipt_for(old, size);
+    return file_holds(receipt_path(path), receipt, strlen(receipt)) ||
+           (vouched && g_hash_table_contains(vouched, receipt));
+}
+
+void output_check_place(const char *path, const char *banner) {
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !is_ours(path, banner))
+        fail("%s was not written by this command, and would be lost. Write somewhere else, or "
+             "remove it.",
+             path);
+}
+
+static G_NORETURN void cannot_write(const char *path, int problem) {
+    fail("cannot write %s: %s. Choose a place that can be written to.", path, g_strerror(problem));
+}
+
+/* Follows links, and makes folders before it looks: new/../main.c is nothing until new exists. */
+static const char *make_way(const char *path) {
     enum { MOST_LINKS = 40 };
-    for (int links = 0; g_file_test(path, G_FILE_TEST_IS_SYMLINK); links++) {
+    for (int links = 0;; links++) {
+        if (g_mkdir_with_parents(folder_of(path), 0777) != 0)
+            cannot_write(path, errno);
+        if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            return path;
         char *target = pool_take(g_file_read_link(path, NULL));
         if (!target || links == MOST_LINKS)
             fail("cannot write %s: its symbolic links lead nowhere. Remove it.", path);
@@ -70,13 +88,19 @@ static const char *follow_links(const char *path) {
                    ? target
                    : pool_take(g_build_filename(folder_of(path), target, NULL));
     }
-    return path;
 }
 
-/* Writes the contents beside `target`. Returns 0, or the errno of what failed. */
-static int stage(const Output *output, const char *target, GPtrArray *staged) {
-    if (g_mkdir_with_parents(folder_of(target), 0777) != 0)
-        return errno;
+/* Text that is equal for all paths of one file, or NULL if nothing is there. */
+static const char *identity_of(const char *path) {
+    GStatBuf file;
+    if (g_stat(path, &file) != 0)
+        return NULL;
+    return file.st_ino ? pool_printf("%ju:%ju", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino)
+                       : resolve_path(path); /* Windows gives no number */
+}
+
+static int stage(const Output *output, GPtrArray *staged) {
+    const char *target = output->path;
     GStatBuf old;
     bool exists = g_stat(target, &old) == 0;
     if (exists && !g_file_test(target, G_FILE_TEST_IS_REGULAR))
@@ -101,24 +125,55 @@ static int stage(const Output *output, const char *target, GPtrArray *staged) {
 static G_NORETURN void abandon(GPtrArray *staged, const char *path, int problem) {
     EACH(const char, temporary, staged)
         g_remove(temporary);
-    fail("cannot write %s: %s. Choose a place that can be written to.", path, g_strerror(problem));
+    cannot_write(path, problem);
 }
 
-unsigned output_write(GPtrArray *outputs) {
-    GPtrArray *changed = pool_array(), *targets = pool_array(), *staged = pool_array();
+/* The outputs that have to be written, each with the path that its links lead to. */
+static GPtrArray *plan(GPtrArray *outputs, GPtrArray *inputs) {
+    GPtrArray *changed = pool_array();
+    GHashTable *read = pool_names(), *places = pool_names();
+    EACH(char, input, inputs) {
+        const char *identity = identity_of(input);
+        if (identity)
+            g_hash_table_insert(read, (char *)identity, input);
+    }
     EACH(Output, output, outputs) {
+        const char *target = make_way(output->path), *identity = identity_of(target);
+        const char *input = identity ? g_hash_table_lookup(read, identity) : NULL;
+        if (input)
+            fail("%s would replace the input %s. Write somewhere else.", output->path, input);
+        if (!g_hash_table_add(
+                places, pool_printf("%s/%s", identity_of(folder_of(target)), base_name(target))))
+            fail("%s would be written twice. Give each output its own name.", output->path);
         if (output_is_current(output))
             continue;
-        g_ptr_array_add(changed, output);
-        g_ptr_array_add(targets, (char *)follow_links(output->path));
+        output_check_place(output->path, output->banner);
+        output_add(changed, target, output->contents, output->size, output->banner);
     }
+    return changed;
+}
+
+void output_write(GPtrArray *outputs, GPtrArray *inputs, const char *depfile) {
+    GPtrArray *all = pool_array(), *targets = pool_array(), *staged = pool_array();
+    EACH(Output, output, outputs) {
+        g_ptr_array_add(all, output);
+        g_ptr_array_add(targets, (char *)output->path);
+        const char *receipt = output->banner ? NULL : receipt_for(output->contents, output->size);
+        if (receipt)
+            output_add(all, receipt_path(output->path), receipt, strlen(receipt), RECEIPT);
+    }
+    const char *rule = depfile ? depfile_text(targets, inputs) : NULL;
+    if (rule)
+        output_add(all, depfile, rule, strlen(rule), depfile_layout);
+    GPtrArray *changed = plan(all, inputs);
+    signals_hold(true);
     EACH(Output, output, changed) {
-        int problem = stage(output, targets->pdata[output_index], staged);
+        int problem = stage(output, staged);
         if (problem)
             abandon(staged, output->path, problem);
     }
-    EACH(const char, target, targets)
-        if (g_rename(staged->pdata[target_index], target) != 0)
-            abandon(staged, target, errno);
-    return changed->len;
+    EACH(Output, output, changed)
+        if (g_rename(staged->pdata[output_index], output->path) != 0)
+            abandon(staged, output->path, errno);
+    signals_hold(false);
 }

@@ -1,4 +1,9 @@
-/* Writes a command's files together: all are staged first, then each is renamed into place. */
+/* Every file that a command leaves behind is written here, so that one place keeps three promises.
+ *
+ * No input is replaced, however its path is spelled. Nor is a file that cuda-dyn did not write:
+ * we know our C by its banner, a depfile by its layout, and anything else, such as a cubin or an
+ * archive, by a receipt, which is its digest in .cuda-dyn/NAME beside it. And the files change
+ * together: all are staged first and then renamed, while signals to stop have to wait. */
 #ifndef BASE_OUTPUT_H
 #define BASE_OUTPUT_H
 
@@ -8,16 +13,24 @@ typedef struct {
     const char *path;
     const char *contents;
     size_t size;
+    /* How every version of this file begins, or NULL to keep a receipt. "" fits any file, which
+     * suits only a name that nobody else would use. */
+    const char *banner;
 } Output;
 
-void output_add(GPtrArray *outputs, const char *path, const char *contents, size_t size);
+void output_add(GPtrArray *outputs, const char *path, const char *contents, size_t size,
+                const char *banner);
 
-/* Adds a depfile, in make's syntax, that makes the outputs so far depend on `inputs`. */
-void output_add_depfile(GPtrArray *outputs, const char *path, GPtrArray *inputs);
+/* Fails now if output_write() would refuse what is at `path`. This saves waiting for a compiler. */
+void output_check_place(const char *path, const char *banner);
+
+/* Says that a file with these contents is ours, though it may have no receipt. */
+void output_vouch_for(const char *contents, size_t size);
 
 bool output_is_current(const Output *output);
 
-/* Writes those that differ from what is there, through symbolic links. Returns how many. */
-unsigned output_write(GPtrArray *outputs);
+/* Writes those that differ from what is there, through symbolic links. `inputs` are the paths of
+ * all that was read. `depfile`, unless it is NULL, gets a rule that lists them. */
+void output_write(GPtrArray *outputs, GPtrArray *inputs, const char *depfile);
 
 #endif

@@ -3,7 +3,6 @@
 #include <glib/gstdio.h>
 
 #include "base/output.h"
-#include "kernels/jobs.h"
 
 /* Inputs, their joint digest, kernels, variables, definitions and nvcc's output. Before it in
  * the file comes its own digest. Paths need not be UTF-8, so every string is bytes. */
@@ -130,10 +129,23 @@ void cache_store(const char *folder, const Artifact *artifact, gint64 started) {
     g_variant_store(entry, file + DIGEST_LENGTH);
     memcpy(file, digest_of(file + DIGEST_LENGTH, size), DIGEST_LENGTH);
     GPtrArray *outputs = pool_array();
-    output_add(outputs, entry_path(folder, artifact), file, DIGEST_LENGTH + size);
-    signals_hold(true);
-    output_write(outputs);
-    signals_hold(false);
+    output_add(outputs, entry_path(folder, artifact), file, DIGEST_LENGTH + size, "");
+    output_write(outputs, pool_array(), NULL);
+}
+
+void cache_vouch_for_products(const char *folder) {
+    GPtrArray *entries = glob_under(folder, "*" SUFFIX);
+    EACH(const char, path, entries) {
+        g_autofree char *file = NULL;
+        size_t size = 0;
+        if (!g_file_get_contents(path, &file, &size, NULL) || size <= DIGEST_LENGTH)
+            continue;
+        g_autoptr(GVariant) entry = g_variant_ref_sink(
+            g_variant_new_from_data(G_VARIANT_TYPE("(aayayaayaayaayay)"), /* as in 0.1.0 */
+                                    file + DIGEST_LENGTH, size - DIGEST_LENGTH, FALSE, NULL, NULL));
+        g_autoptr(GVariant) product = g_variant_get_child_value(entry, 5);
+        output_vouch_for(g_variant_get_data(product), g_variant_get_size(product));
+    }
 }
 
 void cache_prune(const char *folder, GPtrArray *artifacts) {

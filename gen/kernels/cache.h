@@ -24,6 +24,10 @@ bool cache_load(const char *folder, Artifact *artifact);
 /* Stores nothing if an input changed after `started`, since nvcc may have read either version. */
 void cache_store(const char *folder, const Artifact *artifact, gint64 started);
 
+/* Version 0.1.0 kept no receipts, so its cache is the only record of the products that it wrote.
+ * Call this before a build changes the cache. */
+void cache_vouch_for_products(const char *folder);
+
 /* Removes the entries of all but these artifacts. */
 void cache_prune(const char *folder, GPtrArray *artifacts);
 

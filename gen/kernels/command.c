@@ -4,7 +4,6 @@
 
 #include "base/output.h"
 #include "base/tokens.h"
-#include "kernels/jobs.h"
 #include "kernels/launchers.h"
 
 typedef struct {
@@ -141,6 +140,8 @@ static int run(char **arguments) {
     GPtrArray *inputs = pool_array(), *sources = sources_find(operands, inputs);
     if (settings.emit == EMIT_C)
         launchers_check_place(&settings);
+    else
+        cache_vouch_for_products(settings.cache);
     const Nvcc *nvcc = nvcc_find(options.toolkit);
     GPtrArray *architectures = architectures_for(nvcc, &options);
     GPtrArray *steps = build(nvcc, &settings, sources, architectures, inputs);
@@ -153,13 +154,9 @@ static int run(char **arguments) {
     else
         EACH(Step, step, steps)
             output_add(outputs, pool_take(g_build_filename(settings.folder, step->file, NULL)),
-                       step->artifact->bytes, step->artifact->size);
+                       step->artifact->bytes, step->artifact->size, NULL);
     g_ptr_array_add(inputs, (char *)nvcc->path);
-    if (options.depfile)
-        output_add_depfile(outputs, options.depfile, inputs);
-    signals_hold(true);
-    output_write(outputs);
-    signals_hold(false);
+    output_write(outputs, inputs, options.depfile);
     if (settings.emit == EMIT_LIBRARY)
         puts(nvcc_link_flags(nvcc, &settings));
     return 0;

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #ifdef G_OS_UNIX
@@ -16,6 +15,7 @@
 #include <sys/prctl.h>
 #endif
 
+#include "base/signals.h"
 #include "kernels/nvcc.h"
 
 enum { SIGNAL_POLL_MS = 20 };
@@ -27,30 +27,7 @@ typedef struct {
     int status;
 } Child;
 
-static volatile sig_atomic_t stop_signal;
 static const char *scratch;
-
-static void note_signal(int number) {
-    stop_signal = number;
-}
-
-void signals_hold(bool held) {
-#ifdef G_OS_UNIX
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
-#else
-    static const int numbers[] = {SIGINT, SIGTERM, SIGBREAK};
-#endif
-    static void (*before[G_N_ELEMENTS(numbers)])(int);
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        before[i] = signal(numbers[i], held ? note_signal : before[i]);
-        if (held && before[i] == SIG_IGN && numbers[i] != SIGINT) /* as under nohup */
-            signal(numbers[i], SIG_IGN);
-    }
-    if (!held && stop_signal) {
-        signal(stop_signal, SIG_DFL);
-        raise(stop_signal);
-    }
-}
 
 #ifdef G_OS_UNIX
 

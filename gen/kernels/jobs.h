@@ -23,7 +23,4 @@ void scratch_close(void);
  * others. Returns what went wrong, or NULL. */
 const char *jobs_run(GPtrArray *jobs, int width, bool verbose);
 
-/* Puts off signals to stop, or lets them through again. */
-void signals_hold(bool held);
-
 #endif

@@ -16,22 +16,9 @@ static const char *path_of(const Settings *settings, const char *suffix) {
         g_build_filename(settings->folder, pool_printf("%s%s", settings->name, suffix), NULL));
 }
 
-static void check_file(const char *path) {
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_fopen(path, "rb") : NULL;
-    if (!file)
-        return;
-    char start[1024] = "";
-    size_t size = fread(start, 1, sizeof start - 1, file);
-    fclose(file);
-    if (size > 0 && !strstr(start, BANNER))
-        fail("%s was not written by `cuda-dyn kernels`, and would be lost. Choose another --name "
-             "or -o, or remove it.",
-             path);
-}
-
 void launchers_check_place(const Settings *settings) {
-    check_file(path_of(settings, ".h"));
-    check_file(path_of(settings, ".c"));
+    output_check_place(path_of(settings, ".h"), BANNER);
+    output_check_place(path_of(settings, ".c"), BANNER);
 }
 
 static const char *file_name(const Source *source) {
@@ -235,6 +222,6 @@ void launchers_add(GPtrArray *outputs, const Settings *settings, GPtrArray *step
     g_mkdir_with_parents(settings->folder, 0777);
     const char *header = template_rename(header_text(&exports, settings), settings->loader);
     const GString *source = source_text(&exports, settings, steps, architectures);
-    output_add(outputs, path_of(settings, ".h"), header, strlen(header));
-    output_add(outputs, path_of(settings, ".c"), source->str, source->len);
+    output_add(outputs, path_of(settings, ".h"), header, strlen(header), BANNER);
+    output_add(outputs, path_of(settings, ".c"), source->str, source->len, BANNER);
 }

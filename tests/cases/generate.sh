@@ -81,11 +81,11 @@ test_unchanged_output_is_left_alone_and_check_tells() {
 
 test_output_goes_through_links_and_never_half() {
     mkdir out kept
-    echo old | tee kept/real.h >out/cuda_dyn.c
+    touch kept/real.h out/cuda_dyn.c
     chmod 640 kept/real.h
     ln -s ../kept/real.h out/cuda_dyn.h
     refuses 'cannot write' generate --libs cuda -o out --depfile kept/real.h/deps
-    equal "$(cat out/* | xargs) $(echo kept/* out/*)" 'old old kept/real.h out/cuda_dyn.c out/cuda_dyn.h'
+    equal "$(cat out/*)$(echo kept/* out/*)" 'kept/real.h out/cuda_dyn.c out/cuda_dyn.h'
     generate --libs cuda -o out
     [ -L out/cuda_dyn.h ]
     has kept/real.h cuInit_checked
