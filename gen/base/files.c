@@ -39,12 +39,14 @@ const char *base_name(const char *path) {
     return pool_take(g_path_get_basename(path));
 }
 
+const char *absolute_path(const char *path) {
+    return g_path_is_absolute(path)
+               ? path
+               : pool_take(g_build_filename(pool_take(g_get_current_dir()), path, NULL));
+}
+
 const char *resolve_path(const char *path) {
-    const char *absolute =
-        g_path_is_absolute(path)
-            ? path
-            : pool_take(g_build_filename(pool_take(g_get_current_dir()), path, NULL));
-    char *real = cuda_dyn_os_real_path(absolute);
+    char *real = cuda_dyn_os_real_path(absolute_path(path));
     return real ? pool_own(real, free) : NULL;
 }
 

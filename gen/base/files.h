@@ -11,6 +11,7 @@ char *read_text_input(const char *path, const char *what, unsigned limit_mib);
 
 const char *folder_of(const char *path);
 const char *base_name(const char *path);
+const char *absolute_path(const char *path);
 /* The absolute path with every link followed, or NULL if nothing is there. */
 const char *resolve_path(const char *path);
 

@@ -162,7 +162,7 @@ void output_write(GPtrArray *outputs, GPtrArray *inputs, const char *depfile) {
         if (receipt)
             output_add(all, receipt_path(output->path), receipt, strlen(receipt), RECEIPT);
     }
-    const char *rule = depfile ? depfile_text(targets, inputs) : NULL;
+    const char *rule = depfile ? depfile_text(depfile, targets, inputs) : NULL;
     if (rule)
         output_add(all, depfile, rule, strlen(rule), depfile_layout);
     GPtrArray *changed = plan(all, inputs);
