@@ -40,7 +40,7 @@ char *template_fold(const char *paths) {
     GString *out = pool_string();
     GPtrArray *files = array_split(paths, " ");
     EACH(const char, path, files) {
-        g_string_append(out, out->len ? "\n" : "");
+        append(out, out->len ? "\n" : "", "/* ---- ", path, " ---- */\n\n", NULL);
         for (const char *line = embedded_text(path), *end; (end = strchr(line, '\n'));
              line = end + 1) {
             bool second_blank = line == end && out->len > 1 && out->str[out->len - 2] == '\n';

@@ -16,8 +16,8 @@ const char *embedded_text(const char *path);
  * A marker that stands alone on its line takes the line with it, if its text is empty. */
 char *template_fill(const char *path, ...) G_GNUC_NULL_TERMINATED;
 
-/* The embedded files at `paths`, separated by spaces, joined into one text without their
- * #include "..." lines. */
+/* The embedded files at `paths`, separated by spaces, joined into one text, each under its
+ * path and without its #include "..." lines. */
 char *template_fold(const char *paths);
 
 /* Renames the loader from cuda_dyn to PREFIX_dyn, in either case. */

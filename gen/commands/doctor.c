@@ -10,7 +10,7 @@ enum { NEWEST_MAJOR = 16, OLDEST_MAJOR = 2 };
 /* Without its headers a library's version is not known, so each is tried. */
 static const struct cuda_dyn_loaded *probe_any_version(const Model *model, Library *library) {
     const struct cuda_dyn_loaded *loaded = probe_library(model, library);
-    if (cuda_dyn_fact(loaded->facts, "file") || library->major >= 0)
+    if (loaded->info->file || library->major >= 0)
         return loaded;
     for (library->major = NEWEST_MAJOR; library->major >= OLDEST_MAJOR; library->major--) {
         const struct cuda_dyn_loaded *found = probe_library(model, library);

@@ -3,8 +3,10 @@
 
 #include "base/output.h"
 #include "base/template.h"
+#include "commands/banner.h"
 #include "commands/commands.h"
 #include "emit/emit.h"
+#include "resolve/library_info.h"
 #include "resolve/other_toolkit.h"
 #include "resolve/select.h"
 #include "resolve/unbound.h"
@@ -68,14 +70,32 @@ static void add_inputs(GPtrArray *inputs, GHashTable *seen, const Model *model) 
             g_ptr_array_add(inputs, path);
 }
 
-static GPtrArray *inputs_of(const Options *options, const Emission *emission) {
+static GPtrArray *inputs_of(const Options *options, const Model *model, const Model *other) {
     GPtrArray *inputs = array_of(options->descriptions);
     GHashTable *seen = pool_names();
     g_ptr_array_extend(inputs, array_of(options->used_by), NULL, NULL);
-    add_inputs(inputs, seen, emission->model);
-    if (emission->other)
-        add_inputs(inputs, seen, emission->other);
+    add_inputs(inputs, seen, model);
+    if (other)
+        add_inputs(inputs, seen, other);
     return inputs;
+}
+
+/* Those that bear on the output, and do not only say where files are. */
+static GPtrArray *options_for_banner(const Options *o, const char *header) {
+    GPtrArray *words = array_split(header ? "HEADER" : "", " ");
+    char *libs[] = {o->libs, NULL}, *prefix[] = {same(o->prefix, "cuda") ? NULL : o->prefix, NULL};
+    banner_add_option(words, "--libs", libs, same(o->libs, "all") ? NULL : "(as above)");
+    banner_add_option(words, "--describe", o->descriptions, "FILE");
+    banner_add_option(words, "-D", o->defines, NULL);
+    banner_add_option(words, "--only", o->only, NULL);
+    banner_add_option(words, "--used-by", o->used_by, "FILE");
+    banner_add_option(words, "--exclude", o->exclude, NULL);
+    banner_add_option(words, "--prefix", prefix, NULL);
+    banner_add_option(words, "--also-toolkit", o->other_toolkits, "DIR");
+    if (o->standalone)
+        g_ptr_array_add(words, "--standalone");
+    banner_add_option(words, "--ignore-macro", o->ignored_macros, NULL);
+    return words;
 }
 
 static void add_output(GPtrArray *outputs, const Options *options, char extension,
@@ -134,20 +154,21 @@ static int run(char **arguments) {
     if (options.verbose)
         print_summary(model, toolkit);
 
-    Emission emission = {
-        .model = model,
-        .other =
-            other_toolkit ? accept_other_toolkit(model, &request, toolkit, other_toolkit) : NULL,
-        .prefix = options.prefix,
-        .standalone = options.standalone,
-        .ignored_macros = array_of(options.ignored_macros),
-        .verbose = options.verbose};
+    Model *other =
+        other_toolkit ? accept_other_toolkit(model, &request, toolkit, other_toolkit) : NULL;
+    resolve_library_infos(model, other, options.prefix);
+
+    Emission emission = {.model = model,
+                         .origin = banner_text(model, other, options_for_banner(&options, header)),
+                         .standalone = options.standalone,
+                         .ignored_macros = array_of(options.ignored_macros),
+                         .verbose = options.verbose};
     GPtrArray *outputs = pool_array();
     add_output(outputs, &options, 'h', emit_header(&emission));
     add_output(outputs, &options, 'c', emit_source(&emission));
     if (options.check)
         return check_outputs(outputs);
-    output_write(outputs, inputs_of(&options, &emission), options.depfile);
+    output_write(outputs, inputs_of(&options, model, other), options.depfile);
     return 0;
 }
 

@@ -1,13 +1,15 @@
-/* Model in, text out. */
+/* Model in, text out. Everything has been resolved, so these only choose how to spell it.
+ *
+ * header.c writes cuda_dyn.h. source.c writes cuda_dyn.c: it folds the runtime's files into one,
+ * and adds what libraries.c and stubs.c print. */
 #ifndef EMIT_EMIT_H
 #define EMIT_EMIT_H
 
-#include "model/model.h"
+#include "emit/vendor.h"
 
 typedef struct {
-    Model *model;
-    Model *other; /* of --also-toolkit, or NULL */
-    const char *prefix;
+    const Model *model;
+    const char *origin; /* for the banner: the versions, libraries and options */
     bool standalone;
     GPtrArray *ignored_macros; /* globs */
     bool verbose;
@@ -16,17 +18,8 @@ typedef struct {
 char *emit_header(const Emission *emission);
 char *emit_source(const Emission *emission);
 
-/* What the two share. */
-
 /* The loader's own declarations, which stand in both files. */
 char *emit_interface(const Model *model);
-/* The #include `lines`, kept quiet, then an #error for headers of another major version. */
-char *emit_vendor_includes(const Model *model, const char *lines);
-/* HEADER's #define lines. */
-char *emit_defines(const Model *model);
-/* `text` between pragmas that silence deprecation warnings. */
-char *emit_quietly(const char *text);
-
 /* The libraries' declarations, restated. `vendor` is what to use instead in a source file that
  * has included their own headers already. */
 char *emit_standalone(const Emission *emission, const char *vendor);

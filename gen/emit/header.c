@@ -4,45 +4,6 @@
 #include "emit/emit.h"
 #include "model/macros.h"
 #include "model/syntax.h"
-#include "resolve/evaluate.h"
-#include "resolve/library.h"
-
-static char *version_checks(const Model *model) {
-    GString *out = pool_string();
-    GPtrArray *checked = pool_array();
-    EACH(Library, library, model->libraries) {
-        const char *macro = library->chosen ? library_version_macro(library) : NULL;
-        if (!macro || library_major(model, library) < 0 || array_has(checked, macro))
-            continue;
-        g_ptr_array_add(checked, (char *)macro);
-        const char *expression = tokens_text(tokenize_string(library->about->version));
-        g_string_append_printf(
-            out, "#if defined(%s) && (%s) != %d\n#error %s\n#endif\n", macro, expression,
-            library->major,
-            c_literal(
-                pool_printf("cuda_dyn was generated from headers whose %s is %d, and these are "
-                            "of another major version. Generate it again from these.",
-                            expression, library->major)));
-    }
-    return out->str;
-}
-
-char *emit_defines(const Model *model) {
-    GString *out = pool_string();
-    EACH(Directive, directive, model->preamble)
-        if (directive->defined)
-            g_string_append_printf(out, "%s\n", directive->line);
-    return out->str;
-}
-
-char *emit_quietly(const char *text) {
-    return template_fill("templates/quiet.h.in", "text", text, NULL);
-}
-
-char *emit_vendor_includes(const Model *model, const char *lines) {
-    return template_fill("templates/vendor.h.in", "includes", emit_quietly(lines), "checks",
-                         version_checks(model), NULL);
-}
 
 static char *vendor_includes(const Emission *emission) {
     const Model *model = emission->model;
@@ -207,13 +168,9 @@ static const char *declared_if(const Decl *function) {
 
 /* Older headers may lack a function, which then cannot be declared again. "" if that is not known.
  */
-static const char *recent_enough(const Model *model, const Library *library) {
-    const char *macro = library_version_macro(library);
-    int64_t value = 0;
-    macro = macro ? replace_all(macro, "MAJOR", "MINOR") : NULL;
-    return macro && macro_find(model->macros_by_name, macro) && evaluate(model, macro, &value)
-               ? pool_printf(" && (!defined(%s) || %s >= %d)", macro, macro, (int)value)
-               : "";
+static const char *recent_enough(const Library *library) {
+    const char *macro = library->minor_macro;
+    return macro ? pool_printf(" && (!defined(%s) || %s >= %d)", macro, macro, library->minor) : "";
 }
 
 /* An exported function is declared again with the attribute. An inline one cannot be, so a macro
@@ -228,7 +185,7 @@ static char *must_use_declarations(const Emission *emission) {
             continue;
         if (!last || last->header != decl->header || last->visibility != decl->visibility)
             append(out, last ? "#endif\n" : "", "#if ", declared_if(decl),
-                   recent_enough(model, library_of(decl)), "\n", NULL);
+                   recent_enough(library_of(decl)), "\n", NULL);
         last = decl;
         bool renamed = g_hash_table_contains(model->renames_by_name, decl->name);
         if (renamed)
@@ -247,9 +204,9 @@ static char *must_use_declarations(const Emission *emission) {
 char *emit_header(const Emission *emission) {
     const Model *model = emission->model;
     char *vendor = vendor_includes(emission);
-    return template_fill("templates/cuda_dyn.h.in", "libraries", chosen_library_names(model),
-                         "constants", library_constants(model), "interface", emit_interface(model),
-                         "bool", model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
+    return template_fill("templates/cuda_dyn.h.in", "origin", emission->origin, "constants",
+                         library_constants(model), "interface", emit_interface(model), "bool",
+                         model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
                          emission->standalone ? emit_standalone(emission, vendor) : vendor,
                          "checks", status_checks(model), "functions", function_macros(emission),
                          "must-use", must_use_declarations(emission), NULL);

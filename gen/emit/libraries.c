@@ -1,44 +1,86 @@
 #include "emit/libraries.h"
 
-#include "resolve/library_info.h"
+#include "base/template.h"
+#include "os/os.h"
+#include "search/info.h"
 
-static void append_facts(GString *out, GPtrArray *facts) {
-    EACH(const char, fact, facts) {
-        const char *literal = c_literal(fact);
-        g_string_append_printf(out, "    %.*s\\0\"\n", (int)strlen(literal) - 1, literal);
+static const char *literal(const char *text) {
+    return text ? c_literal(text) : "NULL";
+}
+
+static const char *list_literal(const char *list) {
+    GPtrArray *items = pool_array();
+    CUDA_DYN_EACH(item, list) {
+        const char *quoted = c_literal(item);
+        g_ptr_array_add(items, pool_printf("%.*s\\0\"", (int)strlen(quoted) - 1, quoted));
     }
+    return items->len ? array_join(items, items->len > 4 ? "\n    " : " ") : "\"\"";
 }
 
-/* Returns whether the library has companions, which need more of the runtime. */
-static bool append_library(GString *out, const Emission *emission, const Library *own,
-                           bool is_other) {
-    const Model *model = is_other ? emission->other : emission->model;
-    Library *library = model_library(model, own->about->name);
-    GPtrArray *common = facts_common(model, library, emission->prefix);
-    GPtrArray *on_windows = facts_for_system(model, library, "windows", emission->prefix);
-    GPtrArray *on_linux = facts_for_system(model, library, "linux", emission->prefix);
-    if (own->tied)
-        g_ptr_array_add(common, "tied=1");
-    if (is_other)
-        EACH(Decl, decl, emission->model->decls)
-            if (decl->refusal && library_of(decl) == own)
-                g_ptr_array_add(common, pool_printf("refuse=%s=%s", decl->symbol, decl->refusal));
-    const char *array =
-        pool_printf("cuda_dyn_%sfacts_%s", is_other ? "other_" : "", own->about->name);
-    append(out, "CUDA_DYN_SECTION(\".rodata.", array, "\")\nstatic const char ", array, "[] =\n",
-           NULL);
-    append_facts(out, common);
-    g_string_append(out, "#ifdef _WIN32\n");
-    append_facts(out, on_windows);
-    g_string_append(out, "#else\n");
-    append_facts(out, on_linux);
-    g_string_append(out, "#endif\n    ;\n\n");
-    return on_windows->len > 1 || on_linux->len > 1;
+static const char *call_literal(const struct cuda_dyn_version_call *call) {
+    static const char *const forms[] = {"NUMBER", "STRING", "OUTPUT", "TWO_OUTPUTS", "PROPERTY"};
+    return pool_printf("{%s, CUDA_DYN_GIVES_%s, %d, %d}", literal(call->symbol), forms[call->gives],
+                       call->major_unit, call->minor_unit);
 }
 
-static void add_note(GPtrArray *notes, const Emission *emission, Library *library, Library *other) {
-    const char *file = facts_file(emission->model, library, "linux");
-    const char *second = other ? facts_file(emission->other, other, "linux") : NULL;
+static const char *dependencies_array(const struct cuda_dyn_info *info, const char *array) {
+    static const char *const roles[] = {"PART",   "NEEDED",    "PRELOADED",
+                                        "OPENED", "NEIGHBOUR", "ANY_NEIGHBOUR"};
+    if (!info->steps)
+        return "";
+    GString *out = pool_string();
+    append(out, "static const struct cuda_dyn_dependency ", array, "[] = {\n", NULL);
+    for (const struct cuda_dyn_dependency *other = info->dependencies; other && other->file;
+         other++)
+        append(out, "    {CUDA_DYN_", roles[other->role], ", ", literal(other->file), ", ",
+               literal(other->variable), "},\n", NULL);
+    return g_string_append(out, "    {CUDA_DYN_PART, NULL, NULL}};\n")->str;
+}
+
+static const char *files_fields(const struct cuda_dyn_info *info, const char *array) {
+    return pool_printf("    /* file */ %s,\n    /* build */ %s, %d,\n    /* dependencies */ %s, %s",
+                       literal(info->file), call_literal(&info->build), info->build_major,
+                       info->steps ? array : "NULL",
+                       info->steps ? "&cuda_dyn_dependency_steps" : "NULL");
+}
+
+static const char *info_definition(const struct cuda_dyn_info *const on[SYSTEM_COUNT],
+                                   const char *id) {
+    static const char *const kinds[] = {"SYSTEM", "TOOLKIT", "DRIVER"};
+    const struct cuda_dyn_info *info = on[SYSTEM_LINUX], *windows = on[SYSTEM_WINDOWS];
+    const char *array = pool_printf("cuda_dyn_dependencies_%s", id);
+    const char *arrays =
+        pool_printf("#ifdef _WIN32\n%s#else\n%s#endif\n", dependencies_array(windows, array),
+                    dependencies_array(info, array));
+    return template_fill(
+        "templates/info.c.in", "id", id, "arrays", info->steps || windows->steps ? arrays : "",
+        "name", literal(info->name), "title", literal(info->title), "remedy", literal(info->remedy),
+        "variable", literal(info->variable), "prefix-variables",
+        list_literal(info->prefix_variables), "kind", kinds[info->kind], "version",
+        call_literal(&info->version), "stub-status", decimal(info->stub_status), "no-library",
+        decimal(info->no_library), "no-function", decimal(info->no_function), "tied",
+        decimal(info->tied), "refusals", list_literal(info->refusals), "windows",
+        files_fields(windows, array), "linux", files_fields(info, array), NULL);
+}
+
+static void append_library(GString *out, const Library *library) {
+    const char *name = library->about->name, *other = pool_printf("%s_of_other_toolkit", name);
+    append(out, "\n", info_definition(library->info, name),
+           *library->other_info ? info_definition(library->other_info, other) : "", NULL);
+    append(out, "static struct cuda_dyn_state *const cuda_dyn_ahead_of_", name, "[] = {", NULL);
+    EACH(Library, ahead, library->ahead)
+        append(out, "&cuda_dyn_state_", ahead->about->name, ", ", NULL);
+    g_string_append_printf(
+        out,
+        "NULL};\nCUDA_DYN_USED struct cuda_dyn_state cuda_dyn_state_%s = {\n    %d, {&cuda_dyn_info_%s, %s}, cuda_dyn_ahead_of_%s, NULL};\n",
+        name, library->about->id, name,
+        *library->other_info ? pool_printf("&cuda_dyn_info_%s", other) : "NULL", name);
+}
+
+/* An entry of the note for packagers. */
+static void add_note(GPtrArray *notes, const Library *library) {
+    const char *file = library->info[SYSTEM_LINUX]->file;
+    const char *second = *library->other_info ? library->other_info[SYSTEM_LINUX]->file : NULL;
     if (!file || !library->has_functions || strchr(file, '*'))
         return;
     bool differs = second && !same(file, second);
@@ -48,67 +90,23 @@ static void add_note(GPtrArray *notes, const Emission *emission, Library *librar
                            differs ? json_string(second) : ""));
 }
 
-/* Of the error-string functions, only one that stores its string can fail. */
-static bool always_gives_status(const Model *model, const Library *library) {
-    EACH(Decl, decl, model->decls) {
-        if (!decl->symbol || library_of(decl) != library)
-            continue;
-        const Describer *describer = describer_of(decl);
-        if ((describer ? describer->shape == STORES_STRING : decl->chosen) && !returns_status(decl))
-            return false;
-    }
-    return true;
-}
-
-static bool has_home(const Model *model, const Library *library) {
-    EACH(Library, other, model->libraries)
-        if (other->chosen &&
-            (other == library || g_ptr_array_find(libraries_ahead(model, other), library, NULL)))
-            return true;
-    return false;
-}
-
-static void append_home(GString *out, Homes *homes, const Emission *emission,
-                        const Library *library, bool has_other) {
-    const char *name = library->about->name;
-    bool has_companions = append_library(out, emission, library, false);
-    if (has_other)
-        has_companions |= append_library(out, emission, library, true);
-    g_string_append_printf(
-        out, "CUDA_DYN_HOME(%s) = {\n    %d, NULL, {cuda_dyn_facts_%s%s%s}, %s, %s,\n    {", name,
-        library->about->id, name, has_other ? ", cuda_dyn_other_facts_" : "", has_other ? name : "",
-        has_companions ? "&cuda_dyn_with_companions" : "NULL",
-        always_gives_status(emission->model, library) ? "NULL" : "cuda_dyn_raise_missing");
-    GPtrArray *ahead = libraries_ahead(emission->model, library);
-    EACH(Library, other, ahead)
-        append(out, "&cuda_dyn_home_", other->about->name, ", ", NULL);
-    g_string_append(out, "NULL}};\n\n");
-    homes->have_companions |= has_companions;
-    homes->most_ahead = MAX(homes->most_ahead, ahead->len);
-    homes->count++;
-}
-
-Homes emit_homes(const Emission *emission) {
-    const Model *model = emission->model;
-    GString *declarations = pool_string(), *definitions = pool_string(), *table = pool_string();
+const char *emit_libraries(const Model *model) {
+    GString *out = pool_string(), *definitions = pool_string(), *table = pool_string();
     GPtrArray *notes = pool_array();
-    Homes homes = {0};
     EACH(Library, library, model->libraries) {
-        if (!has_home(model, library))
+        if (!*library->info)
             continue;
         const char *name = library->about->name;
-        Library *other = library->tied ? model_library(emission->other, name) : NULL;
-        other = other && other->chosen ? other : NULL;
-        append(declarations, "extern CUDA_DYN_HIDDEN struct cuda_dyn_home cuda_dyn_home_", name,
-               ";\n", NULL);
-        append_home(definitions, &homes, emission, library, other != NULL);
-        append(table, "        &cuda_dyn_home_", name, ",\n", NULL);
-        add_note(notes, emission, library, other);
+        append(out, "extern CUDA_DYN_HIDDEN struct cuda_dyn_state cuda_dyn_state_", name, ";\n",
+               NULL);
+        append(table, "    &cuda_dyn_state_", name, ",\n", NULL);
+        append_library(definitions, library);
+        add_note(notes, library);
     }
-    homes.definitions = pool_printf("%s\n%s", declarations->str, definitions->str);
-    homes.table = table->str;
-    homes.notes = notes->len ? pool_printf("CUDA_DYN_NOTE(%s)\n",
-                                           c_literal(pool_printf("[%s]", array_join(notes, ","))))
-                             : "";
-    return homes;
+    append(out, definitions->str, "\nstruct cuda_dyn_state *const cuda_dyn_libraries[] = {\n",
+           table->str, "    NULL};\n", NULL);
+    if (notes->len > 0)
+        append(out, "\nCUDA_DYN_NOTE(", c_literal(pool_printf("[%s]", array_join(notes, ","))),
+               ")\n", NULL);
+    return out->str;
 }

@@ -2,79 +2,104 @@
 
 #include "base/template.h"
 #include "emit/erase.h"
+#include "model/syntax.h"
 
 /* The erased types that several functions share. */
 typedef struct {
-    const char *number;
+    const char *name;
     const char *kind, *result; /* the result's kind and type */
     const char *parameters;
     bool is_described;     /* an error-string function has it, which needs no caller */
     bool is_called;        /* by a typed stub */
-    bool is_always_called; /* by an assembly stub too */
-} Shape;
+    bool is_always_called; /* even where most stubs are assembly */
+} Signature;
 
 typedef struct {
     Eraser eraser;
-    GHashTable *shapes; /* by their text */
-    GPtrArray *shape_list;
+    GHashTable *signatures; /* by their text */
+    GPtrArray *signature_list;
     GString *scratch;
-    unsigned slots;
-    GHashTable *enums; /* their "e<number>", by list of enumerators */
-    GString *enum_tables;
+    GHashTable *enums;      /* the name of each table of names, by its enumerators */
+    GHashTable *enum_names; /* those names, as a set */
+    GString *names;         /* where new tables go */
     GPtrArray *address_types;
 } Writer;
 
-static void append_names(GString *out, GPtrArray *names, bool is_wide, const char *indent) {
-    EACH(Member, name, names)
-        append(out, "\n", indent, "\"", decimal(is_wide ? name->value : (int32_t)name->value), "=",
-               name->name, "\\0\"", NULL);
-    g_string_append(out, names->len ? "" : " \"\"");
+/* Writes a table of names the first time. Returns its own name, which is the type's if that is
+ * free. */
+static const char *names_table(Writer *self, GPtrArray *members, const char *type, bool is_wide) {
+    char *name = g_hash_table_lookup(self->enums, members);
+    if (name)
+        return name;
+    for (name = (char *)type; !g_hash_table_add(self->enum_names, name);)
+        name = pool_printf("%s_%u", type, g_hash_table_size(self->enum_names));
+    g_hash_table_insert(self->enums, members, name);
+    append(self->names, "\n#define CUDA_DYN_NAMES_", name, "(NAME)", NULL);
+    EACH(Member, member, members)
+        append(self->names, " \\\n    NAME(", member->name, ", ",
+               decimal(is_wide ? MAX(member->value, -G_MAXINT64) : (int32_t)member->value), ")",
+               NULL);
+    append(self->names, "\nCUDA_DYN_NAMES(", name, ")\n", NULL);
+    return name;
 }
 
-static const char *enum_kind(Writer *self, GPtrArray *names, bool is_wide) {
-    char *kind = g_hash_table_lookup(self->enums, names);
-    if (!kind) {
-        guint number = g_hash_table_size(self->enums);
-        g_hash_table_insert(self->enums, names, kind = pool_printf("e%u", number));
-        g_string_append_printf(self->enum_tables, "        /* %s */", kind);
-        append_names(self->enum_tables, names, is_wide, "        ");
-        g_string_append(self->enum_tables, ",\n");
-    }
-    return kind;
+static const char *enum_table(Writer *self, const Decl *tag) {
+    const Decl *named = tag->alias ? tag->alias : tag->own_typedef ? tag->own_typedef : tag;
+    return names_table(self, tag->members, named->name ? named->name : "unnamed", tag->size == 8);
 }
 
-/* How tracing prints a value; src/trace.c lists the kinds. */
-static const char *trace_kind(Writer *self, const Type *type) {
+static const char *status_table(Writer *self, const Library *library) {
+    const Status *status = library->status;
+    return names_table(self, status->names,
+                       strchr(status->spelling, ' ') || !status->decl
+                           ? pool_printf("%s_status", library->about->name)
+                           : status->spelling,
+                       false);
+}
+
+static const char *how_to_print(const Writer *self, const Type *type) {
     const Type *plain = type_resolve(type);
-    const Decl *tag = type_tag(plain);
-    if (tag && !is_record(tag))
-        return enum_kind(self, tag->members, tag->size == 8);
-    if (tag) {
-        bool words = tag->kind == DECL_STRUCT && tag->size == 4 * (int64_t)tag->members->len;
-        EACH(Member, field, tag->members)
+    const Decl *record = type_tag(plain);
+    if (record) {
+        bool words =
+            record->kind == DECL_STRUCT && record->size == 4 * (int64_t)record->members->len;
+        EACH(Member, field, record->members)
             words &= same(type_resolve(field->type)->spelling, "unsigned int") && field->bits < 0;
-        return words && tag->size > 0 ? "w" : "s";
+        return words && record->size > 0 ? "WORDS" : "BYTES";
     }
     EACH(const char, name, self->address_types)
         if (plain->kind == TYPE_UNSIGNED && type_is_typedef(type, name))
-            return "p";
-    static const char *const kinds[] = {
-        [TYPE_VOID] = "v",    [TYPE_SIGNED] = "i", [TYPE_UNSIGNED] = "u",
-        [TYPE_FLOAT] = "f",   [TYPE_WIDE] = "s",   [TYPE_EXOTIC] = "s",
-        [TYPE_POINTER] = "p", [TYPE_ARRAY] = "p",  [TYPE_FUNCTION] = "p"};
-    return kinds[plain->kind];
+            return "ADDRESS";
+    static const char *const ways[] = {
+        [TYPE_VOID] = "NOTHING",    [TYPE_SIGNED] = "SIGNED", [TYPE_UNSIGNED] = "UNSIGNED",
+        [TYPE_FLOAT] = "REAL",      [TYPE_WIDE] = "BYTES",    [TYPE_EXOTIC] = "BYTES",
+        [TYPE_POINTER] = "ADDRESS", [TYPE_ARRAY] = "ADDRESS", [TYPE_FUNCTION] = "ADDRESS"};
+    return ways[plain->kind];
 }
 
-static void append_signature(Writer *self, GString *out, const Decl *function) {
-    append(out, "\"", function->public_name, " ",
-           returns_status(function) ? enum_kind(self, library_of(function)->status->names, false)
-                                    : trace_kind(self, function->type->inner),
-           NULL);
-    EACH(Member, parameter, function->type->parameters)
-        append(out, " ",
-               *parameter->name ? parameter->name : pool_printf("#%u", parameter_index + 1), ":",
-               trace_kind(self, parameter->type), NULL);
-    g_string_append_c(out, '"');
+static void append_traced(Writer *self, GString *out, const Type *type, const char *name) {
+    const Decl *tag = type_tag(type);
+    bool is_enum = tag && !is_record(tag);
+    const char *spelling = is_enum ? enum_table(self, tag) : syntax_declare(type, "");
+    append(out, "AS_", is_enum ? "ENUM" : how_to_print(self, type), "(",
+           strchr(spelling, '{') ? "unnamed" : spelling, ", ", name, ")", NULL);
+}
+
+static void append_declaration(Writer *self, GString *out, const Decl *function) {
+    enum { WIDTH = 64 };
+    size_t line = out->len;
+    if (returns_status(function))
+        append(out, "AS_ENUM(", status_table(self, library_of(function)), ", ",
+               function->public_name, ")", NULL);
+    else
+        append_traced(self, out, function->type->inner, function->public_name);
+    EACH(Member, parameter, function->type->parameters) {
+        bool is_full = out->len - line > WIDTH;
+        g_string_append(out, is_full ? "\n    " : " ");
+        line = is_full ? out->len : line;
+        append_traced(self, out, parameter->type,
+                      *parameter->name ? parameter->name : pool_printf("#%u", parameter_index + 1));
+    }
 }
 
 static const char *result_kind(const Decl *function) {
@@ -83,48 +108,49 @@ static const char *result_kind(const Decl *function) {
     return type_resolve(function->type->inner)->kind == TYPE_VOID ? "NOTHING" : "VALUE";
 }
 
-static Shape *shape_of(Writer *self, const Decl *function) {
+static Signature *signature_of(Writer *self, const Decl *function) {
     const char *kind = result_kind(function), *result = erase(&self->eraser, function->type->inner);
     GString *key = g_string_truncate(self->scratch, 0);
     append(key, kind, result, NULL);
     EACH(Member, parameter, function->type->parameters)
         append(key, ",", erase(&self->eraser, parameter->type), NULL);
-    Shape *shape = g_hash_table_lookup(self->shapes, key->str);
-    if (shape)
-        return shape;
+    Signature *signature = g_hash_table_lookup(self->signatures, key->str);
+    if (signature)
+        return signature;
     GString *parameters = pool_string();
     EACH(Member, parameter, function->type->parameters)
         append(parameters, parameter_index ? " later(" : " first(",
                erase(&self->eraser, parameter->type), ", a", decimal(parameter_index + 1), ")",
                NULL);
-    shape = POOL_NEW(Shape);
-    *shape = (Shape){.number = decimal(self->shape_list->len),
-                     .kind = kind,
-                     .result = result,
-                     .parameters = parameters->len ? parameters->str : " none"};
-    g_hash_table_insert(self->shapes, pool_copy(key->str, key->len), shape);
-    g_ptr_array_add(self->shape_list, shape);
-    return shape;
+    signature = POOL_NEW(Signature);
+    *signature = (Signature){.name = pool_printf("signature_%u", self->signature_list->len),
+                             .kind = kind,
+                             .result = result,
+                             .parameters = parameters->len ? parameters->str : " none"};
+    g_hash_table_insert(self->signatures, pool_copy(key->str, key->len), signature);
+    g_ptr_array_add(self->signature_list, signature);
+    return signature;
 }
 
+/* Only C can give zero as a struct or a wide number, so such a stub is always typed. */
 static void append_function(Writer *self, GString *out, const Decl *function) {
     bool variadic = function->type->variadic, wide = returns_wide(function);
+    Signature *signature = variadic ? NULL : signature_of(self, function);
+    if (signature) {
+        signature->is_called = true;
+        signature->is_always_called |= wide;
+    }
     append(out, "CUDA_DYN_",
            variadic                 ? "VARIADIC("
-           : wide                   ? "WIDE("
+           : wide                   ? "TYPED("
            : function->unprototyped ? "UNPROTOTYPED("
                                     : "FUNCTION(",
+           library_of(function)->about->name, ", ", function->symbol, ", /* since */ ",
+           decimal(function->since <= G_MAXUINT16 ? function->since : 0), ", ",
+           result_kind(function), ", ", signature ? signature->name : "no_signature", ",\n    ",
            NULL);
-    if (!variadic) {
-        Shape *shape = shape_of(self, function);
-        shape->is_called = true;
-        shape->is_always_called |= wide;
-        append_signature(self, out, function);
-        append(out, ",\n    ", shape->result, ", ", shape->number, ", ", NULL);
-    }
-    append(out, library_of(function)->about->name, ", ", function->symbol, ", ",
-           decimal(self->slots++), ", ", decimal(function->since), ", ", result_kind(function),
-           ")\n", NULL);
+    append_declaration(self, out, function);
+    g_string_append(out, ")\n");
 }
 
 static void append_describer(Writer *self, GString *out, const Describer *describer) {
@@ -133,33 +159,33 @@ static void append_describer(Writer *self, GString *out, const Describer *descri
                                           [RETURNS_MESSAGE] = "return_message",
                                           [COPIES_MESSAGE] = "copy_message"};
     const Decl *function = describer->function;
-    Shape *shape = shape_of(self, function);
-    shape->is_described = true;
+    Signature *signature = signature_of(self, function);
+    signature->is_described = true;
     g_string_append_printf(
-        out, "CUDA_DYN_%s_DESCRIBER(%s, %s, %u, %s, %s, %s,\n    cuda_dyn_%s, %d)\n",
+        out,
+        "CUDA_DYN_%s_DESCRIBER(%s, %s, %s, %s,\n    cuda_dyn_%s, cuda_dyn_names_%s, /* explains */ %d)\n",
         function->chosen ? "PUBLIC" : "PRIVATE", library_of(function)->about->name,
-        function->symbol, self->slots++, shape->kind, shape->result, shape->number,
-        helpers[describer->shape], describer->explains);
+        function->symbol, signature->kind, signature->name, helpers[describer->form],
+        status_table(self, library_of(function)), describer->explains);
 }
 
 /* A failure report asks the library through the stub, which a static runtime replaces. */
 static const char *status_section(Writer *self, const Library *library) {
-    GString *names = pool_string(), *describers = pool_string();
-    append_names(names, library->status->names, false, "    ");
+    GString *describers = pool_string();
     const char *ask = NULL;
     EACH(Describer, describer, library->status->describers) {
-        bool serves_reports = !ask && describer->shape <= STORES_STRING;
+        bool serves_reports = !ask && describer->form <= STORES_STRING;
         if (describer->function->chosen || serves_reports)
             append_describer(self, describers, describer);
         if (serves_reports)
-            ask = pool_printf(describer->shape == RETURNS_STRING
+            ask = pool_printf(describer->form == RETURNS_STRING
                                   ? "text = (const char *)cuda_dyn_stub_%s(status);"
                                   : "cuda_dyn_stub_%s(status, &text);",
                               describer->function->symbol);
     }
     return template_fill("templates/statuses.c.in", "name", library->about->name, "id",
-                         decimal(library->about->id), "names", names->str, "describers",
-                         describers->str, "ask", ask ? ask : "(void)status;", NULL);
+                         decimal(library->about->id), "names", status_table(self, library),
+                         "describers", describers->str, "ask", ask ? ask : "(void)status;", NULL);
 }
 
 static bool needs_statuses(const Library *library) {
@@ -171,16 +197,16 @@ static bool needs_statuses(const Library *library) {
     return library->checked;
 }
 
-/* Most shapes serve only when all stubs are typed, and are cheaper to skip than to read. */
-static const char *shape_definitions(const Writer *self) {
+/* Most signatures serve only when all stubs are typed, and are cheaper to skip than to read. */
+static const char *signature_definitions(const Writer *self) {
     GString *always = pool_string(), *if_typed = pool_string();
-    EACH(Shape, shape, self->shape_list) {
-        append(shape->is_described || shape->is_always_called ? always : if_typed,
-               "#define CUDA_DYN_SHAPE_", shape->number, "(none, first, later)", shape->parameters,
-               "\n", NULL);
-        if (shape->is_called)
-            append(shape->is_always_called ? always : if_typed, "CUDA_DYN_CALLER(", shape->number,
-                   ", ", shape->kind, ", ", shape->result, ")\n", NULL);
+    EACH(Signature, signature, self->signature_list) {
+        append(signature->is_described || signature->is_always_called ? always : if_typed,
+               "#define CUDA_DYN_", signature->name, "(none, first, later)", signature->parameters,
+               "\nCUDA_DYN_SIGNATURE(", signature->name, ", ", signature->result, ")\n", NULL);
+        if (signature->is_called)
+            append(signature->is_always_called ? always : if_typed, "CUDA_DYN_CALLER(",
+                   signature->name, ", ", signature->kind, ")\n", NULL);
     }
     if (if_typed->len > 0)
         append(always, "#ifdef CUDA_DYN_ALL_TYPED\n", if_typed->str, "#endif\n", NULL);
@@ -189,35 +215,40 @@ static const char *shape_definitions(const Writer *self) {
 
 Stubs emit_stubs(const Model *model) {
     Writer self = {.eraser = eraser_new(),
-                   .shapes = pool_names(),
-                   .shape_list = pool_array(),
+                   .signatures = pool_names(),
+                   .signature_list = pool_array(),
                    .scratch = pool_string(),
                    .enums = pool_pointers(),
-                   .enum_tables = pool_string(),
+                   .enum_names = pool_names(),
+                   .names = pool_string(),
                    .address_types = pool_array()};
     EACH(Library, library, model->libraries)
         g_ptr_array_extend(self.address_types, library->about->address_types, NULL, NULL);
     Stubs stubs = {0};
-    GString *functions = pool_string(), *statuses = pool_string();
+    GString *statuses = pool_string(), *typed = pool_string(), *functions = pool_string();
+    EACH(Library, library, model->libraries)
+        if (library->chosen && needs_statuses(library))
+            g_string_append(statuses, status_section(&self, library));
+    const char *status_names = self.names->str;
+    self.names = pool_string();
     GHashTable *written = pool_names();
     EACH(Library, library, model->libraries) {
         if (!library->chosen)
             continue;
-        if (needs_statuses(library))
-            g_string_append(statuses, status_section(&self, library));
-        append(functions, "\nCUDA_DYN_DOOR(", library->about->name, ")\n", NULL);
+        append(functions, "\nCUDA_DYN_TRAMPOLINE(", library->about->name, ")\n", NULL);
         EACH(Decl, decl, model->decls)
             if (decl->chosen && decl->symbol && library_of(decl) == library &&
                 !describer_of(decl) && g_hash_table_add(written, (char *)decl->symbol)) {
-                append_function(&self, functions, decl);
+                append_function(&self, returns_wide(decl) ? typed : functions, decl);
                 stubs.has_variadic |= decl->type->variadic || decl->unprototyped;
             }
     }
-    stubs.functions = functions->str;
+    /* C comes first, since the assembly changes sections without telling the compiler. */
+    stubs.functions = pool_printf("%s%s", typed->str, functions->str);
     stubs.statuses = statuses->str;
+    stubs.names =
+        pool_printf("%s\n#ifdef CUDA_DYN_TRACE%s\n#endif\n", status_names, self.names->str);
     stubs.types = self.eraser.definitions->str;
-    stubs.shapes = shape_definitions(&self);
-    stubs.slots = self.slots;
-    stubs.enums = self.enum_tables->str;
+    stubs.signatures = signature_definitions(&self);
     return stubs;
 }

@@ -5,12 +5,11 @@
 #include "model/model.h"
 
 typedef struct {
-    const char *types;     /* the structs that go by value */
-    const char *shapes;    /* each distinct function type, with its caller */
-    const char *statuses;  /* for each library: status names, error strings, failure reports */
-    const char *functions; /* the list */
-    const char *enums;     /* for tracing */
-    unsigned slots;
+    const char *types;      /* the structs that go by value */
+    const char *signatures; /* each distinct function type, with its caller */
+    const char *names;      /* of statuses, and of the other enums that tracing prints */
+    const char *statuses;   /* for each library: error strings and failure reports */
+    const char *functions;  /* the list */
     bool has_variadic;
 } Stubs;
 

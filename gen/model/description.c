@@ -305,7 +305,7 @@ static void require(const Description *self, bool given, const char *group, cons
  * cuda_dyn.c does not define it, so the loader's inner names may change without refusing any. */
 static bool is_taken(const char *upper_name) {
     const char *name = pool_printf("CUDA_DYN_%s", upper_name);
-    GPtrArray *seen = array_split("include/* templates/*.h.in src/kernels/*", " ");
+    GPtrArray *seen = array_split("include/* templates/*.h.in src/os/atomics.h src/kernels/*", " ");
     for (const Embedded *file = embedded_files; file->path; file++)
         for (const char *at = any_glob_matches(seen, file->path) ? file->text : "";
              (at = strstr(at, name));) {

@@ -23,6 +23,7 @@ Model *model_new(GPtrArray *descriptions) {
         Library *library = POOL_NEW(Library);
         library->about = description;
         library->major = -1;
+        library->ahead = pool_array();
         g_ptr_array_add(model->libraries, library);
     }
     return model;

@@ -147,11 +147,11 @@ typedef struct {
 } Directive;
 
 /* How a function that describes a status is called. */
-typedef enum { RETURNS_STRING, STORES_STRING, RETURNS_MESSAGE, COPIES_MESSAGE } DescriberShape;
+typedef enum { RETURNS_STRING, STORES_STRING, RETURNS_MESSAGE, COPIES_MESSAGE } DescriberForm;
 
 typedef struct {
     Decl *function;
-    DescriberShape shape;
+    DescriberForm form;
     bool explains; /* it gives a status's text, not its name */
 } Describer;
 
@@ -170,15 +170,18 @@ struct Library {
     bool chosen;
     int major; /* from library_major(); -1 if it is not known */
     bool major_sought;
-    bool checked;       /* its checked wrappers may be called */
+    const char *major_macro; /* the macro that gives it, or NULL */
+    const char *minor_macro; /* one that grows with each release of that major, or NULL */
+    int minor;               /* its value */
+    bool checked;            /* its checked wrappers may be called */
     bool tied;          /* the other toolkit has a build of its own, and the two must not mix */
     bool has_functions; /* some of its functions are chosen */
     bool probed;        /* --used-by saw it named, as in cuda_dyn_load() */
     Status *status;     /* NULL if it has none */
+    /* For each system, if the loader loads it. The second is of --also-toolkit. */
+    const struct cuda_dyn_info *info[SYSTEM_COUNT], *other_info[SYSTEM_COUNT];
+    GPtrArray *ahead; /* the libraries to load first */
 };
-
-/* Parts of the runtime that --used-by leaves out if no input calls them. */
-enum { PART_STEER = 1, PART_REPORT = 2, PART_OVERRIDE = 4, PART_HANDLER = 8 };
 
 typedef struct {
     GPtrArray *libraries; /* one for each description */
@@ -198,7 +201,6 @@ typedef struct {
     GPtrArray *files_read; /* headers that were read as text, not parsed */
     bool uses_bool;
     bool is_subset;
-    unsigned unused_parts;
 } Model;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
 
-const char *library_version_macro(const Library *library) {
+static const char *library_version_macro(const Library *library) {
     const char *expression = library->about->version;
     GPtrArray *tokens = tokenize_string(expression ? expression : "");
     EACH(Token, token, tokens)
@@ -56,6 +56,15 @@ const VersionCall *library_version_call(const Model *model, const Library *libra
     return exact;
 }
 
+static void resolve_version_macros(const Model *model, Library *library) {
+    const char *macro = library->major_macro = library_version_macro(library);
+    int64_t value = 0;
+    macro = macro ? replace_all(macro, "MAJOR", "MINOR") : NULL;
+    if (macro && macro_find(model->macros_by_name, macro) && evaluate(model, macro, &value))
+        library->minor_macro = macro;
+    library->minor = (int)value;
+}
+
 void libraries_resolve(Model *model) {
     resolve_names(model);
     EACH(Library, library, model->libraries) {
@@ -64,6 +73,7 @@ void libraries_resolve(Model *model) {
         const char *version = library->about->version;
         if (version && library_major(model, library) < 0 && !is_optional(library, version))
             fail_unknown_name(model, library, "library", "version", version, "integer constant");
+        resolve_version_macros(model, library);
         resolve_status(model, library);
         resolve_first_versions(model, library);
     }

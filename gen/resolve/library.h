@@ -9,9 +9,6 @@ void libraries_resolve(Model *model);
 /* From the scanned macros, or else from the text of its version header. -1 if neither says. */
 int library_major(const Model *model, Library *library);
 
-/* The first macro in the library's version expression, or NULL. */
-const char *library_version_macro(const Library *library);
-
 /* A call of the description, checked against the headers and with its exact symbol. May be NULL. */
 const VersionCall *library_version_call(const Model *model, const Library *library,
                                         const VersionCall *call, const char *group,

@@ -1,63 +1,34 @@
 #include "resolve/library_info.h"
 
-#include "model/macros.h"
 #include "resolve/evaluate.h"
 #include "resolve/library.h"
 #include "resolve/lookup.h"
+#include "search/search.h"
 
-static void add(GPtrArray *facts, const char *key, const char *value) {
-    if (value)
-        g_ptr_array_add(facts, pool_printf("%s=%s", key, value));
-}
+/* One library on one system. */
+typedef struct {
+    const Model *model;
+    Library *library;
+    System system;
+    const char *prefix;
+    GArray *dependencies;
+} Request;
 
-static const char *variable_of(const Library *library, const char *prefix) {
-    return pool_printf("%s_DYN_%s_LIBRARY", pool_take(g_ascii_strup(prefix, -1)),
+static const char *variable_of(const Request *self, const Library *library) {
+    return pool_printf("%s_DYN_%s_LIBRARY", pool_take(g_ascii_strup(self->prefix, -1)),
                        library->about->upper_name);
 }
 
-static const char *call_text(const VersionCall *call) {
-    return call ? pool_printf("%c %u %u %s", "nsotp"[call->gives], call -> major_unit,
-                              call -> minor_unit, call -> function)
-                : NULL;
-}
-
-GPtrArray *facts_common(const Model *model, const Library *library, const char *prefix) {
-    const Description *about = library->about;
-    const char *remedy = about->install;
-    GPtrArray *facts = pool_array();
-    add(facts, "name", about->name);
-    add(facts, "title", about->title);
-    add(facts, "variable", variable_of(library, prefix));
-    add(facts, "remedy", remedy ? remedy : pool_printf("Install %s.", about->title));
-    add(facts, "version",
-        call_text(
-            library_version_call(model, library, about->version_call, "library", "version-call")));
-    if (about->kind != KIND_SYSTEM) {
-        add(facts, "cuda", "1");
-        add(facts, "driver", about->kind == KIND_DRIVER ? "1" : NULL);
-        add(facts, "prefix", "CUDA_HOME");
-        add(facts, "prefix", "CUDA_PATH");
-    }
-    GPtrArray *variables = about->prefix_variables;
-    EACH(const char, variable, variables)
-        add(facts, "prefix", variable);
-    const char *stub = about->stub_status;
-    int64_t value = 0;
-    if (stub && !evaluate(model, stub, &value))
-        fail_unknown_name(model, library, "library", "stub-status", stub, "integer constant");
-    add(facts, "stub", stub ? pool_printf("%d", (int)value) : NULL);
-    if (library->status) {
-        add(facts, "no-library", pool_printf("%d", (int)library->status->missing_library));
-        add(facts, "no-function", pool_printf("%d", (int)library->status->missing_function));
-    }
-    return facts;
+static const SystemFiles *files_of(const Request *self, Library *library) {
+    return description_files(library->about, self->system, library_major(self->model, library));
 }
 
 /* Fills {major}, and {NAME} with that library's major version. Returns NULL if one is not known,
  * which for a chosen library's own file is an error. */
-static const char *fill(const Model *model, Library *library, const char *group, const char *key,
-                        const char *text) {
-    for (const char *open; (open = strchr(text, '{'));) {
+static const char *fill(const Request *self, Library *library, const char *key, const char *text) {
+    const Model *model = self->model;
+    const char *group = files_of(self, library)->group;
+    for (const char *open; text && (open = strchr(text, '{'));) {
         const char *name = pool_copy(open + 1, strcspn(open + 1, "}"));
         Library *source = same(name, "major") ? library : model_library(model, name);
         if (!source || !strchr(open, '}'))
@@ -76,100 +47,145 @@ static const char *fill(const Model *model, Library *library, const char *group,
     return text;
 }
 
-static const SystemFiles *files_of(const Model *model, Library *library, const char *system) {
-    return description_files(library->about, same(system, "linux") ? SYSTEM_LINUX : SYSTEM_WINDOWS,
-                             library_major(model, library));
+static void depend(Request *self, enum cuda_dyn_role role, const char *file, const char *variable) {
+    struct cuda_dyn_dependency dependency = {role, file, variable};
+    if (file)
+        g_array_append_val(self->dependencies, dependency);
 }
 
-static GPtrArray *filled_list(const Model *model, Library *library, const char *system,
-                              const char *key) {
-    const SystemFiles *files = files_of(model, library, system);
-    const char *group = files->group;
-    GPtrArray *templates = same(key, "parts") ? files->parts : files->preloads,
-              *values = pool_array();
-    EACH(const char, text, templates) {
-        const char *value = fill(model, library, group, key, text);
-        if (value)
-            g_ptr_array_add(values, (char *)value);
-    }
-    return values;
+static void add_preloads(Request *self, Library *library) {
+    EACH(const char, file, files_of(self, library)->preloads)
+        depend(self, CUDA_DYN_PRELOADED, fill(self, library, "preloads", file), "");
 }
 
-const char *facts_file(const Model *model, Library *library, const char *system) {
-    const SystemFiles *files = files_of(model, library, system);
-    return files->file ? fill(model, library, files->group, "file", files->file) : NULL;
-}
-
-static void add_list(GPtrArray *facts, const char *key, GPtrArray *values) {
-    EACH(const char, value, values)
-        add(facts, key, value);
-}
-
-GPtrArray *related_libraries(const Model *model, const Library *library, const char *key) {
-    GPtrArray *names = same(key, "needs")   ? library->about->needs
-                       : same(key, "opens") ? library->about->opens
-                       : same(key, "loads") ? library->about->loads
-                                            : library->about->neighbours,
-              *related = pool_array();
-    EACH(const char, name, names) {
-        Library *other = model_library(model, name);
-        if (!other || other == library)
-            description_fail(library->about, "library", key,
-                             "'%s' is no other library. Name one that is built in or described.",
-                             name);
-        g_ptr_array_add(related, other);
-    }
-    return related;
-}
-
-GPtrArray *libraries_ahead(const Model *model, const Library *library) {
-    GPtrArray *ahead = related_libraries(model, library, "loads");
-    EACH(Library, other, ahead)
-        if (other->about->loads->len > 0)
-            description_fail(library->about, "library", "loads",
-                             "'%s' loads others itself. Name those instead.", other->about->name);
-    return ahead;
+static Library *related(const Model *model, const Library *library, const char *key,
+                        const char *name) {
+    Library *other = model_library(model, name);
+    if (!other || other == library)
+        description_fail(library->about, "library", key,
+                         "'%s' is no other library. Name one that is built in or described.", name);
+    return other;
 }
 
 /* A relative whose headers are not installed has no known version, and is left to the OS. */
-static void add_relatives(GPtrArray *facts, const Model *model, const Library *library,
-                          const char *system, const char *key, const char *prefix) {
-    GPtrArray *related = related_libraries(model, library, key);
-    EACH(Library, other, related) {
-        const char *file = facts_file(model, other, system);
-        if (!file)
-            continue;
-        add(facts, key, file);
-        if (same(key, "neighbour")) {
-            add(facts, "any-neighbour",
-                replace_all(files_of(model, other, system)->file, "{major}", "*"));
-            continue;
-        }
-        add(facts, "via", variable_of(other, prefix));
-        add_list(facts, "preload", filled_list(model, other, system, "preloads"));
+static void add_relatives(Request *self, enum cuda_dyn_role role, const char *key,
+                          GPtrArray *names) {
+    EACH(const char, name, names) {
+        Library *other = related(self->model, self->library, key, name);
+        const char *pattern = files_of(self, other)->file,
+                   *file = fill(self, other, "file", pattern);
+        depend(self, role, file, variable_of(self, other));
+        if (file && role == CUDA_DYN_NEIGHBOUR)
+            depend(self, CUDA_DYN_ANY_NEIGHBOUR, replace_all(pattern, "{major}", "*"), "");
+        else if (file)
+            add_preloads(self, other);
     }
 }
 
-GPtrArray *facts_for_system(const Model *model, Library *library, const char *system,
-                            const char *prefix) {
-    GPtrArray *facts = pool_array();
-    add(facts, "file", facts_file(model, library, system));
-    if (facts->len == 0)
-        return facts;
-    add_list(facts, "part", filled_list(model, library, system, "parts"));
-    add_list(facts, "preload", filled_list(model, library, system, "preloads"));
-    add_relatives(facts, model, library, system, "needs", prefix);
-    add_relatives(facts, model, library, system, "opens", prefix);
-    add_relatives(facts, model, library, system, "neighbour", prefix);
-    const SystemFiles *files = files_of(model, library, system);
-    const char *major = files->build_major
-                            ? fill(model, library, files->group, "build-major", files->build_major)
-                            : NULL;
+static struct cuda_dyn_version_call version_call(const Request *self, const VersionCall *call,
+                                                 const char *group, const char *key) {
+    call = library_version_call(self->model, self->library, call, group, key);
+    return call ? (struct cuda_dyn_version_call){call->function, (enum cuda_dyn_gives)call->gives,
+                                                 (int)call->major_unit, (int)call->minor_unit}
+                : (struct cuda_dyn_version_call){0};
+}
+
+static void add_files(Request *self, struct cuda_dyn_info *info) {
+    Library *library = self->library;
+    const SystemFiles *files = files_of(self, library);
+    EACH(const char, file, files->parts)
+        depend(self, CUDA_DYN_PART, fill(self, library, "parts", file), "");
+    add_preloads(self, library);
+    add_relatives(self, CUDA_DYN_NEEDED, "needs", library->about->needs);
+    add_relatives(self, CUDA_DYN_OPENED, "opens", library->about->opens);
+    add_relatives(self, CUDA_DYN_NEIGHBOUR, "neighbour", library->about->neighbours);
+    const char *major = fill(self, library, "build-major", files->build_major);
     if (major) {
-        add(facts, "build",
-            call_text(library_version_call(model, library, files->build_call, files->group,
-                                           "build-call")));
-        add(facts, "build-major", major);
+        info->build = version_call(self, files->build_call, files->group, "build-call");
+        info->build_major = (int)g_ascii_strtoll(major, NULL, 10);
     }
-    return facts;
+    if (self->dependencies->len > 0 || major) {
+        info->dependencies = (void *)self->dependencies->data;
+        info->steps = &cuda_dyn_dependency_steps;
+    }
+}
+
+/* The runtime's form of a list. */
+static const char *packed(GPtrArray *texts) {
+    GString *list = pool_string();
+    EACH(const char, text, texts)
+        g_string_append_len(list, text, (gssize)strlen(text) + 1);
+    return list->str;
+}
+
+struct cuda_dyn_info *library_info(const Model *model, Library *library, System system,
+                                   const char *prefix) {
+    const Description *about = library->about;
+    Request self = {model, library, system, prefix,
+                    pool_own(g_array_new(TRUE, TRUE, sizeof(struct cuda_dyn_dependency)),
+                             (GDestroyNotify)g_array_unref)};
+    GPtrArray *variables =
+        array_split(about->kind == KIND_SYSTEM ? "" : "CUDA_HOME CUDA_PATH", " ");
+    g_ptr_array_extend(variables, about->prefix_variables, NULL, NULL);
+    int64_t stub = 0;
+    if (about->stub_status && !evaluate(model, about->stub_status, &stub))
+        fail_unknown_name(model, library, "library", "stub-status", about->stub_status,
+                          "integer constant");
+    struct cuda_dyn_info *info = POOL_NEW(struct cuda_dyn_info);
+    *info = (struct cuda_dyn_info){
+        .name = about->name,
+        .title = about->title,
+        .remedy = about->install ? about->install : pool_printf("Install %s.", about->title),
+        .variable = variable_of(&self, library),
+        .prefix_variables = packed(variables),
+        .kind = (enum cuda_dyn_kind)about->kind,
+        .version = version_call(&self, about->version_call, "library", "version-call"),
+        .stub_status = (int)stub,
+        .no_library = library->status ? (int)library->status->missing_library : 0,
+        .no_function = library->status ? (int)library->status->missing_function : 0,
+        .tied = library->tied,
+        .refusals = "",
+        .file = fill(&self, library, "file", files_of(&self, library)->file)};
+    if (info->file)
+        add_files(&self, info);
+    return info;
+}
+
+static const char *refusals_of(const Model *model, const Library *library) {
+    GPtrArray *texts = pool_array();
+    EACH(Decl, decl, model->decls)
+        if (decl->refusal && library_of(decl) == library) {
+            g_ptr_array_add(texts, (char *)decl->symbol);
+            g_ptr_array_add(texts, (char *)decl->refusal);
+        }
+    return packed(texts);
+}
+
+static void resolve_info(Model *model, const Model *other, Library *library, const char *prefix) {
+    Library *twin = library->tied ? model_library(other, library->about->name) : NULL;
+    for (System system = 0; system < SYSTEM_COUNT && !library->info[system]; system++) {
+        library->info[system] = library_info(model, library, system, prefix);
+        if (!twin || !twin->chosen)
+            continue;
+        struct cuda_dyn_info *info = library_info(other, twin, system, prefix);
+        info->tied = true;
+        info->refusals = refusals_of(model, library);
+        library->other_info[system] = info;
+    }
+}
+
+void resolve_library_infos(Model *model, const Model *other, const char *prefix) {
+    EACH(Library, library, model->libraries) {
+        if (!library->chosen)
+            continue;
+        resolve_info(model, other, library, prefix);
+        EACH(const char, name, library->about->loads) {
+            Library *ahead = related(model, library, "loads", name);
+            if (ahead->about->loads->len > 0)
+                description_fail(library->about, "library", "loads",
+                                 "'%s' loads others itself. Name those instead.", name);
+            resolve_info(model, other, ahead, prefix);
+            g_ptr_array_add(library->ahead, ahead);
+        }
+    }
 }

@@ -1,23 +1,16 @@
-/* A library's facts: the "key=value" strings that steer the runtime's search. */
+/* Works out what the runtime knows of each library: its description, with versions filled in and
+ * other libraries' names replaced by their files. */
 #ifndef RESOLVE_LIBRARY_INFO_H
 #define RESOLVE_LIBRARY_INFO_H
 
 #include "model/model.h"
+#include "search/info.h"
 
-/* The libraries that a key of [library] names. */
-GPtrArray *related_libraries(const Model *model, const Library *library, const char *key);
+struct cuda_dyn_info *library_info(const Model *model, Library *library, System system,
+                                   const char *prefix);
 
-/* Those that are loaded ahead of it. */
-GPtrArray *libraries_ahead(const Model *model, const Library *library);
-
-/* The facts that hold on every system. */
-GPtrArray *facts_common(const Model *model, const Library *library, const char *prefix);
-
-/* Those of "linux" or "windows". */
-GPtrArray *facts_for_system(const Model *model, Library *library, const char *system,
-                            const char *prefix);
-
-/* The library's file name there, or NULL. */
-const char *facts_file(const Model *model, Library *library, const char *system);
+/* Sets `info` and `ahead` of each library that the loader loads. `other` is the model of
+ * --also-toolkit, or NULL. */
+void resolve_library_infos(Model *model, const Model *other, const char *prefix);
 
 #endif

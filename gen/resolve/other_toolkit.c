@@ -3,14 +3,17 @@
 #include "resolve/abi.h"
 #include "resolve/library_info.h"
 
-static bool has_same_files(const Model *model, Library *library, const Model *other_model,
-                           Library *other) {
-    static const char *const systems[] = {"linux", "windows"};
-    for (size_t i = 0; i < G_N_ELEMENTS(systems); i++)
-        if (!same(array_join(facts_for_system(model, library, systems[i], "cuda"), "\n"),
-                  array_join(facts_for_system(other_model, other, systems[i], "cuda"), "\n")))
-            return false;
-    return true;
+/* What tells one build of a library from another, as text to compare. */
+static const char *files_of(const Model *model, Library *library) {
+    GString *text = pool_string();
+    for (System system = 0; system < SYSTEM_COUNT; system++) {
+        const struct cuda_dyn_info *info = library_info(model, library, system, "cuda");
+        append(text, decimal(info->build_major), " ", info->file, NULL);
+        for (const struct cuda_dyn_dependency *other = info->dependencies; other && other->file;
+             other++)
+            append(text, " ", other->file, NULL);
+    }
+    return text->str;
 }
 
 static void refuse_functions(const Model *model, const Library *library, GHashTable *others,
@@ -61,7 +64,8 @@ Model *accept_other_toolkit(Model *model, const LoadRequest *request, const Tool
         Library *twin = other_model->libraries->pdata[library_index];
         if (!library->chosen || library->about->kind != KIND_TOOLKIT)
             continue;
-        library->tied = !twin->chosen || !has_same_files(model, library, other_model, twin);
+        library->tied =
+            !twin->chosen || !same(files_of(model, library), files_of(other_model, twin));
         if (!twin->chosen)
             notice(
                 "CUDA %s has no headers of %s, so that library is loaded only along with CUDA %s",

@@ -3,20 +3,13 @@
 #include "resolve/library_info.h"
 
 struct cuda_dyn_loaded *probe_library(const Model *model, Library *library) {
-    GPtrArray *facts = facts_common(model, library, "cuda");
-    g_ptr_array_extend(
-        facts,
-        facts_for_system(model, library, G_DIR_SEPARATOR == '/' ? "linux" : "windows", "cuda"),
-        NULL, NULL);
-    GString *list = pool_string();
-    EACH(const char, fact, facts)
-        g_string_append_len(list, fact, (gssize)strlen(fact) + 1);
-
+    const struct cuda_dyn_info *info = library_info(
+        model, library, G_DIR_SEPARATOR == '/' ? SYSTEM_LINUX : SYSTEM_WINDOWS, "cuda");
     struct cuda_dyn_search search;
-    cuda_dyn_begin_search(&search, list->str, &cuda_dyn_with_companions, "");
+    cuda_dyn_begin_search(&search, info, "");
     bool found = cuda_dyn_find(&search);
     struct cuda_dyn_loaded *loaded = POOL_NEW(struct cuda_dyn_loaded);
-    loaded->facts = list->str;
+    loaded->info = info;
     loaded->lookup = found ? cuda_dyn_os_symbol : NULL;
     loaded->context = search.handle;
     loaded->text =

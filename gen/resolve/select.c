@@ -127,37 +127,27 @@ static void exclude_name(const Index *index, const char *name) {
     }
 }
 
-/* Whether the input has one of the loader's `names`, in either case and with the prefix in use. */
-static bool mentions(const Uses *uses, const char *prefix, const char *names) {
-    GPtrArray *list = array_split(names, " ");
-    EACH(const char, name, list) {
-        const char *lower = pool_printf("%s_dyn_%s", prefix, name);
-        if (g_hash_table_contains(uses->set, lower) ||
-            g_hash_table_contains(uses->set, pool_take(g_ascii_strup(lower, -1))))
-            return true;
+/* Keeps the libraries that the input asks the loader about, or whose statuses it checks. */
+static void keep_mentioned_libraries(Model *model, const Uses *uses, const char *prefix) {
+    const char *own = pool_printf("%s_dyn_", prefix);
+    EACH(const char, name, uses->names) {
+        bool is_wrapper = uses->from_source && g_str_has_suffix(name, "_checked");
+        bool is_own = g_ascii_strncasecmp(name, own, strlen(own)) == 0;
+        if (!is_wrapper && !is_own)
+            continue;
+        const char *rest = is_own ? pool_take(g_ascii_strdown(name + strlen(own), -1)) : "";
+        EACH(Library, library, model->libraries) {
+            const char *of = library->about->name;
+            bool checks = is_one_of(rest, pool_printf("check_%s check_%s_ failed_%s_", of, of, of));
+            /* An object does not say which library it asks about. */
+            bool may_ask = !uses->from_source && !g_str_has_prefix(rest, "failed_");
+            library->checked |= checks || is_wrapper;
+            library->probed |= checks || may_ask || same(rest, of);
+        }
     }
-    return uses->partial;
-}
-
-static void keep_loader_parts(Model *model, const Uses *uses, const char *prefix) {
-    model->unused_parts &=
-        ~((mentions(uses, prefix, "add_folder retry use_handle use_lookup") ? PART_STEER : 0) |
-          (mentions(uses, prefix, "report path") ? PART_REPORT : 0) |
-          (mentions(uses, prefix, "override override_") ? PART_OVERRIDE : 0) |
-          (mentions(uses, prefix, "set_error_handler exit_on_error") ? PART_HANDLER : 0));
-    bool has_wrappers = false;
-    EACH(const char, name, uses->names)
-        has_wrappers |= uses->from_source && g_str_has_suffix(name, "_checked");
-    /* An object does not say which library it probes. */
-    bool probes =
-        !uses->from_source &&
-        mentions(uses, prefix, "load load_error path symbol has_ real_ use_handle use_lookup");
     EACH(Library, library, model->libraries) {
-        const char *name = library->about->name;
-        bool checks =
-            mentions(uses, prefix, pool_printf("check_%s check_%s_ failed_%s_", name, name, name));
-        library->checked |= checks || has_wrappers;
-        library->probed |= checks || probes || mentions(uses, prefix, name);
+        library->checked |= uses->partial;
+        library->probed |= uses->partial;
     }
 }
 
@@ -196,7 +186,7 @@ static void choose_subset(Model *model, const Selection *selection) {
             choose_for_source(&index, &uses);
         else
             choose_for_object(model, &uses);
-        keep_loader_parts(model, &uses, selection->prefix);
+        keep_mentioned_libraries(model, &uses, selection->prefix);
     }
     EACH(const char, glob, selection->exclude) {
         GPtrArray *names = names_matching(&index, "--exclude", glob);
@@ -225,7 +215,6 @@ static void drop_inline_without_callees(const Model *model, bool restating) {
 
 void select_functions(Model *model, const Selection *selection) {
     bool by_use_alone = selection->used_by->len > 0 && selection->only->len == 0;
-    model->unused_parts = by_use_alone ? ~0U : 0;
     EACH(Library, library, model->libraries) {
         library->has_functions = true;
         library->checked = !by_use_alone;

@@ -80,10 +80,10 @@ static void add_describers(const Model *model, Library *library, bool explains) 
             fail_unknown_name(model, library, "status", key, name, "function");
         Describer *describer = POOL_NEW(Describer);
         *describer = (Describer){function, RETURNS_STRING, explains};
-        while (!same(outline_of(function), outlines[describer->shape]))
-            if (describer->shape++ == COPIES_MESSAGE)
+        while (!same(outline_of(function), outlines[describer->form]))
+            if (describer->form++ == COPIES_MESSAGE)
                 description_fail(library->about, "status", key,
-                                 "%s is of no known shape. Name a function such as "
+                                 "%s is of no known form. Name a function such as "
                                  "'const char *f(STATUS)'.",
                                  name);
         g_ptr_array_add(library->status->describers, describer);

@@ -3,23 +3,24 @@
 
 /* Completes `error` and hands it on. `symbol` is the function that was called, if that is
  * known. `describe` gives the library's own text. */
-CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(check) void cuda_dyn_report_status(
-    cuda_dyn_error *error, const char *names, const char *symbol, const char *(*describe)(int)) {
+CUDA_DYN_PRIVATE void cuda_dyn_report_status(cuda_dyn_error *error,
+                                             const struct cuda_dyn_names *names, const char *symbol,
+                                             const char *(*describe)(int)) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    struct cuda_dyn_miss miss = cuda_dyn_last_miss;
+    struct cuda_dyn_miss miss = *cuda_dyn_last_miss();
     char *why = NULL;
-    cuda_dyn_last_miss.home = NULL;
-    if (miss.home && miss.home->library == error->library &&
-        (!symbol || !*symbol || strcmp(symbol, miss.entry) == 0)) {
-        const struct cuda_dyn_loaded *loaded = cuda_dyn_get(miss.home);
+    cuda_dyn_last_miss()->state = NULL;
+    if (miss.state && miss.state->library == error->library &&
+        (!symbol || !*symbol || strcmp(symbol, CUDA_DYN_SYMBOL_OF(miss.function)) == 0)) {
+        const struct cuda_dyn_loaded *loaded = cuda_dyn_get(miss.state);
         /* A retry or an override may have brought the function since. */
         if (error->status == cuda_dyn_missing_status(loaded) &&
-            !cuda_dyn_target(miss.home, miss.entry))
-            why = cuda_dyn_why_missing(loaded, miss.entry);
+            !cuda_dyn_target(miss.state, CUDA_DYN_SYMBOL_OF(miss.function)))
+            why = cuda_dyn_why_missing(loaded, miss.function);
     }
     if (why || !error->reason)
         error->reason = why ? why : "";
-    const char *name = cuda_dyn_enum_name(names, error->status);
+    const char *name = cuda_dyn_name_of(names, error->status);
     const char *text = describe(error->status);
     error->name = name ? name : "unknown status";
     /* Without the library, the text only repeats the name or the reason. */

@@ -2,19 +2,19 @@
  */
 #include "dispatch/dispatch.h"
 
-CUDA_DYN_OPTIONAL(steer) void cuda_dyn_retry(void) {
+void cuda_dyn_retry(void) {
     void *old;
     do
-        old = CUDA_DYN_GET(&cuda_dyn_search_epoch);
-    while (!CUDA_DYN_REPLACE(&cuda_dyn_search_epoch, old, (void *)((uintptr_t)old + 1)));
+        old = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
+    while (!CUDA_DYN_REPLACE(&cuda_dyn_globals.epoch, old, (void *)((uintptr_t)old + 1)));
 }
 
-static CUDA_DYN_OPTIONAL(steer) int cuda_dyn_append_folder(const char *folder) {
+static int cuda_dyn_append_folder(const char *folder) {
     size_t length = strlen(folder) + 1;
     for (;;) {
         struct cuda_dyn_folders *old =
-            (struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_added_folders);
-        for (const char *known = old ? old->list : ""; *known; known = cuda_dyn_next(known))
+            (struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_globals.folders);
+        CUDA_DYN_EACH(known, old ? old->list : "")
             if (strcmp(known, folder) == 0)
                 return 1;
         size_t used = old ? old->size : 0;
@@ -27,34 +27,33 @@ static CUDA_DYN_OPTIONAL(steer) int cuda_dyn_append_folder(const char *folder) {
         grown->list = (char *)(grown + 1);
         memcpy(grown->list, old ? old->list : "", used);
         memcpy(grown->list + used, folder, length);
-        if (CUDA_DYN_REPLACE(&cuda_dyn_added_folders, (void *)old, grown))
+        if (CUDA_DYN_REPLACE(&cuda_dyn_globals.folders, (void *)old, grown))
             return 1;
         free(grown);
     }
 }
 
-CUDA_DYN_OPTIONAL(steer) int cuda_dyn_add_folder(const char *folder, cuda_dyn_base base) {
+int cuda_dyn_add_folder(const char *folder, cuda_dyn_base base) {
     if (!folder)
         return 0;
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     int relative = base != CUDA_DYN_ABSOLUTE && !cuda_dyn_os_is_absolute(folder);
     char *own = relative ? cuda_dyn_os_own_path(base) : NULL;
-    char *home = own ? cuda_dyn_folder_of(own) : NULL;
-    char *path = cuda_dyn_join(home ? home : "", home ? CUDA_DYN_SLASH : "", folder);
+    char *beside = own ? cuda_dyn_folder_of(own) : NULL;
+    char *path = cuda_dyn_join(beside ? beside : "", beside ? CUDA_DYN_SLASH : "", folder);
     int added = path && cuda_dyn_os_is_absolute(path) && cuda_dyn_append_folder(path);
     if (added)
         cuda_dyn_retry();
     free(path);
-    free(home);
+    free(beside);
     free(own);
     cuda_dyn_os_restore_errno(saved);
     return added;
 }
 
-CUDA_DYN_OPTIONAL(steer)
 int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *context) {
-    struct cuda_dyn_home *home = cuda_dyn_find_home(library);
-    if (!home || !lookup)
+    struct cuda_dyn_state *state = cuda_dyn_find_state(library);
+    if (!state || !lookup)
         return 0;
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     struct cuda_dyn_loaded *fresh = (struct cuda_dyn_loaded *)calloc(1, sizeof *fresh);
@@ -66,10 +65,10 @@ int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *
         fresh->text = is_handle ? cuda_dyn_os_path_of(context) : NULL;
         if (!fresh->text)
             fresh->text = cuda_dyn_join("(supplied by the application)", "", "");
-        int toolkit = is_handle && cuda_dyn_toolkit_of(home, context);
-        fresh->facts = home->facts[toolkit];
-        used = fresh->text && cuda_dyn_may_use(fresh->facts, toolkit, 1) &&
-               cuda_dyn_publish(home, fresh) == fresh;
+        int toolkit = is_handle && cuda_dyn_toolkit_of(state, context);
+        fresh->info = state->info[toolkit];
+        used = fresh->text && cuda_dyn_may_use(fresh->info, toolkit, 1) &&
+               cuda_dyn_publish(state, fresh) == fresh;
     }
     if (!used)
         cuda_dyn_discard(fresh);
@@ -77,6 +76,6 @@ int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *
     return used;
 }
 
-CUDA_DYN_OPTIONAL(steer) int cuda_dyn_use_handle(cuda_dyn_library library, void *handle) {
+int cuda_dyn_use_handle(cuda_dyn_library library, void *handle) {
     return handle && cuda_dyn_use_lookup(library, cuda_dyn_os_symbol, handle);
 }

@@ -2,9 +2,9 @@
 #include "dispatch/dispatch.h"
 
 /* `symbol` is a literal of the caller's module, which may be unloaded, so it is copied. */
-static CUDA_DYN_OPTIONAL(override) struct cuda_dyn_override *cuda_dyn_enlist(const char *symbol) {
+static struct cuda_dyn_override *cuda_dyn_enlist(const char *symbol) {
     for (;;) {
-        void *first = CUDA_DYN_GET(&cuda_dyn_overrides);
+        void *first = CUDA_DYN_GET(&cuda_dyn_globals.overrides);
         struct cuda_dyn_override *known = cuda_dyn_override_of(first, symbol);
         if (known)
             return known;
@@ -14,25 +14,27 @@ static CUDA_DYN_OPTIONAL(override) struct cuda_dyn_override *cuda_dyn_enlist(con
             return NULL;
         known->next = first;
         known->symbol = (char *)memcpy(known + 1, symbol, size);
-        if (CUDA_DYN_REPLACE(&cuda_dyn_overrides, first, known))
+        if (CUDA_DYN_REPLACE(&cuda_dyn_globals.overrides, first, known))
             return known;
         free(known);
     }
 }
 
-CUDA_DYN_OPTIONAL(override) int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replacement) {
+int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replacement) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     struct cuda_dyn_override *known = cuda_dyn_enlist(symbol);
     cuda_dyn_os_restore_errno(saved);
     if (!known)
         return 0;
     (void)CUDA_DYN_SET(&known->target, CUDA_DYN_AS(void *, replacement));
-    for (void **slot = cuda_dyn_slots; slot < cuda_dyn_slots + CUDA_DYN_SLOTS; slot++) {
+    for (void *link = CUDA_DYN_GET(&cuda_dyn_globals.used_slots); link != CUDA_DYN_CLAIMED;) {
+        struct cuda_dyn_slot *slot = (struct cuda_dyn_slot *)link;
         void *old;
         do
-            old = CUDA_DYN_GET(slot);
-        while (old &&
-               !CUDA_DYN_REPLACE(slot, old, CUDA_DYN_IS_ADDRESS(old) ? NULL : CUDA_DYN_STALE));
+            old = CUDA_DYN_GET(&slot->target);
+        while (old && !CUDA_DYN_REPLACE(&slot->target, old,
+                                        CUDA_DYN_IS_ADDRESS(old) ? NULL : CUDA_DYN_STALE));
+        link = slot->next;
     }
     return 1;
 }

@@ -2,13 +2,12 @@
  * string whatever is missing, and whatever the library answers. */
 #include "dispatch/dispatch.h"
 
-CUDA_DYN_OPTIONAL(strings)
 static const char *cuda_dyn_own_string(const struct cuda_dyn_describer *self, int status) {
     static CUDA_DYN_THREAD char unknown[32];
-    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(self->home);
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(self->state);
     if (self->explains && !loaded->lookup && status == cuda_dyn_missing_status(loaded))
         return loaded->text;
-    const char *name = cuda_dyn_enum_name(self->names, status);
+    const char *name = cuda_dyn_name_of(self->names, status);
     if (name)
         return name;
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
@@ -18,26 +17,24 @@ static const char *cuda_dyn_own_string(const struct cuda_dyn_describer *self, in
     return name;
 }
 
-CUDA_DYN_UNCHECKED CUDA_DYN_OPTIONAL(strings)
-CUDA_DYN_PRIVATE const char *cuda_dyn_return_string(const struct cuda_dyn_describer *self,
-                                                    int status) {
-    void *target = cuda_dyn_bind(self->home, self->entry);
+CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE const char *
+cuda_dyn_return_string(const struct cuda_dyn_describer *self, int status) {
+    void *target = cuda_dyn_bind(self->state, self->function, self->slot);
     const char *string = target ? CUDA_DYN_AS(const char *(*)(int), target)(status) : NULL;
     return string ? string : cuda_dyn_own_string(self, status);
 }
 
-CUDA_DYN_UNCHECKED CUDA_DYN_OPTIONAL(strings)
-CUDA_DYN_PRIVATE int cuda_dyn_store_string(const struct cuda_dyn_describer *self, int status,
-                                           void *place) {
+CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE int cuda_dyn_store_string(const struct cuda_dyn_describer *self,
+                                                              int status, void *place) {
     const char **string = (const char **)place;
-    void *target = cuda_dyn_bind(self->home, self->entry);
+    void *target = cuda_dyn_bind(self->state, self->function, self->slot);
     int result = 0;
     if (string)
         *string = NULL;
     if (target)
         result = CUDA_DYN_AS(int (*)(int, const char **), target)(status, string);
-    else if (!string || !cuda_dyn_enum_name(self->names, status))
-        result = (int)cuda_dyn_missing(self->home, self->entry);
+    else if (!string || !cuda_dyn_name_of(self->names, status))
+        result = (int)cuda_dyn_missing(self->state, self->function);
     if (string && !*string)
         *string = cuda_dyn_own_string(self, status);
     return result;
@@ -45,20 +42,18 @@ CUDA_DYN_PRIVATE int cuda_dyn_store_string(const struct cuda_dyn_describer *self
 
 /* The two below give the last error's message, and take no status. */
 
-CUDA_DYN_UNCHECKED CUDA_DYN_OPTIONAL(strings)
-CUDA_DYN_PRIVATE const char *cuda_dyn_return_message(const struct cuda_dyn_describer *self,
-                                                     void *object) {
-    void *target = cuda_dyn_bind(self->home, self->entry);
+CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE const char *
+cuda_dyn_return_message(const struct cuda_dyn_describer *self, void *object) {
+    void *target = cuda_dyn_bind(self->state, self->function, self->slot);
     const char *message = target ? CUDA_DYN_AS(const char *(*)(void *), target)(object) : NULL;
-    return message ? message : cuda_dyn_failure(self->home);
+    return message ? message : cuda_dyn_failure(self->state);
 }
 
-CUDA_DYN_UNCHECKED CUDA_DYN_OPTIONAL(strings)
-CUDA_DYN_PRIVATE void cuda_dyn_copy_message(const struct cuda_dyn_describer *self, void *buffer,
-                                            size_t size) {
-    void *target = cuda_dyn_bind(self->home, self->entry);
+CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE void
+cuda_dyn_copy_message(const struct cuda_dyn_describer *self, void *buffer, size_t size) {
+    void *target = cuda_dyn_bind(self->state, self->function, self->slot);
     if (target)
         CUDA_DYN_AS(void (*)(void *, size_t), target)(buffer, size);
     else if (buffer)
-        snprintf((char *)buffer, size, "%s", cuda_dyn_failure(self->home));
+        snprintf((char *)buffer, size, "%s", cuda_dyn_failure(self->state));
 }

@@ -14,24 +14,31 @@
 #define CUDA_DYN_QUOTE(text) #text
 #define CUDA_DYN_STRING(text) CUDA_DYN_QUOTE(text)
 
+/* With a section for each stub and each library, --gc-sections can drop the unused ones. */
+#ifdef __ELF__
+#define CUDA_DYN_SECTION(name) __attribute__((section(name)))
+#else
+#define CUDA_DYN_SECTION(name)
+#endif
+
 /* Gives the C function `stub` the library's name for it. A name of its own keeps it apart from
  * the library's declaration. */
 #if defined(CUDA_DYN_MSVC) && defined(CUDA_DYN_SHARED)
-#define CUDA_DYN_PUBLISH(type, stub, symbol, shape)                                                \
+#define CUDA_DYN_PUBLISH(type, stub, symbol, signature)                                            \
     __pragma(comment(linker, "/alternatename:" symbol "=" #stub))                                  \
         __pragma(comment(linker, "/export:" symbol "=" #stub))
 #elif defined(CUDA_DYN_MSVC)
-#define CUDA_DYN_PUBLISH(type, stub, symbol, shape)                                                \
+#define CUDA_DYN_PUBLISH(type, stub, symbol, signature)                                            \
     __pragma(comment(linker, "/alternatename:" symbol "=" #stub))
 #elif defined(_WIN32) /* PE has no dependable weak definitions */
-#define CUDA_DYN_PUBLISH(type, stub, symbol, shape)                                                \
-    CUDA_DYN_API type stub CUDA_DYN_PARAMETERS(shape) __asm__(                                     \
+#define CUDA_DYN_PUBLISH(type, stub, symbol, signature)                                            \
+    CUDA_DYN_API type stub CUDA_DYN_PARAMETERS(signature) __asm__(                                 \
         CUDA_DYN_STRING(__USER_LABEL_PREFIX__) symbol);                                            \
     CUDA_DYN_KEEP_PRIVATE(symbol)
 #else
-#define CUDA_DYN_PUBLISH(type, stub, symbol, shape)                                                \
-    CUDA_DYN_API __attribute__((weak))                                                             \
-    type stub CUDA_DYN_PARAMETERS(shape) __asm__(CUDA_DYN_STRING(__USER_LABEL_PREFIX__) symbol);
+#define CUDA_DYN_PUBLISH(type, stub, symbol, signature)                                            \
+    CUDA_DYN_API __attribute__((weak)) type stub CUDA_DYN_PARAMETERS(signature) __asm__(           \
+        CUDA_DYN_STRING(__USER_LABEL_PREFIX__) symbol);
 #endif
 
 /* Headers that say dllimport, as nvml.h does, make callers go through this pointer. */
@@ -61,24 +68,26 @@
 #endif
 
 /* The kinds of result: STATUS, VALUE (zero when the function is missing) and NOTHING. */
+#define CUDA_DYN_IS_STATUS_STATUS 1
+#define CUDA_DYN_IS_STATUS_VALUE 0
+#define CUDA_DYN_IS_STATUS_NOTHING 0
 #define CUDA_DYN_DECLARE_STATUS(type) type result
-#define CUDA_DYN_DECLARE_VALUE(type) type result
+#define CUDA_DYN_DECLARE_VALUE(type)                                                               \
+    static type zero;                                                                              \
+    type result = zero
 #define CUDA_DYN_DECLARE_NOTHING(type) CUDA_DYN_UNUSED char result = 0
 #define CUDA_DYN_KEEP_STATUS result =
 #define CUDA_DYN_KEEP_VALUE result =
 #define CUDA_DYN_KEEP_NOTHING
-#define CUDA_DYN_MISSING_STATUS(type) result = (type)cuda_dyn_missing(home, entry)
-#define CUDA_DYN_MISSING_VALUE(type)                                                               \
-    static type zero;                                                                              \
-    cuda_dyn_missing(home, entry);                                                                 \
-    result = zero
-#define CUDA_DYN_MISSING_NOTHING(type) cuda_dyn_missing(home, entry)
+#define CUDA_DYN_MISSING_STATUS(type) result = (type)
+#define CUDA_DYN_MISSING_VALUE(type)
+#define CUDA_DYN_MISSING_NOTHING(type)
 #define CUDA_DYN_RETURN_STATUS return
 #define CUDA_DYN_RETURN_VALUE return
 #define CUDA_DYN_RETURN_NOTHING (void)
 
-/* Functions of the same types share a shape. CUDA_DYN_SHAPE_<number>(none, first, later) gives
- * `none`, or else first(TYPE, NAME) and a later(TYPE, NAME) for each further parameter. */
+/* A signature is the erased types that several functions share. CUDA_DYN_signature_N(none, first,
+ * later) gives `none`, or else first(TYPE, NAME) and a later(TYPE, NAME) for each further one. */
 #define CUDA_DYN_NONE
 #define CUDA_DYN_PARAMETER(type, name) type name
 #define CUDA_DYN_AND_PARAMETER(type, name) , type name
@@ -86,92 +95,113 @@
 #define CUDA_DYN_ARGUMENT(type, name) name
 #define CUDA_DYN_AND_ARGUMENT(type, name) , name
 #define CUDA_DYN_ARGUMENT_AND(type, name) name,
-#define CUDA_DYN_PARAMETERS(shape)                                                                 \
-    (CUDA_DYN_SHAPE_##shape(void, CUDA_DYN_PARAMETER, CUDA_DYN_AND_PARAMETER))
-#define CUDA_DYN_CALL(target, shape)                                                               \
-    CUDA_DYN_AS(cuda_dyn_shape_##shape *, target)                                                  \
-    (CUDA_DYN_SHAPE_##shape(CUDA_DYN_NONE, CUDA_DYN_ARGUMENT, CUDA_DYN_AND_ARGUMENT))
+#define CUDA_DYN_FOR_ALL(signature, each) CUDA_DYN_##signature(CUDA_DYN_NONE, each, each)
+#define CUDA_DYN_PARAMETERS(signature)                                                             \
+    (CUDA_DYN_##signature(void, CUDA_DYN_PARAMETER, CUDA_DYN_AND_PARAMETER))
+#define CUDA_DYN_RESULT(signature) cuda_dyn_result_of_##signature
+#define CUDA_DYN_SIGNATURE(signature, type)                                                        \
+    typedef type CUDA_DYN_RESULT(signature);                                                       \
+    typedef type cuda_dyn_##signature CUDA_DYN_PARAMETERS(signature);
+#define CUDA_DYN_CALL(target, signature)                                                           \
+    CUDA_DYN_AS(cuda_dyn_##signature *, target)                                                    \
+    (CUDA_DYN_##signature(CUDA_DYN_NONE, CUDA_DYN_ARGUMENT, CUDA_DYN_AND_ARGUMENT))
 
+/* Each function of the list ends with its declaration, in these macros, which only tracing reads.
+ */
 #ifdef CUDA_DYN_TRACE
-#define CUDA_DYN_TRACED(type, name)                                                                \
-    , {                                                                                            \
-        &name, sizeof((void)0, name)                                                               \
-    }
-#define CUDA_DYN_BEFORE uint64_t start = cuda_dyn_os_now()
-#define CUDA_DYN_AFTER(shape)                                                                      \
-    const struct cuda_dyn_value values[] = {{&result, sizeof result} CUDA_DYN_SHAPE_##shape(       \
-        CUDA_DYN_NONE, CUDA_DYN_TRACED, CUDA_DYN_TRACED)};                                         \
-    cuda_dyn_trace(home, entry, values, start)
-#define CUDA_DYN_SIGNATURE(text) "\0" text
+/* clang-format off */
+#define AS_NOTHING(type, name) {#name, CUDA_DYN_AS_NOTHING, NULL},
+#define AS_ADDRESS(type, name) {#name, CUDA_DYN_AS_ADDRESS, NULL},
+#define AS_SIGNED(type, name) {#name, CUDA_DYN_AS_SIGNED, NULL},
+#define AS_UNSIGNED(type, name) {#name, CUDA_DYN_AS_UNSIGNED, NULL},
+#define AS_REAL(type, name) {#name, CUDA_DYN_AS_REAL, NULL},
+#define AS_WORDS(type, name) {#name, CUDA_DYN_AS_WORDS, NULL},
+#define AS_BYTES(type, name) {#name, CUDA_DYN_AS_BYTES, NULL},
+#define AS_ENUM(type, name) {#name, CUDA_DYN_AS_SIGNED, &cuda_dyn_names_##type},
+#define CUDA_DYN_AND_VALUE(type, name) , {&name, sizeof((void)0, name)}
+/* clang-format on */
+#define CUDA_DYN_TRACING(...) __VA_ARGS__
 #define CUDA_DYN_GOES_STRAIGHT(target) 0
 #else
-#define CUDA_DYN_BEFORE (void)0
-#define CUDA_DYN_AFTER(shape) (void)0
-#define CUDA_DYN_SIGNATURE(text)
+#define CUDA_DYN_TRACING(...)
 #define CUDA_DYN_GOES_STRAIGHT(target) CUDA_DYN_IS_ADDRESS(target)
 #endif
 
-/* Makes a first, failing or traced call for any function of one shape. This leaves a typed stub
+/* Makes a first, failing or traced call for any function of one signature. This leaves a typed stub
  * nothing to keep in registers, so it is a mere jump, and compiles in half the time. */
-#define CUDA_DYN_CALLER(shape, kind, type)                                                         \
-    typedef type cuda_dyn_shape_##shape CUDA_DYN_PARAMETERS(shape);                                \
-    CUDA_DYN_UNCHECKED CUDA_DYN_NOT_INLINE CUDA_DYN_SECTION(                                       \
-        ".text.cuda_dyn_caller_" #shape) static CUDA_DYN_UNUSED type                               \
-        cuda_dyn_caller_##shape(                                                                   \
-            CUDA_DYN_SHAPE_##shape(CUDA_DYN_NONE, CUDA_DYN_PARAMETER_AND,                          \
-                                   CUDA_DYN_PARAMETER_AND) struct cuda_dyn_home *home,             \
-            const char *entry) {                                                                   \
-        CUDA_DYN_DECLARE_##kind(type);                                                             \
-        void *target = cuda_dyn_bind(home, entry);                                                 \
-        CUDA_DYN_BEFORE;                                                                           \
-        if (target) {                                                                              \
-            CUDA_DYN_KEEP_##kind CUDA_DYN_CALL(target, shape);                                     \
-        } else {                                                                                   \
-            CUDA_DYN_MISSING_##kind(type);                                                         \
-        }                                                                                          \
-        CUDA_DYN_AFTER(shape);                                                                     \
-        CUDA_DYN_RETURN_##kind result;                                                             \
+/* clang-format off */
+#define CUDA_DYN_CALLER(signature, kind) \
+    CUDA_DYN_UNCHECKED CUDA_DYN_NOT_INLINE CUDA_DYN_SECTION(".text.cuda_dyn_call_" #signature) \
+    static CUDA_DYN_UNUSED CUDA_DYN_RESULT(signature) cuda_dyn_call_##signature( \
+            CUDA_DYN_FOR_ALL(signature, CUDA_DYN_PARAMETER_AND) \
+            CUDA_DYN_TRACING(const struct cuda_dyn_traced *traced,) struct cuda_dyn_state *state, \
+            const struct cuda_dyn_function *function, struct cuda_dyn_slot *slot) { \
+        CUDA_DYN_DECLARE_##kind(CUDA_DYN_RESULT(signature)); \
+        void *target = cuda_dyn_bind(state, function, slot); \
+        CUDA_DYN_TRACING(uint64_t start = cuda_dyn_os_now();) \
+        if (target) \
+            CUDA_DYN_KEEP_##kind CUDA_DYN_CALL(target, signature); \
+        else \
+            CUDA_DYN_MISSING_##kind(CUDA_DYN_RESULT(signature)) cuda_dyn_missing(state, function); \
+        CUDA_DYN_TRACING( \
+            const struct cuda_dyn_value values[] = { \
+                {&result, sizeof result} CUDA_DYN_FOR_ALL(signature, CUDA_DYN_AND_VALUE)}; \
+            cuda_dyn_trace(state, function, traced, values, sizeof values / sizeof *values, start);) \
+        CUDA_DYN_RETURN_##kind result; \
     }
 
-#define CUDA_DYN_ENTRY(symbol, details)                                                            \
-    CUDA_DYN_SECTION(".rodata." symbol) static const char entry[] = symbol "\0" details
+/* What a stub in C keeps for itself: its slot, and what cuda_dyn_bind needs to know. */
+#define CUDA_DYN_STUB_DATA(symbol, since, is_status) \
+    static struct cuda_dyn_slot slot; \
+    CUDA_DYN_SECTION(".rodata." symbol) static const struct { \
+        struct cuda_dyn_function function; \
+        char text[sizeof symbol]; \
+    } about = {{since, is_status}, symbol}
 
-#define CUDA_DYN_VIA_CALLER(shape, home)                                                           \
-    cuda_dyn_caller_##shape(CUDA_DYN_SHAPE_##shape(CUDA_DYN_NONE, CUDA_DYN_ARGUMENT_AND,           \
-                                                   CUDA_DYN_ARGUMENT_AND)(&home),                  \
-                            entry)
-
-#define CUDA_DYN_TYPED(signature, type, shape, library, name, slot, since, kind)                   \
-    CUDA_DYN_PUBLISH(type, cuda_dyn_stub_##name, #name, shape)                                     \
-    CUDA_DYN_UNCHECKED CUDA_DYN_SECTION(".text." #name) type cuda_dyn_stub_##name                  \
-    CUDA_DYN_PARAMETERS(shape) {                                                                   \
-        CUDA_DYN_ENTRY(#name, #slot " " #since " " #kind CUDA_DYN_SIGNATURE(signature));           \
-        void *target = CUDA_DYN_ACQUIRE(&cuda_dyn_slots[slot]);                                    \
-        if (CUDA_DYN_GOES_STRAIGHT(target))                                                        \
-            CUDA_DYN_RETURN_##kind CUDA_DYN_CALL(target, shape);                                   \
-        else                                                                                       \
-            CUDA_DYN_RETURN_##kind CUDA_DYN_VIA_CALLER(shape, cuda_dyn_home_##library);            \
-    }                                                                                              \
+#define CUDA_DYN_TYPED(library, name, since, kind, signature, ...) \
+    CUDA_DYN_PUBLISH(CUDA_DYN_RESULT(signature), cuda_dyn_stub_##name, #name, signature) \
+    CUDA_DYN_UNCHECKED CUDA_DYN_SECTION(".text." #name) \
+    CUDA_DYN_RESULT(signature) cuda_dyn_stub_##name CUDA_DYN_PARAMETERS(signature) { \
+        CUDA_DYN_STUB_DATA(#name, since, CUDA_DYN_IS_STATUS_##kind); \
+        CUDA_DYN_TRACING(static const struct cuda_dyn_traced traced[] = {__VA_ARGS__};) \
+        void *target = CUDA_DYN_ACQUIRE(&slot.target); \
+        if (CUDA_DYN_GOES_STRAIGHT(target)) \
+            CUDA_DYN_RETURN_##kind CUDA_DYN_CALL(target, signature); \
+        else \
+            CUDA_DYN_RETURN_##kind cuda_dyn_call_##signature( \
+                CUDA_DYN_FOR_ALL(signature, CUDA_DYN_ARGUMENT_AND) CUDA_DYN_TRACING(traced,) \
+                &cuda_dyn_state_##library, &about.function, &slot); \
+    } \
     CUDA_DYN_IMPORT(__imp_##name, cuda_dyn_stub_##name)
 
 /* An error-string function; `helper` is the one of strings.c that fits it. */
-#define CUDA_DYN_DESCRIBER(home, stub, symbol, details, kind, type, shape, helper, names,          \
-                           explains)                                                               \
-    CUDA_DYN_SECTION(".text." symbol)                                                              \
-    type stub CUDA_DYN_PARAMETERS(shape) {                                                         \
-        CUDA_DYN_ENTRY(symbol, details);                                                           \
-        struct cuda_dyn_describer self = {&home, entry, names, explains};                          \
-        CUDA_DYN_RETURN_##kind(type) helper(&self CUDA_DYN_SHAPE_##shape(                          \
-            CUDA_DYN_NONE, CUDA_DYN_AND_ARGUMENT, CUDA_DYN_AND_ARGUMENT));                         \
+#define CUDA_DYN_DESCRIBER(state, stub, symbol, kind, signature, helper, names, explains) \
+    CUDA_DYN_SECTION(".text." symbol) \
+    CUDA_DYN_RESULT(signature) stub CUDA_DYN_PARAMETERS(signature) { \
+        CUDA_DYN_STUB_DATA(symbol, 0, CUDA_DYN_IS_STATUS_##kind); \
+        struct cuda_dyn_describer self = {&state, &about.function, &slot, &names, explains}; \
+        CUDA_DYN_RETURN_##kind (CUDA_DYN_RESULT(signature)) \
+            helper(&self CUDA_DYN_FOR_ALL(signature, CUDA_DYN_AND_ARGUMENT)); \
     }
-#define CUDA_DYN_PRIVATE_DESCRIBER(library, name, slot, kind, type, shape, helper, explains)       \
-    static CUDA_DYN_DESCRIBER(cuda_dyn_home_##library, cuda_dyn_stub_##name, #name,                \
-                              #slot " 0 " #kind, kind, type, shape, helper,                        \
-                              cuda_dyn_names_##library, explains)
-#define CUDA_DYN_PUBLIC_DESCRIBER(library, name, slot, kind, type, shape, helper, explains)        \
-    CUDA_DYN_PUBLISH(type, cuda_dyn_stub_##name, #name, shape)                                     \
-    CUDA_DYN_DESCRIBER(cuda_dyn_home_##library, cuda_dyn_stub_##name, #name, #slot " 0 " #kind,    \
-                       kind, type, shape, helper, cuda_dyn_names_##library, explains)              \
+#define CUDA_DYN_PRIVATE_DESCRIBER(library, name, kind, signature, helper, names, explains) \
+    static CUDA_DYN_DESCRIBER(cuda_dyn_state_##library, cuda_dyn_stub_##name, #name, kind, \
+                              signature, helper, names, explains)
+#define CUDA_DYN_PUBLIC_DESCRIBER(library, name, kind, signature, helper, names, explains) \
+    CUDA_DYN_PUBLISH(CUDA_DYN_RESULT(signature), cuda_dyn_stub_##name, #name, signature) \
+    CUDA_DYN_DESCRIBER(cuda_dyn_state_##library, cuda_dyn_stub_##name, #name, kind, \
+                       signature, helper, names, explains) \
     CUDA_DYN_IMPORT(__imp_##name, cuda_dyn_stub_##name)
+
+/* Makes cuda_dyn_names_TYPE of CUDA_DYN_NAMES_TYPE, which lists each NAME(constant, value). */
+#define CUDA_DYN_NAME_VALUE(constant, value) value,
+#define CUDA_DYN_NAME_TEXT(constant, value) #constant "\0"
+#define CUDA_DYN_NAMES(type) \
+    CUDA_DYN_SECTION(".rodata.cuda_dyn_names_" #type) static const long long \
+        cuda_dyn_values_##type[] = {CUDA_DYN_NAMES_##type(CUDA_DYN_NAME_VALUE) 0}; \
+    CUDA_DYN_SECTION(".rodata.cuda_dyn_names_" #type) static const char \
+        cuda_dyn_list_##type[] = CUDA_DYN_NAMES_##type(CUDA_DYN_NAME_TEXT) ""; \
+    static CUDA_DYN_UNUSED const struct cuda_dyn_names \
+        cuda_dyn_names_##type = {cuda_dyn_values_##type, cuda_dyn_list_##type};
+/* clang-format on */
 
 #endif

@@ -1,9 +1,9 @@
 /* The assembly stubs. Each has a section of its own, so that --gc-sections can drop it.
  *
- * A stub jumps to the address in its slot. If there is none, it takes its entry to its library's
- * door, which adds the home and goes on to cuda_dyn_first_call. That saves the argument registers
- * around cuda_dyn_bind. The stack is never touched, so any parameter list passes through. A missing
- * function returns cuda_dyn_missing's value, and 0.0. */
+ * A stub jumps to the address in its slot. If there is none, it takes the slot and its struct
+ * cuda_dyn_function to its library's trampoline, which saves the argument registers around
+ * cuda_dyn_bind. The caller's stack is left as it is, so any parameter list passes through. A
+ * missing function returns cuda_dyn_missing's value, and 0.0. */
 #ifndef CUDA_DYN_STUBS_ASM_H
 #define CUDA_DYN_STUBS_ASM_H
 
@@ -27,26 +27,28 @@
 #ifdef __x86_64__
 #define CUDA_DYN_ASM_ALIGN "  .p2align 5, 0xcc\n"
 #define CUDA_DYN_ASM_X86_64_JUMP \
-    "  mov cuda_dyn_slots+8*\\slot(%rip), %r11\n" \
-    "  lea .Lentry\\@(%rip), %r10\n" \
+    "  lea .Lslot_\\name(%rip), %r10\n" \
+    "  mov (%r10), %r11\n" \
     "  cmp $2, %r11\n" \
-    "  jbe cuda_dyn_door_\\library\n" \
-    "  jmp *%r11\n"
-#define CUDA_DYN_ASM_DOOR \
-    "  lea cuda_dyn_home_\\library(%rip), %r11\n" \
-    "  jmp cuda_dyn_first_call\n"
+    "  jbe 1f\n" \
+    "  jmp *%r11\n" \
+    "1:lea .Lfunction_\\name(%rip), %r11\n" \
+    "  jmp \\trampoline\n"
 #endif
 
-#define CUDA_DYN_ASM_ENTRY \
-    ".Lentry\\@:\n" \
-    "  .asciz \"\\name\", \"\\slot \\since \\kind\"\n"
+/* A struct cuda_dyn_function, and its symbol. */
+#define CUDA_DYN_ASM_FUNCTION \
+    "  .p2align 1\n" \
+    ".Lfunction_\\name:\n" \
+    "  .short \\since, \\is_status\n" \
+    "  .asciz \"\\name\"\n"
 
 #if defined(CUDA_DYN_MSVC) || defined(_MSC_VER) || defined(__TINYC__)
 /* No assembly. */
 
 #elif defined(__ELF__) && defined(__x86_64__) && defined(__LP64__)
 #define CUDA_DYN_ASM_JUMP CUDA_DYN_ASM_X86_64_JUMP
-#define CUDA_DYN_ASM_FIRST_CALL \
+#define CUDA_DYN_ASM_TRAMPOLINE \
     "  subq $200, %rsp\n" \
     "  .cfi_adjust_cfa_offset 200\n" \
     "  .irp n,0,1,2,3,4,5,6,7\n" \
@@ -54,8 +56,8 @@
     "  .endr\n" \
     "  movq %rdi, 128(%rsp); movq %rsi, 136(%rsp); movq %rdx, 144(%rsp)\n" \
     "  movq %rcx, 152(%rsp); movq %r8, 160(%rsp); movq %r9, 168(%rsp)\n" \
-    "  movq %rax, 176(%rsp); movq %r11, 184(%rsp); movq %r10, 192(%rsp)\n" \
-    "  movq %r11, %rdi; movq %r10, %rsi\n" \
+    "  movq %rax, 176(%rsp); movq %r11, 184(%rsp)\n" \
+    "  lea \\state(%rip), %rdi; movq %r11, %rsi; movq %r10, %rdx\n" \
     "  call cuda_dyn_bind\n" \
     "  testq %rax, %rax\n" \
     "  jz 1f\n" \
@@ -70,7 +72,7 @@
     "  .cfi_adjust_cfa_offset -200\n" \
     "  jmp *%r11\n" \
     "  .cfi_adjust_cfa_offset 200\n" \
-    "1:movq 184(%rsp), %rdi; movq 192(%rsp), %rsi\n" \
+    "1:lea \\state(%rip), %rdi; movq 184(%rsp), %rsi\n" \
     "  call cuda_dyn_missing\n" \
     "  xorps %xmm0, %xmm0\n" \
     "  addq $200, %rsp\n" \
@@ -78,31 +80,27 @@
     "  ret\n"
 
 #elif defined(__ELF__) && defined(__aarch64__) && defined(__LP64__)
-/* The home and the entry travel in x9 and x10, which a linker's veneer leaves alone. */
+/* The slot and the function travel in x9 and x10, which a linker's veneer leaves alone. */
 #define CUDA_DYN_ASM_ALIGN "  .p2align 4, 0\n"
 #define CUDA_DYN_ASM_JUMP \
-    "  adrp x9, cuda_dyn_slots+8*\\slot\n" \
-    "  add x9, x9, :lo12:cuda_dyn_slots+8*\\slot\n" \
+    "  adrp x9, .Lslot_\\name\n" \
+    "  add x9, x9, :lo12:.Lslot_\\name\n" \
     "  ldar x17, [x9]\n" \
     "  cmp x17, 2\n" \
     "  b.ls 1f\n" \
     "  br x17\n" \
-    "1:adr x10, .Lentry\\@\n" \
-    "  b cuda_dyn_door_\\library\n"
-#define CUDA_DYN_ASM_DOOR \
-    "  adrp x9, cuda_dyn_home_\\library\n" \
-    "  add x9, x9, :lo12:cuda_dyn_home_\\library\n" \
-    "  b cuda_dyn_first_call\n"
-#define CUDA_DYN_ASM_FIRST_CALL \
+    "1:adr x10, .Lfunction_\\name\n" \
+    "  b \\trampoline\n"
+#define CUDA_DYN_ASM_TRAMPOLINE \
     "  stp x29, x30, [sp, -240]!\n" \
     "  .cfi_def_cfa_offset 240\n" \
     "  .cfi_offset 29, -240\n" \
     "  .cfi_offset 30, -232\n" \
     "  mov x29, sp\n" \
     "  stp x0, x1, [sp, 16]; stp x2, x3, [sp, 32]; stp x4, x5, [sp, 48]\n" \
-    "  stp x6, x7, [sp, 64]; str x8, [sp, 80]; stp x9, x10, [sp, 224]\n" \
+    "  stp x6, x7, [sp, 64]; str x8, [sp, 80]; str x10, [sp, 88]\n" \
     "  stp q0, q1, [sp, 96]; stp q2, q3, [sp, 128]; stp q4, q5, [sp, 160]; stp q6, q7, [sp, 192]\n" \
-    "  mov x0, x9; mov x1, x10\n" \
+    "  adrp x0, \\state; add x0, x0, :lo12:\\state; mov x1, x10; mov x2, x9\n" \
     "  bl cuda_dyn_bind\n" \
     "  cbz x0, 1f\n" \
     "  mov x17, x0\n" \
@@ -114,7 +112,7 @@
     "  .cfi_def_cfa_offset 0; .cfi_restore 29; .cfi_restore 30\n" \
     "  br x17\n" \
     "  .cfi_restore_state\n" \
-    "1:ldp x0, x1, [sp, 224]\n" \
+    "1:adrp x0, \\state; add x0, x0, :lo12:\\state; ldr x1, [sp, 88]\n" \
     "  bl cuda_dyn_missing\n" \
     "  movi d0, 0\n" \
     "  ldp x29, x30, [sp], 240\n" \
@@ -123,15 +121,15 @@
 
 #elif defined(_WIN64) && defined(__x86_64__)
 #define CUDA_DYN_ASM_JUMP CUDA_DYN_ASM_X86_64_JUMP
-#define CUDA_DYN_ASM_FIRST_CALL \
+#define CUDA_DYN_ASM_TRAMPOLINE \
     "  subq $152, %rsp\n" \
     "  .seh_stackalloc 152\n" \
     "  .seh_endprologue\n" \
     "  movups %xmm0, 32(%rsp); movups %xmm1, 48(%rsp)\n" \
     "  movups %xmm2, 64(%rsp); movups %xmm3, 80(%rsp)\n" \
     "  movq %rcx, 96(%rsp); movq %rdx, 104(%rsp); movq %r8, 112(%rsp); movq %r9, 120(%rsp)\n" \
-    "  movq %r11, 128(%rsp); movq %r10, 136(%rsp)\n" \
-    "  movq %r11, %rcx; movq %r10, %rdx\n" \
+    "  movq %r11, 128(%rsp)\n" \
+    "  lea \\state(%rip), %rcx; movq %r11, %rdx; movq %r10, %r8\n" \
     "  call cuda_dyn_bind\n" \
     "  testq %rax, %rax\n" \
     "  jz 1f\n" \
@@ -140,7 +138,7 @@
     "  movq 96(%rsp), %rcx; movq 104(%rsp), %rdx; movq 112(%rsp), %r8; movq 120(%rsp), %r9\n" \
     "  addq $152, %rsp\n" \
     "  .byte 0x48, 0xff, 0xe0\n" /* rex.W jmp *%rax: how the unwinder knows a tail call */ \
-    "1:movq 128(%rsp), %rcx; movq 136(%rsp), %rdx\n" \
+    "1:lea \\state(%rip), %rcx; movq 128(%rsp), %rdx\n" \
     "  call cuda_dyn_missing\n" \
     "  xorps %xmm0, %xmm0\n" \
     "  addq $152, %rsp\n" \
@@ -157,12 +155,11 @@ static CUDA_DYN_USED void cuda_dyn_enter_text(void) {}
 #endif
 
 #if defined(CUDA_DYN_ASM_JUMP) && (defined(CUDA_DYN_HAS_VARIADIC) || !defined(CUDA_DYN_ALL_TYPED))
-#define CUDA_DYN_DOOR(library) __asm__("cuda_dyn_door " #library);
-/* C cannot pass on a variable argument list, so these are assembly in every mode. */
-#define CUDA_DYN_VARIADIC(...) __asm__("cuda_dyn_stub " #__VA_ARGS__);
 #ifdef __ELF__
 __asm__(
-    ".macro cuda_dyn_stub library, name, slot, since, kind\n"
+    ".macro cuda_dyn_stub name, since, is_status, trampoline\n"
+    "  .local .Lslot_\\name\n"
+    "  .comm .Lslot_\\name, 16, 8\n"
     "  .pushsection .text.\\name, \"ax\", %progbits\n"
     "  .weak \\name\n"
     CUDA_DYN_ASM_HIDE
@@ -172,40 +169,36 @@ __asm__(
     CUDA_DYN_ASM_LANDING
     CUDA_DYN_ASM_JUMP
     "  .cfi_endproc\n"
-    "  .size \\name, .Lentry\\@ - \\name\n"
-    CUDA_DYN_ASM_ENTRY
+    "  .size \\name, . - \\name\n"
+    CUDA_DYN_ASM_FUNCTION
     CUDA_DYN_ASM_ALIGN /* aligns the section, and leaves no gap in the file to seek over */
     "  .popsection\n"
     ".endm\n"
-    ".macro cuda_dyn_door library\n"
-    "  .pushsection .text.cuda_dyn_door_\\library, \"ax\", %progbits\n"
-    "  .p2align 2\n"
-    "cuda_dyn_door_\\library:\n"
-    "  .cfi_startproc\n"
-    CUDA_DYN_ASM_LANDING
-    CUDA_DYN_ASM_DOOR
-    "  .cfi_endproc\n"
-    "  .popsection\n"
-    ".endm\n"
-    "  .pushsection .text.cuda_dyn_first_call, \"ax\", %progbits\n"
+    ".macro cuda_dyn_trampoline name, state\n"
+    "  .pushsection .text.\\name, \"ax\", %progbits\n"
     "  .p2align 4\n"
-    "  .type cuda_dyn_first_call, %function\n"
-    "cuda_dyn_first_call:\n"
+    "  .type \\name, %function\n"
+    "\\name:\n"
     "  .cfi_startproc\n"
     CUDA_DYN_ASM_LANDING
-    CUDA_DYN_ASM_FIRST_CALL
+    CUDA_DYN_ASM_TRAMPOLINE
     "  .cfi_endproc\n"
-    "  .size cuda_dyn_first_call, . - cuda_dyn_first_call\n"
-    "  .popsection\n");
+    "  .size \\name, . - \\name\n"
+    "  .popsection\n"
+    ".endm\n");
 #else
 __asm__(
-    ".macro cuda_dyn_stub library, name, slot, since, kind\n"
+    ".macro cuda_dyn_stub name, since, is_status, trampoline\n"
+    "  .bss\n"
+    "  .p2align 3\n"
+    ".Lslot_\\name:\n"
+    "  .space 16\n"
     "  .section .rdata, \"dr\"\n"
     "  .p2align 3\n"
     "  .globl __imp_\\name\n"
     "__imp_\\name:\n"
     "  .quad \\name\n"
-    CUDA_DYN_ASM_ENTRY
+    CUDA_DYN_ASM_FUNCTION
 #ifdef CUDA_DYN_DIRECTIVE
     "  .section .drectve\n"
     "  .ascii \" " CUDA_DYN_DIRECTIVE "\\name\"\n"
@@ -217,33 +210,26 @@ __asm__(
     "\\name:\n"
     CUDA_DYN_ASM_JUMP
     ".endm\n"
-    ".macro cuda_dyn_door library\n"
+    ".macro cuda_dyn_trampoline name, state\n"
     "  .text\n"
-    "cuda_dyn_door_\\library:\n"
-    CUDA_DYN_ASM_DOOR
-    ".endm\n"
-    "  .text\n"
-    "  .seh_proc cuda_dyn_first_call\n"
-    "cuda_dyn_first_call:\n"
-    CUDA_DYN_ASM_FIRST_CALL
-    "  .seh_endproc\n");
+    "  .seh_proc \\name\n"
+    "\\name:\n"
+    CUDA_DYN_ASM_TRAMPOLINE
+    "  .seh_endproc\n"
+    ".endm\n");
 #endif
+#define CUDA_DYN_TRAMPOLINE(library) \
+    __asm__("cuda_dyn_trampoline cuda_dyn_trampoline_" #library ", cuda_dyn_state_" #library);
+/* C cannot pass on a variable argument list, so these are assembly in every mode. */
+#define CUDA_DYN_VARIADIC CUDA_DYN_IN_ASSEMBLY
 #else
-#define CUDA_DYN_DOOR(library)
+#define CUDA_DYN_TRAMPOLINE(library)
 #define CUDA_DYN_VARIADIC(...)
 #endif
 
-#define CUDA_DYN_IN_ASSEMBLY(signature, type, shape, ...) __asm__("cuda_dyn_stub " #__VA_ARGS__);
-
-/* Only C can give zero as a struct or a wide number, so such a function has a door of its own. */
-#define CUDA_DYN_WITH_DOOR(signature, type, shape, library, name, slot, since, kind) \
-    CUDA_DYN_HIDDEN CUDA_DYN_USED type cuda_dyn_door_##slot CUDA_DYN_PARAMETERS(shape); \
-    CUDA_DYN_SECTION(".text.cuda_dyn_door_" #slot) \
-    type cuda_dyn_door_##slot CUDA_DYN_PARAMETERS(shape) { \
-        CUDA_DYN_ENTRY(#name, #slot " " #since " " #kind); \
-        return CUDA_DYN_VIA_CALLER(shape, cuda_dyn_home_##library); \
-    } \
-    __asm__("cuda_dyn_stub " #slot ", " #name ", " #slot ", " #since ", " #kind);
+#define CUDA_DYN_IN_ASSEMBLY(library, name, since, kind, ...) \
+    __asm__("cuda_dyn_stub " #name ", " #since ", " CUDA_DYN_STRING(CUDA_DYN_IS_STATUS_##kind) \
+            ", cuda_dyn_trampoline_" #library);
 
 #ifdef CUDA_DYN_ASM_JUMP
 #define CUDA_DYN_UNPROTOTYPED CUDA_DYN_IN_ASSEMBLY
@@ -253,10 +239,8 @@ __asm__(
 
 #ifdef CUDA_DYN_ALL_TYPED
 #define CUDA_DYN_FUNCTION CUDA_DYN_TYPED
-#define CUDA_DYN_WIDE CUDA_DYN_TYPED
 #else
 #define CUDA_DYN_FUNCTION CUDA_DYN_IN_ASSEMBLY
-#define CUDA_DYN_WIDE CUDA_DYN_WITH_DOOR
 #endif
 
 /* Tells packagers of an optional dependency; see systemd's ELF_DLOPEN_METADATA. */

@@ -1,13 +1,11 @@
 /* With -DCUDA_DYN_TRACE, reports each call: to stderr, a handler, or a Chrome trace file.
  *
- * A signature is "NAME RESULT PARAMETER:KIND ...". The kinds are p (pointer or device address),
- * i, u, f (numbers), e<number> (enum), w (a few unsigned ints, such as dim3), s (any other
- * struct) and v (void). A pointer is printed and never followed, as it may be a device's. */
+ * A pointer is printed and never followed, as it may be a device's. */
 #include "dispatch/dispatch.h"
 
 #ifndef CUDA_DYN_TRACE
 
-CUDA_DYN_OPTIONAL(trace) int cuda_dyn_set_trace_handler(cuda_dyn_trace_handler handler) {
+int cuda_dyn_set_trace_handler(cuda_dyn_trace_handler handler) {
     (void)handler;
     return 0;
 }
@@ -39,7 +37,8 @@ int cuda_dyn_set_trace_handler(cuda_dyn_trace_handler handler) {
     return 1;
 }
 
-static void cuda_dyn_append_value(char **text, const char *kind, struct cuda_dyn_value value) {
+static void cuda_dyn_append_value(char **text, const struct cuda_dyn_traced *traced,
+                                  struct cuda_dyn_value value) {
     union {
         uint8_t u8;
         uint16_t u16;
@@ -48,7 +47,7 @@ static void cuda_dyn_append_value(char **text, const char *kind, struct cuda_dyn
         float f32;
         double f64;
     } copy;
-    if (*kind == 's' || value.size > sizeof copy) {
+    if (traced->print_as == CUDA_DYN_AS_BYTES || value.size > sizeof copy) {
         cuda_dyn_append(text, "{%u bytes}", (unsigned)value.size);
         return;
     }
@@ -62,22 +61,20 @@ static void cuda_dyn_append_value(char **text, const char *kind, struct cuda_dyn
                        : value.size == 2 ? (int16_t)bits
                        : value.size == 4 ? (int32_t)bits
                                          : (long long)bits;
-    const char *name =
-        *kind == 'e' ? cuda_dyn_enum_name(cuda_dyn_enum((int)strtol(kind + 1, NULL, 10)), number)
-                     : NULL;
+    const char *name = traced->names ? cuda_dyn_name_of(traced->names, number) : NULL;
     if (name)
         cuda_dyn_append(text, "%s", name);
-    else if (*kind == 'p')
+    else if (traced->print_as == CUDA_DYN_AS_ADDRESS)
         cuda_dyn_append(text, bits ? "0x%llx" : "NULL", bits);
-    else if (*kind == 'u')
+    else if (traced->print_as == CUDA_DYN_AS_UNSIGNED)
         cuda_dyn_append(text, "%llu", bits);
-    else if (*kind == 'f')
+    else if (traced->print_as == CUDA_DYN_AS_REAL)
         cuda_dyn_append(text, "%g", value.size == sizeof(float) ? (double)copy.f32 : copy.f64);
-    else if (*kind == 'w')
+    else if (traced->print_as == CUDA_DYN_AS_WORDS)
         for (size_t i = 0; i * 4 < value.size; i++)
             cuda_dyn_append(text, "%s%lu%s", i ? " " : "{", (unsigned long)copy.u32[i],
                             i * 4 + 4 < value.size ? "" : "}");
-    else if (*kind != 'v')
+    else if (traced->print_as != CUDA_DYN_AS_NOTHING)
         cuda_dyn_append(text, "%lld", number);
 }
 
@@ -120,8 +117,8 @@ static FILE *cuda_dyn_trace_stream(const char *path) {
     }
     int first = CUDA_DYN_REPLACE(&cuda_dyn_trace_file_in_use, fresh->previous, fresh);
     if (fresh->stream) {
-        if (first)
-            cuda_dyn_os_empty(fresh->stream);
+        if (first && !cuda_dyn_os_empty(fresh->stream))
+            cuda_dyn_log("the trace file", strerror(errno));
         cuda_dyn_os_lock(fresh->stream, 0);
     }
     if (first)
@@ -167,25 +164,23 @@ static void cuda_dyn_deliver(const cuda_dyn_call *call) {
     free(path);
 }
 
-/* `values` holds the result, then the arguments. */
-CUDA_DYN_PRIVATE void cuda_dyn_trace(const struct cuda_dyn_home *home, const char *entry,
-                                     const struct cuda_dyn_value *values, uint64_t start) {
+CUDA_DYN_PRIVATE void cuda_dyn_trace(const struct cuda_dyn_state *state,
+                                     const struct cuda_dyn_function *function,
+                                     const struct cuda_dyn_traced *traced,
+                                     const struct cuda_dyn_value *values, size_t count,
+                                     uint64_t start) {
     static CUDA_DYN_THREAD int tracing; /* the handler's own calls are left out */
     uint64_t end = cuda_dyn_os_now();
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    const char *signature = cuda_dyn_next(cuda_dyn_next(entry));
-    const char *field = strchr(signature, ' ');
-    char *name = cuda_dyn_copy(signature, (size_t)(field - signature));
-    if (name && !tracing && cuda_dyn_is_traced(name, entry)) {
+    const char *name = traced->name, *symbol = CUDA_DYN_SYMBOL_OF(function);
+    if (!tracing && cuda_dyn_is_traced(name, symbol)) {
         char *result = NULL, *arguments = NULL;
-        cuda_dyn_append_value(&result, field + 1, *values);
-        while ((field = strchr(field + 1, ' ')) != NULL) {
-            const char *colon = strchr(field, ':');
-            cuda_dyn_append(&arguments, "%s%.*s=", arguments ? ", " : "", (int)(colon - field - 1),
-                            field + 1);
-            cuda_dyn_append_value(&arguments, colon + 1, *++values);
+        cuda_dyn_append_value(&result, traced, *values);
+        for (size_t i = 1; i < count; i++) {
+            cuda_dyn_append(&arguments, "%s%s=", i > 1 ? ", " : "", traced[i].name);
+            cuda_dyn_append_value(&arguments, &traced[i], values[i]);
         }
-        cuda_dyn_call call = {home->library,        name,  entry,       arguments ? arguments : "",
+        cuda_dyn_call call = {state->library,       name,  symbol,      arguments ? arguments : "",
                               result ? result : "", start, end - start, cuda_dyn_os_thread()};
         tracing = 1;
         cuda_dyn_deliver(&call);
@@ -193,7 +188,6 @@ CUDA_DYN_PRIVATE void cuda_dyn_trace(const struct cuda_dyn_home *home, const cha
         free(result);
         free(arguments);
     }
-    free(name);
     cuda_dyn_os_restore_errno(saved);
 }
 

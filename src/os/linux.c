@@ -1,22 +1,16 @@
-/* Linux: dlopen, and where installations keep their libraries. */
+/* Linux: dlopen, and what it does not check. */
+#include "os/os.h"
 #include "os/system_headers.h"
-#include "search/search.h"
 
 #ifdef __linux__
 
 #if defined(__aarch64__)
-#define CUDA_DYN_MULTIARCH "aarch64-linux-gnu"
 #define CUDA_DYN_IS_FOREIGN(machine) ((machine) != EM_AARCH64)
 #elif defined(__x86_64__)
-#define CUDA_DYN_MULTIARCH "x86_64-linux-gnu"
 #define CUDA_DYN_IS_FOREIGN(machine) ((machine) != EM_X86_64)
 #else
-#define CUDA_DYN_MULTIARCH "*-linux-gnu*"
 #define CUDA_DYN_IS_FOREIGN(machine) 0
 #endif
-
-/* Neither "stubs" nor "compat" is here: both hold a libcuda that is not this machine's. */
-#define CUDA_DYN_PREFIX_LAYOUT "lib64\0lib\0targets/*/lib\0extras/CUPTI/lib64\0"
 
 static const char cuda_dyn_in_this_module = 0;
 
@@ -67,8 +61,7 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_real_path(const char *path) {
 }
 
 /* Refused with raised privileges, where a hard link could move the program's folder. */
-CUDA_DYN_PRIVATE CUDA_DYN_OPTIONAL(steer)
-char *cuda_dyn_os_own_path(cuda_dyn_base base) {
+CUDA_DYN_PRIVATE char *cuda_dyn_os_own_path(cuda_dyn_base base) {
     uintptr_t address = base == CUDA_DYN_FROM_MODULE ? (uintptr_t)&cuda_dyn_in_this_module
                                                      : (uintptr_t)getauxval(AT_PHDR);
     /* The kernel's list is right after a chdir, and for a program started through ld.so. */
@@ -208,12 +201,10 @@ static int cuda_dyn_walk_loader_path(void *module, const char *name, cuda_dyn_vi
     return done;
 }
 
-CUDA_DYN_OPTIONAL(companions)
 static CUDA_DYN_UNUSED int cuda_dyn_keep_real(void *real, const char *path) {
     return (*(char **)real = realpath(path, NULL)) != NULL;
 }
 
-CUDA_DYN_OPTIONAL(companions)
 CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted) {
     char *first = NULL, *real = wanted ? realpath(wanted, NULL) : NULL;
     cuda_dyn_walk_loader_path(handle, name, cuda_dyn_keep_real, &first);
@@ -226,65 +217,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, cons
     return finds;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
-                                                 const char *variable) {
-    return cuda_dyn_try_roots(
-        search, variable, "",
-        cuda_dyn_fact(search->facts, "cuda")
-            ? "lib/python*/site-packages/nvidia/*/lib\0lib64/python*/site-packages/nvidia/*/lib\0"
-              "lib\0targets/*/lib\0"
-            : "lib\0");
-}
-
-static int cuda_dyn_is_trap(void *search, const char *path) {
-    return cuda_dyn_os_is_cut_short(path) &&
-           !cuda_dyn_pass_over((struct cuda_dyn_search *)search, path, "%s", cuda_dyn_cut_short);
-}
-
-/* LD_LIBRARY_PATH is walked here, since dlopen stops at the first file, usable or not. dlopen is
- * left out if it could run into a damaged copy of the library, or of one that the library needs. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search) {
-    if (cuda_dyn_try_list(search, "LD_LIBRARY_PATH", ":;"))
-        return 1;
-    if (search->loader_unsafe)
-        return cuda_dyn_pass_over(search, "the system's loader",
-                                  "skipped, as LD_LIBRARY_PATH may lead into the working folder");
-    void *module = cuda_dyn_own_module();
-#ifndef __GLIBC__
-    if (search->tried && strstr(search->tried, cuda_dyn_cut_short))
-        return 0;
-#endif
-    CUDA_DYN_EACH_FACT(name, search->facts, "needs")
-        if (cuda_dyn_walk_loader_path(module, name, cuda_dyn_is_trap, search))
-            return 0;
-    return !cuda_dyn_walk_loader_path(module, search->file, cuda_dyn_is_trap, search) &&
-           cuda_dyn_try(search, search->file, CUDA_DYN_BY_LOADER);
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_prefix(struct cuda_dyn_search *search, const char *variable) {
-    return cuda_dyn_try_roots(search, variable, "", CUDA_DYN_PREFIX_LAYOUT);
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_usual(struct cuda_dyn_search *search) {
-    if ((cuda_dyn_fact(search->facts, "cuda") &&
-         cuda_dyn_try_roots(search, NULL, "usr/local/cuda\0usr/local/cuda-*\0opt/cuda\0",
-                            CUDA_DYN_PREFIX_LAYOUT)) ||
-        cuda_dyn_try_roots(search, NULL, "usr\0", "lib/" CUDA_DYN_MULTIARCH "\0lib64\0lib\0"))
-        return 1;
-    /* Where Debian, containers, WSL, Jetson and NixOS keep the driver. */
-    const char *folder = cuda_dyn_fact(search->facts, "driver")
-                             ? "/usr/lib/" CUDA_DYN_MULTIARCH "/nvidia/current\0"
-                               "/usr/local/nvidia/lib64\0/usr/lib/wsl/lib\0"
-#ifdef __aarch64__
-                               "/usr/lib/aarch64-linux-gnu/nvidia\0"
-                               "/usr/lib/aarch64-linux-gnu/tegra\0"
-#endif
-                               "/run/opengl-driver/lib\0"
-                             : "";
-    for (; *folder; folder = cuda_dyn_next(folder))
-        if (cuda_dyn_walk(folder, search->file, cuda_dyn_try_in_folder, search))
-            return 1;
-    return 0;
+CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(const char *name, cuda_dyn_visit visit,
+                                                  void *context) {
+    return cuda_dyn_walk_loader_path(cuda_dyn_own_module(), name, visit, context);
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* Systems without CUDA, such as macOS and the BSDs: everything builds, and no search runs. */
-#include "search/search.h"
+#include "os/os.h"
 
 #if !defined(__linux__) && !defined(_WIN32)
 
@@ -29,11 +29,8 @@ CUDA_DYN_NOTHING(char *, path_of, (void *a), (void)a)
 CUDA_DYN_NOTHING(char *, resident, (const char *a), (void)a)
 CUDA_DYN_NOTHING(int, would_find, (void *a, const char *b, const char *c),
                  ((void)a, (void)b, (void)c))
-CUDA_DYN_NOTHING(int, try_environment, (struct cuda_dyn_search * a, const char *b),
-                 ((void)a, (void)b))
-CUDA_DYN_NOTHING(int, try_loader, (struct cuda_dyn_search * a), (void)a)
-CUDA_DYN_NOTHING(int, try_prefix, (struct cuda_dyn_search * a, const char *b), ((void)a, (void)b))
-CUDA_DYN_NOTHING(int, try_usual, (struct cuda_dyn_search * a), (void)a)
+CUDA_DYN_NOTHING(int, walk_loader_path, (const char *a, cuda_dyn_visit b, void *c),
+                 ((void)a, (void)b, (void)c))
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
     (void)handle;

@@ -18,15 +18,13 @@ CUDA_DYN_PRIVATE void cuda_dyn_vappend(char **text, const char *format, va_list 
 CUDA_DYN_PRIVATE void cuda_dyn_append(char **text, const char *format, ...) CUDA_DYN_PRINTF(2);
 CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name);
 
-/* A list is strings laid end to end, closed by an empty one. Facts are a list of "key=value".
- * Neither holds a pointer, so they cost no relocation at start-up. */
+/* A list is strings laid end to end, closed by an empty one. It costs no relocation. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_next(const char *item);
-CUDA_DYN_PRIVATE const char *cuda_dyn_fact_value(const char *fact, const char *key);
-CUDA_DYN_PRIVATE const char *cuda_dyn_fact(const char *facts, const char *key);
-CUDA_DYN_PRIVATE int cuda_dyn_number(const char *facts, const char *key);
-#define CUDA_DYN_EACH_FACT(value, facts, key)                                                      \
-    for (const char *value = cuda_dyn_fact(facts, key); value;                                     \
-         value = cuda_dyn_fact(cuda_dyn_next(value), key))
+#define CUDA_DYN_EACH(item, list) for (const char *item = (list); *item; item = cuda_dyn_next(item))
+
+/* Prints a step of the loader's work, if CUDA_DYN_LOG asks for that. */
+enum { CUDA_DYN_LONGEST_SHOWN = 1024 };
+CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome);
 
 /* Paths. */
 
@@ -35,6 +33,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_d
                                    void *context);
 CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
                                     const char *below);
+CUDA_DYN_PRIVATE int cuda_dyn_exists(void *unused, const char *path);
 CUDA_DYN_PRIVATE char *cuda_dyn_folder_of(const char *path);
 
 /* The operating system. Paths are UTF-8. */
@@ -86,13 +85,20 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name);
 /* Whether the library `handle`, opening `name` itself, would get `wanted`, or any if NULL. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted);
+#ifdef _WIN32
+CUDA_DYN_PRIVATE char *cuda_dyn_os_system_folder(void);
+#else
+/* Visits each place, but for the cache, where the OS loader looks when this module opens `name`. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(const char *name, cuda_dyn_visit visit,
+                                                  void *context);
+#endif
 #ifdef CUDA_DYN_TRACE
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void);
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void);
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void);
 /* Opens for writing without emptying: of several racing threads, only one may do that. */
 CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path);
-CUDA_DYN_PRIVATE void cuda_dyn_os_empty(FILE *stream);
+CUDA_DYN_PRIVATE int cuda_dyn_os_empty(FILE *stream);
 CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked);
 #endif
 

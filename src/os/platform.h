@@ -24,6 +24,8 @@
 #include <windows.h>
 #endif
 
+#include "os/atomics.h"
+
 #if defined(_MSC_VER) && !defined(__GNUC__)
 #define CUDA_DYN_MSVC
 #endif
@@ -51,30 +53,24 @@
 #define CUDA_DYN_USED __attribute__((used))
 #endif
 
-#ifdef CUDA_DYN_MSVC
-#define CUDA_DYN_THREAD __declspec(thread)
-#else
-#define CUDA_DYN_THREAD __thread
-#endif
-
 #if defined(_WIN32) || defined(CUDA_DYN_MSVC)
 #define CUDA_DYN_PRINTF(position)
 #else
 #define CUDA_DYN_PRINTF(position) __attribute__((format(printf, position, position + 1)))
 #endif
 
-/* A section of its own lets --gc-sections drop a part even without -ffunction-sections. */
-#ifdef __ELF__
-#define CUDA_DYN_SECTION(name) __attribute__((section(name)))
+/* The loader runs once and waits on the system, so it asks to be compiled for size. */
+#if defined(__GNUC__) || defined(__clang__)
+#define CUDA_DYN_COLD __attribute__((cold))
 #else
-#define CUDA_DYN_SECTION(name)
+#define CUDA_DYN_COLD
 #endif
-#define CUDA_DYN_OPTIONAL(part) CUDA_DYN_SECTION(".text.cuda_dyn_" #part)
 
+/* What the runtime's files share is static once they are folded into one. */
 #ifdef CUDA_DYN_FOLDED
-#define CUDA_DYN_PRIVATE static CUDA_DYN_UNUSED
+#define CUDA_DYN_PRIVATE static CUDA_DYN_UNUSED CUDA_DYN_COLD
 #else
-#define CUDA_DYN_PRIVATE
+#define CUDA_DYN_PRIVATE CUDA_DYN_HIDDEN CUDA_DYN_COLD
 #endif
 
 /* For each function that calls into a library. Clang's checks of indirect calls know no target in
@@ -87,29 +83,5 @@
 
 /* ISO C converts between data and code pointers only through an integer. */
 #define CUDA_DYN_AS(type, pointer) ((type)(uintptr_t)(pointer))
-
-/* Atomic pointers. Stubs need only an acquire; the rest is sequentially consistent. */
-#ifdef CUDA_DYN_MSVC
-static __forceinline void *cuda_dyn_acquire(void **place) {
-    void *value = *(void *volatile *)place;
-#ifdef _M_X64
-    _ReadWriteBarrier();
-#else
-    MemoryBarrier();
-#endif
-    return value;
-}
-#define CUDA_DYN_ACQUIRE(place) cuda_dyn_acquire(place)
-#define CUDA_DYN_GET(place) InterlockedCompareExchangePointer(place, NULL, NULL)
-#define CUDA_DYN_SET(place, value) InterlockedExchangePointer(place, value)
-#define CUDA_DYN_REPLACE(place, old, value)                                                        \
-    (InterlockedCompareExchangePointer(place, value, old) == (old))
-#else
-#define CUDA_DYN_ACQUIRE(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
-#define CUDA_DYN_GET(place) __atomic_load_n(place, __ATOMIC_SEQ_CST)
-#define CUDA_DYN_SET(place, value) __atomic_exchange_n(place, (void *)(value), __ATOMIC_SEQ_CST)
-#define CUDA_DYN_REPLACE(place, old, value)                                                        \
-    __sync_bool_compare_and_swap(place, (void *)(old), (void *)(value))
-#endif
 
 #endif

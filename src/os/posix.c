@@ -1,6 +1,6 @@
 /* What Linux and the other POSIX systems have in common. */
+#include "os/os.h"
 #include "os/system_headers.h"
-#include "search/search.h"
 
 #ifndef _WIN32
 
@@ -45,9 +45,8 @@ CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path) {
     return stream;
 }
 
-CUDA_DYN_PRIVATE void cuda_dyn_os_empty(FILE *stream) {
-    if (ftruncate(fileno(stream), 0) != 0)
-        cuda_dyn_log("the trace file", strerror(errno));
+CUDA_DYN_PRIVATE int cuda_dyn_os_empty(FILE *stream) {
+    return ftruncate(fileno(stream), 0) == 0;
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked) {

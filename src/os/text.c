@@ -1,4 +1,4 @@
-/* Strings, lists and facts. Text grows to fit, so a long path is never cut into another. */
+/* Strings and lists. Text grows to fit, so a long path is never cut into another. */
 #include "os/os.h"
 
 CUDA_DYN_PRIVATE void cuda_dyn_vappend(char **text, const char *format, va_list arguments) {
@@ -55,30 +55,24 @@ CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name) {
     return !*pattern;
 }
 
-/* Whether two file names part ways within a number, as libcudart.so.12 and libcudart.so.13 do. */
-CUDA_DYN_PRIVATE int cuda_dyn_is_other_version(const char *name, const char *file) {
-    while (*name && *name == *file)
-        name++, file++;
-    return *name >= '0' && *name <= '9' && *file >= '0' && *file <= '9';
-}
-
 CUDA_DYN_PRIVATE const char *cuda_dyn_next(const char *item) {
     return item + strlen(item) + 1;
 }
 
-CUDA_DYN_PRIVATE const char *cuda_dyn_fact_value(const char *fact, const char *key) {
-    size_t length = strlen(key);
-    return strncmp(fact, key, length) == 0 && fact[length] == '=' ? fact + length + 1 : NULL;
+/* Compares runs of digits as numbers, so that cuda-12.10 ranks above cuda-12.9. */
+static int cuda_dyn_compare(const char *a, const char *b) {
+    while (*a && *a == *b)
+        a++, b++;
+    int longer = (int)strspn(a, "0123456789") - (int)strspn(b, "0123456789");
+    return longer ? longer : *a - *b;
 }
 
-CUDA_DYN_PRIVATE const char *cuda_dyn_fact(const char *facts, const char *key) {
-    const char *value = NULL;
-    for (; *facts && !value; facts = cuda_dyn_next(facts))
-        value = cuda_dyn_fact_value(facts, key);
-    return value;
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_number(const char *facts, const char *key) {
-    const char *value = cuda_dyn_fact(facts, key);
-    return value ? (int)strtol(value, NULL, 10) : 0;
+CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
+                                    const char *below) {
+    if (*name == '.' || !cuda_dyn_matches(pattern, name) ||
+        (below && cuda_dyn_compare(name, below) >= 0) ||
+        (*best && cuda_dyn_compare(name, *best) <= 0))
+        return;
+    free(*best);
+    *best = cuda_dyn_join(name, "", "");
 }

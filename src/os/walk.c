@@ -8,22 +8,12 @@ CUDA_DYN_PRIVATE char *cuda_dyn_folder_of(const char *path) {
     return cuda_dyn_copy(path, length ? length - 1 : 0);
 }
 
-/* Compares runs of digits as numbers, so that cuda-12.10 ranks above cuda-12.9. */
-static int cuda_dyn_compare(const char *a, const char *b) {
-    while (*a && *a == *b)
-        a++, b++;
-    int longer = (int)strspn(a, "0123456789") - (int)strspn(b, "0123456789");
-    return longer ? longer : *a - *b;
-}
-
-CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
-                                    const char *below) {
-    if (*name == '.' || !cuda_dyn_matches(pattern, name) ||
-        (below && cuda_dyn_compare(name, below) >= 0) ||
-        (*best && cuda_dyn_compare(name, *best) <= 0))
-        return;
-    free(*best);
-    *best = cuda_dyn_join(name, "", "");
+CUDA_DYN_PRIVATE int cuda_dyn_exists(void *unused, const char *path) {
+    char *real = cuda_dyn_os_real_path(path);
+    int exists = real != NULL;
+    (void)unused;
+    free(real);
+    return exists;
 }
 
 /* Visits base/pattern until a visit returns nonzero. Only `pattern` holds wildcards, so a

@@ -1,14 +1,11 @@
-/* Windows: LoadLibraryExW, and where installations keep their DLLs. Plain LoadLibrary is never
+/* Windows: LoadLibraryExW, and paths of any length. Plain LoadLibrary is never
  * used, since it looks in the working folder and obeys the host program's restrictions. */
+#include "os/os.h"
 #include "os/system_headers.h"
-#include "search/search.h"
 
 #ifdef _WIN32
 
 enum { CUDA_DYN_LONGEST_PATH = 32768 };
-
-#define CUDA_DYN_PREFIX_LAYOUT                                                                     \
-    "bin/x64\0bin/x86_64\0bin\0bin/*.*/x64\0bin/*.*\0extras/CUPTI/lib64\0"
 
 static const char cuda_dyn_in_this_module = 0;
 
@@ -198,8 +195,10 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why) {
     free(native);
     if (!module) {
         *why = cuda_dyn_system_reason(code);
-        if (absolute && code == ERROR_MOD_NOT_FOUND && cuda_dyn_exists(NULL, path))
+        char *real = absolute && code == ERROR_MOD_NOT_FOUND ? cuda_dyn_os_real_path(path) : NULL;
+        if (real)
             cuda_dyn_append(why, "; the file is there, so a DLL that it needs is not");
+        free(real);
     }
     return module;
 }
@@ -253,52 +252,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, cons
     return finds;
 }
 
-/* The driver's DLLs come from System32, and from nowhere else that is searched by default. */
-static int cuda_dyn_is_driver(const struct cuda_dyn_search *search) {
-    return cuda_dyn_fact(search->facts, "driver") != NULL;
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
-                                                 const char *variable) {
-    return !cuda_dyn_is_driver(search) &&
-           cuda_dyn_try_roots(search, variable, "",
-                              "Lib/site-packages/nvidia/*/bin/x86_64\0"
-                              "Lib/site-packages/nvidia/*/bin/x64\0"
-                              "Lib/site-packages/nvidia/*/bin\0"
-                              "Library/bin/x64\0Library/bin\0bin\0");
-}
-
-static int cuda_dyn_try_taken_folder(struct cuda_dyn_search *search, char *folder) {
-    int found = folder && cuda_dyn_walk(folder, search->file, cuda_dyn_try_in_folder, search);
-    free(folder);
-    return found;
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search) {
-    if (cuda_dyn_is_driver(search)) {
-        wchar_t *system = cuda_dyn_wide_buffer();
-        return cuda_dyn_try_taken_folder(
-            search,
-            cuda_dyn_take(system, system ? GetSystemDirectoryW(system, CUDA_DYN_LONGEST_PATH) : 0));
-    }
-    char *program = cuda_dyn_os_own_path(CUDA_DYN_FROM_EXECUTABLE);
-    int found = program && cuda_dyn_try_taken_folder(search, cuda_dyn_folder_of(program));
-    free(program);
-    return found ||
-           (!strchr(search->file, '*') && cuda_dyn_try(search, search->file, CUDA_DYN_BY_LOADER)) ||
-           cuda_dyn_try_list(search, "PATH", CUDA_DYN_LIST_SEPARATOR);
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_prefix(struct cuda_dyn_search *search, const char *variable) {
-    return !cuda_dyn_is_driver(search) &&
-           cuda_dyn_try_roots(search, variable, "", CUDA_DYN_PREFIX_LAYOUT);
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_usual(struct cuda_dyn_search *search) {
-    return cuda_dyn_fact(search->facts, "cuda") && !cuda_dyn_is_driver(search) &&
-           cuda_dyn_try_roots(search, "ProgramFiles",
-                              "NVIDIA GPU Computing Toolkit/CUDA/v*\0NVIDIA/CUDNN/v*\0",
-                              CUDA_DYN_PREFIX_LAYOUT);
+CUDA_DYN_PRIVATE char *cuda_dyn_os_system_folder(void) {
+    wchar_t *system = cuda_dyn_wide_buffer();
+    return cuda_dyn_take(system, system ? GetSystemDirectoryW(system, CUDA_DYN_LONGEST_PATH) : 0);
 }
 
 #ifdef CUDA_DYN_TRACE
@@ -335,9 +291,8 @@ CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path) {
     return stream;
 }
 
-CUDA_DYN_PRIVATE void cuda_dyn_os_empty(FILE *stream) {
-    if (_chsize(_fileno(stream), 0) != 0)
-        cuda_dyn_log("the trace file", strerror(errno));
+CUDA_DYN_PRIVATE int cuda_dyn_os_empty(FILE *stream) {
+    return _chsize(_fileno(stream), 0) == 0;
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked) {

@@ -26,26 +26,31 @@ static int cuda_dyn_turn_down_stub(struct cuda_dyn_candidate *self) {
     return cuda_dyn_pass_over(self->search, self->path, "a stub, which serves only for linking");
 }
 
+/* Whether two file names part ways within a number, as libcudart.so.12 and libcudart.so.13 do. */
+static int cuda_dyn_is_other_version(const char *name, const char *file) {
+    while (*name && *name == *file)
+        name++, file++;
+    return *name >= '0' && *name <= '9' && *file >= '0' && *file <= '9';
+}
+
 /* Checks what the library says about itself. Asking does not initialise CUDA. */
 CUDA_DYN_PRIVATE int cuda_dyn_is_genuine(struct cuda_dyn_candidate *self, void *handle) {
-    const char *facts = self->search->facts;
+    const struct cuda_dyn_info *info = self->search->info;
     struct cuda_dyn_version version;
     const char *name = cuda_dyn_os_built_name(handle);
     if (self->search->file && cuda_dyn_is_other_version(name, self->search->file))
         return cuda_dyn_pass_over(self->search, self->path, "is really %s, another version", name);
-    int stub_status = cuda_dyn_number(facts, "stub");
-    if (stub_status &&
-        cuda_dyn_ask_version(cuda_dyn_fact(facts, "version"), cuda_dyn_os_symbol, handle,
-                             &version) &&
-        version.status == stub_status)
+    if (info->stub_status &&
+        cuda_dyn_ask_version(&info->version, cuda_dyn_os_symbol, handle, &version) &&
+        version.status == info->stub_status)
         return cuda_dyn_turn_down_stub(self);
     return 1;
 }
 
 /* The OS loader picks the file, which is then judged like any other. */
 static int cuda_dyn_ask_loader(struct cuda_dyn_candidate *self) {
-    if (self->search->companions && !self->search->helper &&
-        !self->search->companions->load_needs(self))
+    if (self->search->info->steps && !self->search->helper &&
+        !self->search->info->steps->load_needs(self))
         return 0;
     char *why = NULL;
     void *handle = cuda_dyn_os_open(self->path, &why);
@@ -71,12 +76,12 @@ CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *pa
     void *handle = NULL;
     if (source == CUDA_DYN_BY_LOADER && !cuda_dyn_os_is_absolute(path))
         cuda_dyn_ask_loader(&self);
-    else if (cuda_dyn_fact(search->facts, "cuda") && cuda_dyn_lies_in_stubs(path))
+    else if (search->info->kind != CUDA_DYN_SYSTEM_LIBRARY && cuda_dyn_lies_in_stubs(path))
         cuda_dyn_turn_down_stub(&self);
     else if (source != CUDA_DYN_RESIDENT && !cuda_dyn_exists(NULL, path))
         handle = cuda_dyn_hold(&self, path); /* fails, and gives the system's own words */
-    else if (search->companions)
-        handle = search->companions->load(&self);
+    else if (search->info->steps)
+        handle = search->info->steps->load(&self);
     else if ((handle = cuda_dyn_hold(&self, path)) != NULL && !cuda_dyn_is_genuine(&self, handle))
         handle = NULL;
     free(self.found);

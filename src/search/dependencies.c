@@ -1,18 +1,10 @@
 /* Loads a library with the files that belong to it. Only the libraries that have such files
  * lead here, so the linker can drop all of this from a program that calls only the driver.
- *
- * A library's facts name four kinds of other file:
- *   part     is opened later, and must be in its installation, else the library would abort
- *   needs    is linked to it, and must come from the same installation
- *   preload  is loaded ahead of it
- *   opens    is opened by the library later, by bare name. Such files are large and often not
- *            used, so one is loaded here only if the library could not find it by itself.
- * A "via" after one of them names the variable with which the user overrides that file. */
+ * search/info.h says what roles such a file can have. */
 #include "search/search.h"
 
 /* Visits each place where the installation that `path` belongs to may keep `name`: the same
  * folder and, among pip wheels (nvidia/PACKAGE/lib), those of the other packages. */
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_walk_installation(const char *path, const char *name, cuda_dyn_visit visit,
                                       void *context) {
     char *folder = cuda_dyn_folder_of(path);
@@ -40,11 +32,10 @@ static int cuda_dyn_walk_installation(const char *path, const char *name, cuda_d
 }
 
 /* A library belongs with those that it needs, if one of them is in the process already. */
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_try_beside_needs(struct cuda_dyn_search *search) {
     int found = 0;
-    CUDA_DYN_EACH_FACT(name, search->facts, "needs") {
-        char *path = found ? NULL : cuda_dyn_os_resident(name);
+    CUDA_DYN_EACH_FILE(other, search->info, CUDA_DYN_NEEDED) {
+        char *path = found ? NULL : cuda_dyn_os_resident(other->file);
         if (path)
             found = cuda_dyn_walk_installation(path, search->file, cuda_dyn_try_in_folder, search);
         free(path);
@@ -52,7 +43,6 @@ static int cuda_dyn_try_beside_needs(struct cuda_dyn_search *search) {
     return found;
 }
 
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_keep_existing(void *context, const char *path) {
     struct cuda_dyn_candidate *self = (struct cuda_dyn_candidate *)context;
     if (!cuda_dyn_exists(NULL, path))
@@ -62,7 +52,6 @@ static int cuda_dyn_keep_existing(void *context, const char *path) {
 }
 
 /* The path of `name` in the candidate's installation, valid until the next call, or NULL. */
-CUDA_DYN_OPTIONAL(companions)
 static const char *cuda_dyn_beside(struct cuda_dyn_candidate *self, const char *name) {
     free(self->found);
     self->found = NULL;
@@ -71,7 +60,6 @@ static const char *cuda_dyn_beside(struct cuda_dyn_candidate *self, const char *
 }
 
 /* Whether two files really lie in one folder, whatever links lead to them. */
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_share_folder(const char *a, const char *b) {
     char *real_a = cuda_dyn_os_real_path(a), *real_b = cuda_dyn_os_real_path(b);
     char *folder_a = real_a ? cuda_dyn_folder_of(real_a) : NULL;
@@ -84,19 +72,7 @@ static int cuda_dyn_share_folder(const char *a, const char *b) {
     return same;
 }
 
-CUDA_DYN_OPTIONAL(companions)
-static const char *cuda_dyn_variable_for(const char *name) {
-    const char *variable = cuda_dyn_fact_value(cuda_dyn_next(name), "via");
-    return variable ? variable : "";
-}
-
-CUDA_DYN_OPTIONAL(companions)
-static char *cuda_dyn_named_for(const char *name) {
-    return cuda_dyn_os_getenv(cuda_dyn_variable_for(name));
-}
-
 /* Turns the candidate down if the process holds a `name` that does not lie with `home`. */
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_stays_unmixed(struct cuda_dyn_candidate *self, const char *name,
                                   const char *home) {
     char *resident = cuda_dyn_os_resident(name);
@@ -108,46 +84,45 @@ static int cuda_dyn_stays_unmixed(struct cuda_dyn_candidate *self, const char *n
     return unmixed;
 }
 
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_is_complete(struct cuda_dyn_candidate *self) {
-    const char *facts = self->search->facts;
-    CUDA_DYN_EACH_FACT(name, facts, "part") {
-        char *resident = self->source == CUDA_DYN_RESIDENT ? cuda_dyn_os_resident(name) : NULL;
-        int present =
-            resident || (cuda_dyn_beside(self, name) && !cuda_dyn_os_is_cut_short(self->found));
+    const struct cuda_dyn_info *info = self->search->info;
+    CUDA_DYN_EACH_FILE(other, info, CUDA_DYN_PART) {
+        char *resident =
+            self->source == CUDA_DYN_RESIDENT ? cuda_dyn_os_resident(other->file) : NULL;
+        int present = resident || (cuda_dyn_beside(self, other->file) &&
+                                   !cuda_dyn_os_is_cut_short(self->found));
         free(resident);
         if (!present)
-            return cuda_dyn_pass_over(self->search, self->path, "incomplete: %s is %s", name,
+            return cuda_dyn_pass_over(self->search, self->path, "incomplete: %s is %s", other->file,
                                       self->found ? "cut short" : "not beside it");
-        if (self->found && !cuda_dyn_stays_unmixed(self, name, self->found))
+        if (self->found && !cuda_dyn_stays_unmixed(self, other->file, self->found))
             return 0;
     }
     /* Some libraries keep their file name across CUDA versions; their neighbours tell. */
-    const char *own = cuda_dyn_fact(facts, "neighbour");
-    if (own && self->source == CUDA_DYN_IN_FOLDER && !cuda_dyn_beside(self, own) &&
-        cuda_dyn_beside(self, cuda_dyn_fact(facts, "any-neighbour")))
-        return cuda_dyn_pass_over(self->search, self->path,
-                                  "lies with %s, of another major version", self->found);
+    CUDA_DYN_EACH_FILE(own, info, CUDA_DYN_NEIGHBOUR)
+        if (self->source == CUDA_DYN_IN_FOLDER && !cuda_dyn_beside(self, own->file) &&
+            cuda_dyn_beside(self, own[1].file))
+            return cuda_dyn_pass_over(self->search, self->path,
+                                      "lies with %s, of another major version", self->found);
     return 1;
 }
 
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_preload(void *context, const char *path) {
     struct cuda_dyn_candidate *self = (struct cuda_dyn_candidate *)context;
     return cuda_dyn_exists(NULL, path) && !cuda_dyn_hold(self, path);
 }
 
 /* For a bare name there is no installation yet, and only the needs that the user named count. */
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_load_needs(struct cuda_dyn_candidate *self) {
-    CUDA_DYN_EACH_FACT(name, self->search->facts, "needs") {
-        char *named = cuda_dyn_named_for(name), *resident = cuda_dyn_os_resident(name);
+    CUDA_DYN_EACH_FILE(other, self->search->info, CUDA_DYN_NEEDED) {
+        char *named = cuda_dyn_os_getenv(other->variable),
+             *resident = cuda_dyn_os_resident(other->file);
         int loaded = 1;
         if (named)
-            loaded = cuda_dyn_is_usable(self->search, cuda_dyn_variable_for(name), named) &&
+            loaded = cuda_dyn_is_usable(self->search, other->variable, named) &&
                      (resident || cuda_dyn_hold(self, named));
-        else if (cuda_dyn_os_is_absolute(self->path) && cuda_dyn_beside(self, name))
-            loaded = resident ? cuda_dyn_stays_unmixed(self, name, self->found)
+        else if (cuda_dyn_os_is_absolute(self->path) && cuda_dyn_beside(self, other->file))
+            loaded = resident ? cuda_dyn_stays_unmixed(self, other->file, self->found)
                               : cuda_dyn_hold(self, self->found) != NULL;
         free(named);
         free(resident);
@@ -158,12 +133,12 @@ static int cuda_dyn_load_needs(struct cuda_dyn_candidate *self) {
 }
 
 /* A need that is not beside the library was left to the OS loader; see what that chose. */
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_needs_match(struct cuda_dyn_candidate *self) {
-    CUDA_DYN_EACH_FACT(name, self->search->facts, "needs") {
-        char *named = cuda_dyn_named_for(name);
-        int match = named || self->source != CUDA_DYN_IN_FOLDER || cuda_dyn_beside(self, name) ||
-                    cuda_dyn_stays_unmixed(self, name, self->path);
+    CUDA_DYN_EACH_FILE(other, self->search->info, CUDA_DYN_NEEDED) {
+        char *named = cuda_dyn_os_getenv(other->variable);
+        int match = named || self->source != CUDA_DYN_IN_FOLDER ||
+                    cuda_dyn_beside(self, other->file) ||
+                    cuda_dyn_stays_unmixed(self, other->file, self->path);
         free(named);
         if (!match)
             return 0;
@@ -171,15 +146,16 @@ static int cuda_dyn_needs_match(struct cuda_dyn_candidate *self) {
     return 1;
 }
 
-CUDA_DYN_OPTIONAL(companions)
-static int cuda_dyn_prepare_opens(struct cuda_dyn_candidate *self, const char *key) {
+/* Such files are large, so one is loaded here only if the library could not find it by itself. */
+static int cuda_dyn_prepare_opens(struct cuda_dyn_candidate *self, enum cuda_dyn_role role) {
     int openers = self->held_count;
-    CUDA_DYN_EACH_FACT(name, self->search->facts, key) {
-        char *named = cuda_dyn_named_for(name), *resident = cuda_dyn_os_resident(name);
-        const char *wanted = named ? NULL : cuda_dyn_beside(self, name);
+    CUDA_DYN_EACH_FILE(other, self->search->info, role) {
+        char *named = cuda_dyn_os_getenv(other->variable),
+             *resident = cuda_dyn_os_resident(other->file);
+        const char *wanted = named ? NULL : cuda_dyn_beside(self, other->file);
         int reachable = resident != NULL;
         for (int i = 0; i < openers && !named && !reachable; i++)
-            reachable = cuda_dyn_os_would_find(self->held[i], name, wanted);
+            reachable = cuda_dyn_os_would_find(self->held[i], other->file, wanted);
         free(named);
         free(resident);
         if (reachable)
@@ -191,10 +167,9 @@ static int cuda_dyn_prepare_opens(struct cuda_dyn_candidate *self, const char *k
         }
         /* Not finding it is no failure: most programs never make the library open it. */
         struct cuda_dyn_search helper;
-        cuda_dyn_begin_search(&helper, self->search->facts, self->search->companions,
-                              self->search->folders);
-        helper.file = name;
-        helper.variable = cuda_dyn_variable_for(name);
+        cuda_dyn_begin_search(&helper, self->search->info, self->search->folders);
+        helper.file = other->file;
+        helper.variable = other->variable;
         helper.helper = 1;
         cuda_dyn_find(&helper);
         cuda_dyn_end_search(&helper);
@@ -202,12 +177,11 @@ static int cuda_dyn_prepare_opens(struct cuda_dyn_candidate *self, const char *k
     return 1;
 }
 
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_load_preloads(struct cuda_dyn_candidate *self) {
-    CUDA_DYN_EACH_FACT(name, self->search->facts, "preload") {
-        char *resident = cuda_dyn_os_resident(name);
-        int failed =
-            !resident && cuda_dyn_walk_installation(self->path, name, cuda_dyn_preload, self);
+    CUDA_DYN_EACH_FILE(other, self->search->info, CUDA_DYN_PRELOADED) {
+        char *resident = cuda_dyn_os_resident(other->file);
+        int failed = !resident &&
+                     cuda_dyn_walk_installation(self->path, other->file, cuda_dyn_preload, self);
         free(resident);
         if (failed)
             return 0;
@@ -215,19 +189,17 @@ static int cuda_dyn_load_preloads(struct cuda_dyn_candidate *self) {
     return 1;
 }
 
-CUDA_DYN_OPTIONAL(companions)
 static int cuda_dyn_is_built_for_us(struct cuda_dyn_candidate *self, void *handle) {
-    const char *facts = self->search->facts;
+    const struct cuda_dyn_info *info = self->search->info;
     struct cuda_dyn_version version;
-    if (cuda_dyn_ask_version(cuda_dyn_fact(facts, "build"), cuda_dyn_os_symbol, handle, &version) &&
-        version.status == 0 && version.major != cuda_dyn_number(facts, "build-major"))
+    if (cuda_dyn_ask_version(&info->build, cuda_dyn_os_symbol, handle, &version) &&
+        version.status == 0 && version.major != info->build_major)
         return cuda_dyn_pass_over(self->search, self->path,
                                   "built for another major version, %d.%d", version.major,
                                   version.minor);
     return 1;
 }
 
-CUDA_DYN_OPTIONAL(companions)
 static void *cuda_dyn_load_together(struct cuda_dyn_candidate *self) {
     if (self->search->helper)
         return cuda_dyn_load_preloads(self) ? cuda_dyn_hold(self, self->path) : NULL;
@@ -235,12 +207,12 @@ static void *cuda_dyn_load_together(struct cuda_dyn_candidate *self) {
         return NULL;
     void *handle = cuda_dyn_hold(self, self->path);
     return handle && cuda_dyn_needs_match(self) && cuda_dyn_is_genuine(self, handle) &&
-                   cuda_dyn_is_built_for_us(self, handle) && cuda_dyn_prepare_opens(self, "part") &&
-                   cuda_dyn_prepare_opens(self, "opens")
+                   cuda_dyn_is_built_for_us(self, handle) &&
+                   cuda_dyn_prepare_opens(self, CUDA_DYN_PART) &&
+                   cuda_dyn_prepare_opens(self, CUDA_DYN_OPENED)
                ? handle
                : NULL;
 }
 
-CUDA_DYN_SECTION(".data.rel.ro.cuda_dyn_companions")
-CUDA_DYN_PRIVATE const struct cuda_dyn_companions cuda_dyn_with_companions = {
+const struct cuda_dyn_steps cuda_dyn_dependency_steps = {
     cuda_dyn_try_beside_needs, cuda_dyn_load_needs, cuda_dyn_load_together};

@@ -1,34 +1,32 @@
-/* What the parts of the runtime share.
- *
- * The runtime takes no lock. Threads that race each do the work, and the first to finish
- * publishes a record that never changes again. So a call from a library's constructor, or in a
- * child after fork, has nothing to wait for. */
+/* The search for one library: search.c has the order, places_*.c each system's folders, folders.c
+ * turns folders into files, candidate.c judges one file, and account.c records what was passed
+ * over. A search shares nothing with any other, so threads that race may each run one. */
 #ifndef CUDA_DYN_SEARCH_H
 #define CUDA_DYN_SEARCH_H
 
 #include "os/os.h"
+#include "search/info.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* The search for one library. */
-
 struct cuda_dyn_search {
-    const char *facts;
-    const struct cuda_dyn_companions *companions; /* NULL for a library that is one file */
-    const char *file;                             /* may hold a wildcard */
-    const char *variable;                         /* names the one file to load */
-    const char *folders;                          /* the application's own, as a list */
-    int helper;        /* `file` is one that the library opens later, not the library */
-    char *tried;       /* a line for each file that was passed over */
-    char *seen;        /* the real folders that were looked into */
-    int named;         /* the user named the one file to load */
-    int terse;         /* leave folders that do not exist out of `tried` */
-    int loader_unsafe; /* the OS loader would take the file from the working folder */
-    void *handle;      /* the result, with its path */
+    const struct cuda_dyn_info *info;
+    const char *file;     /* may hold a wildcard */
+    const char *variable; /* names the one file to load */
+    const char *folders;  /* the application's own, as a list */
+    int helper;           /* `file` is one that the library opens later, not the library */
+    char *tried;          /* a line for each file that was passed over */
+    char *seen;           /* the real folders that were looked into */
+    int named;            /* the user named the one file to load */
+    int terse;            /* leave folders that do not exist out of `tried` */
+    int loader_unsafe;    /* the OS loader would take the file from the working folder */
+    void *handle;         /* the result, with its path */
     char *path;
 };
+
+enum { CUDA_DYN_LONGEST_VALUE = 32767 }; /* Windows' limit for a variable, applied everywhere */
 
 /* Where a candidate comes from, which decides how far it is trusted. */
 enum cuda_dyn_source { CUDA_DYN_IN_FOLDER, CUDA_DYN_BY_LOADER, CUDA_DYN_NAMED, CUDA_DYN_RESIDENT };
@@ -46,18 +44,15 @@ struct cuda_dyn_candidate {
 };
 
 /* The further steps for a library that has other files with it. */
-struct cuda_dyn_companions {
+struct cuda_dyn_steps {
     int (*try_beside_needs)(struct cuda_dyn_search *search);
     int (*load_needs)(struct cuda_dyn_candidate *candidate);
     void *(*load)(struct cuda_dyn_candidate *candidate);
 };
-#ifndef CUDA_DYN_FOLDED
-extern const struct cuda_dyn_companions cuda_dyn_with_companions;
-#endif
+extern CUDA_DYN_HIDDEN const struct cuda_dyn_steps cuda_dyn_dependency_steps;
 
-CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search, const char *facts,
-                                            const struct cuda_dyn_companions *companions,
-                                            const char *folders);
+CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search,
+                                            const struct cuda_dyn_info *info, const char *folders);
 CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE char *cuda_dyn_explain(const struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE void cuda_dyn_end_search(struct cuda_dyn_search *search);
@@ -68,18 +63,15 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_genuine(struct cuda_dyn_candidate *self, void *
 CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *search, const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable,
                                        const char *separators);
-CUDA_DYN_PRIVATE int cuda_dyn_is_other_version(const char *name, const char *file);
 CUDA_DYN_PRIVATE int cuda_dyn_try_roots(struct cuda_dyn_search *search, const char *variable,
                                         const char *roots, const char *layout);
 CUDA_DYN_PRIVATE int cuda_dyn_pass_over(struct cuda_dyn_search *search, const char *what,
                                         const char *format, ...) CUDA_DYN_PRINTF(3);
 CUDA_DYN_PRIVATE int cuda_dyn_is_usable(struct cuda_dyn_search *search, const char *variable,
                                         const char *path);
-CUDA_DYN_PRIVATE int cuda_dyn_exists(void *unused, const char *path);
-CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome);
 /* The outcome of a search, or what the application supplied. */
 struct cuda_dyn_loaded {
-    const char *facts;
+    const struct cuda_dyn_info *info;
     cuda_dyn_lookup lookup; /* NULL if the search failed */
     void *context;
     char *text; /* the path, or why the search failed */
@@ -92,18 +84,18 @@ struct cuda_dyn_version {
     const char *text; /* the library's own, or NULL */
 };
 
-CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const char *call, cuda_dyn_lookup lookup, void *context,
+CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const struct cuda_dyn_version_call *call,
+                                          cuda_dyn_lookup lookup, void *context,
                                           struct cuda_dyn_version *version);
 /* What the library answers, as text, or NULL. */
 CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loaded);
 CUDA_DYN_PRIVATE void cuda_dyn_describe(FILE *stream, const struct cuda_dyn_loaded *loaded);
 
 /* The steps of the search that differ between systems. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_environment(struct cuda_dyn_search *search,
-                                                 const char *variable);
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_loader(struct cuda_dyn_search *search);
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_prefix(struct cuda_dyn_search *search, const char *variable);
-CUDA_DYN_PRIVATE int cuda_dyn_os_try_usual(struct cuda_dyn_search *search);
+CUDA_DYN_PRIVATE int cuda_dyn_try_environment(struct cuda_dyn_search *search, const char *variable);
+CUDA_DYN_PRIVATE int cuda_dyn_try_loader(struct cuda_dyn_search *search);
+CUDA_DYN_PRIVATE int cuda_dyn_try_prefix(struct cuda_dyn_search *search, const char *variable);
+CUDA_DYN_PRIVATE int cuda_dyn_try_usual(struct cuda_dyn_search *search);
 
 #ifdef __cplusplus
 }

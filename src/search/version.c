@@ -1,52 +1,48 @@
-/* Asks a library for its version, and prints a library's state. */
+/* Asks a library for its version. */
 #include "search/search.h"
 
-/* `call` is "SHAPE MAJOR_UNIT MINOR_UNIT SYMBOL". Returns 0 if there is nothing to ask. */
+/* Returns 0 if there is nothing to ask. */
 CUDA_DYN_UNCHECKED
-CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const char *call, cuda_dyn_lookup lookup, void *context,
+CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const struct cuda_dyn_version_call *call,
+                                          cuda_dyn_lookup lookup, void *context,
                                           struct cuda_dyn_version *version) {
-    if (!call)
-        return 0;
-    char *rest;
-    long major_unit = strtol(strchr(call, ' '), &rest, 10), minor_unit = strtol(rest, &rest, 10);
-    void *function = lookup(context, rest + 1);
+    void *function = call->symbol ? lookup(context, call->symbol) : NULL;
     if (!function)
         return 0;
     memset(version, 0, sizeof *version);
-    switch (*call) {
-    case 'n': /* number */
+    switch (call->gives) {
+    case CUDA_DYN_GIVES_NUMBER:
         version->major = CUDA_DYN_AS(int (*)(void), function)();
         break;
-    case 'o': /* output */
+    case CUDA_DYN_GIVES_OUTPUT:
         version->status = CUDA_DYN_AS(int (*)(int *), function)(&version->major);
         break;
-    case 't': /* two-outputs */
+    case CUDA_DYN_GIVES_TWO_OUTPUTS:
         version->status =
             CUDA_DYN_AS(int (*)(int *, int *), function)(&version->major, &version->minor);
         break;
-    case 'p': /* property */
+    case CUDA_DYN_GIVES_PROPERTY:
         version->status = CUDA_DYN_AS(int (*)(int, int *), function)(0, &version->major);
         CUDA_DYN_AS(int (*)(int, int *), function)(1, &version->minor);
         break;
-    default: /* string */
+    case CUDA_DYN_GIVES_STRING:
         version->text = CUDA_DYN_AS(const char *(*)(void), function)();
     }
     if (version->text) {
+        char *rest;
         version->major = (int)strtol(version->text, &rest, 10);
         version->minor = (int)strtol(rest + (*rest == '.'), NULL, 10);
-    } else if (major_unit > 1) {
-        version->minor = (int)(version->major % major_unit / minor_unit);
-        version->major = (int)(version->major / major_unit);
+    } else if (call->major_unit > 1) {
+        version->minor = version->major % call->major_unit / call->minor_unit;
+        version->major /= call->major_unit;
     }
     return 1;
 }
 
-CUDA_DYN_OPTIONAL(version)
 CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loaded) {
     struct cuda_dyn_version version;
     char *text = NULL;
-    if (!cuda_dyn_ask_version(cuda_dyn_fact(loaded->facts, "version"), loaded->lookup,
-                              loaded->context, &version) ||
+    if (!cuda_dyn_ask_version(&loaded->info->version, loaded->lookup, loaded->context, &version) ||
         version.status != 0)
         return NULL;
     if (version.text)
@@ -54,21 +50,4 @@ CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loade
     else
         cuda_dyn_append(&text, "%d.%d", version.major, version.minor);
     return text;
-}
-
-CUDA_DYN_PRIVATE
-CUDA_DYN_OPTIONAL(report)
-void cuda_dyn_describe(FILE *stream, const struct cuda_dyn_loaded *loaded) {
-    fprintf(stream, "%s: ", cuda_dyn_fact(loaded->facts, "name"));
-    if (!loaded->lookup) {
-        fprintf(stream, "%s\n", loaded->text ? loaded->text : "not loaded yet");
-        return;
-    }
-    char *version = cuda_dyn_version_text(loaded);
-    char *real = cuda_dyn_os_real_path(loaded->text);
-    int linked = real && strcmp(real, loaded->text) != 0;
-    fprintf(stream, "loaded, version %s, %s%s%s\n", version ? version : "unknown", loaded->text,
-            linked ? " -> " : "", linked ? real : "");
-    free(real);
-    free(version);
 }

@@ -125,7 +125,7 @@ test_mistakes_name_the_file_the_key_and_the_fix() {
     mistaken 's/{major}/3 # the soname/' '[linux] file' 'or a comment'
     mistaken '2a format = 2' '[library] format' 'Upgrade cuda-dyn'
     mistaken '2a nonsense' 'wrong.ini:3: error:' 'key = value'
-    mistaken '/^type/a text-functions = odd_mirror' '[status] text-functions' 'no known shape'
+    mistaken '/^type/a text-functions = odd_mirror' '[status] text-functions' 'no known form'
 }
 
 test_description_as_people_save_it() {
@@ -159,5 +159,5 @@ test_built_in_descriptions_are_valid_as_a_users() {
     for file in "$ROOT"/gen/libraries/*.ini; do arguments+=(--describe "$file"); done
     generate --libs cuda,cublas -o built-in
     generate --libs cuda,cublas "${arguments[@]}" -o described
-    diff -r built-in described
+    diff -r -I Options: built-in described
 }

@@ -31,7 +31,8 @@ test_exclude_wins() {
     generate --libs cuda --only 'cuMemFree*' --exclude cuMemFree --exclude '*Async'
     equal "$(bound)" cuMemFreeHost
     generate --standalone --libs cublaslt --exclude cublasLtMatrixLayoutInit --exclude 'cublasLtMatmulDescInit_*'
-    lacks cuda_dyn.h cublasLtMatrixLayoutInit cublasLtMatmulDescInit
+    grep -v Options: cuda_dyn.h >body
+    lacks body cublasLtMatrixLayoutInit cublasLtMatmulDescInit
     cc -Wall -Werror -fsyntax-only cuda_dyn.h
 }
 

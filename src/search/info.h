@@ -1,0 +1,65 @@
+/* What the runtime knows of one library. The generator works it out from the description, and then
+ * either prints it into cuda_dyn.c or, for `doctor`, searches with it directly. */
+#ifndef CUDA_DYN_INFO_H
+#define CUDA_DYN_INFO_H
+
+/* In the order of the generator's LibraryKind. */
+enum cuda_dyn_kind { CUDA_DYN_SYSTEM_LIBRARY, CUDA_DYN_TOOLKIT_LIBRARY, CUDA_DYN_DRIVER_LIBRARY };
+
+/* How a function gives a version, in the order of the generator's Gives. */
+enum cuda_dyn_gives {
+    CUDA_DYN_GIVES_NUMBER,
+    CUDA_DYN_GIVES_STRING,
+    CUDA_DYN_GIVES_OUTPUT,
+    CUDA_DYN_GIVES_TWO_OUTPUTS,
+    CUDA_DYN_GIVES_PROPERTY
+};
+
+struct cuda_dyn_version_call {
+    const char *symbol; /* NULL if there is nothing to ask */
+    enum cuda_dyn_gives gives;
+    int major_unit, minor_unit; /* with 1000 and 10, 12090 is 12.9 */
+};
+
+enum cuda_dyn_role {
+    CUDA_DYN_PART,      /* opened later; without it in its installation the library would abort */
+    CUDA_DYN_NEEDED,    /* linked to the library, and must come from the same installation */
+    CUDA_DYN_PRELOADED, /* loaded ahead of it */
+    CUDA_DYN_OPENED,    /* opened later by bare name, and often never */
+    CUDA_DYN_NEIGHBOUR, /* lies beside a build for this major version of CUDA */
+    CUDA_DYN_ANY_NEIGHBOUR /* follows that one, as a pattern for any version */
+};
+
+/* Another file that has to do with the library. */
+struct cuda_dyn_dependency {
+    enum cuda_dyn_role role;
+    const char *file;     /* NULL ends an array */
+    const char *variable; /* with which the user names that file, or "" */
+};
+
+struct cuda_dyn_info {
+    const char *name, *title, *remedy;
+    const char *variable;         /* names the one file to load */
+    const char *prefix_variables; /* a list; each names an installation */
+    enum cuda_dyn_kind kind;
+    struct cuda_dyn_version_call version;
+    int stub_status;             /* what `version` returns in a stub, or 0 */
+    int no_library, no_function; /* the statuses for what is missing */
+    int tied;             /* each of two toolkits has its own build, and the two must not mix */
+    const char *refusals; /* a list of symbols that must not be called, each followed by why */
+
+    /* These differ between systems. */
+    const char *file; /* may hold a wildcard; NULL if the system has no such library */
+    struct cuda_dyn_version_call build; /* asked at loading, and must give `build_major` */
+    int build_major;
+    /* Both NULL for a library that is one file, which then costs none of those steps' code. */
+    const struct cuda_dyn_dependency *dependencies;
+    const struct cuda_dyn_steps *steps;
+};
+
+#define CUDA_DYN_EACH_FILE(item, info, wanted)                                                     \
+    for (const struct cuda_dyn_dependency *item = (info)->dependencies; item && item->file;        \
+         item++)                                                                                   \
+        if (item->role == (wanted))
+
+#endif
