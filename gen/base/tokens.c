@@ -27,7 +27,12 @@ static bool starts(const char *at, const char *end, const char *text) {
 }
 
 static size_t splice_length(const char *at, const char *end) {
-    return starts(at, end, "\\\n") ? 2 : starts(at, end, "\\\r\n") ? 3 : 0;
+    if (*at != '\\')
+        return 0;
+    const char *next = at + 1;
+    while (next < end && (*next == ' ' || *next == '\t' || *next == '\r')) /* as compilers allow */
+        next++;
+    return next < end && *next == '\n' ? (size_t)(next + 1 - at) : 0;
 }
 
 static const char *skip_space(const char *at, const char *end, bool one_line) {
@@ -36,11 +41,11 @@ static const char *skip_space(const char *at, const char *end, bool one_line) {
             at++;
         } else if (splice_length(at, end)) {
             at += splice_length(at, end);
-        } else if (starts(at, end, "/*")) {
+        } else if (*at == '/' && starts(at, end, "/*")) {
             for (at += 2; at < end && !(*at == '*' && starts(at, end, "*/"));)
                 at++;
             at = at < end ? at + 2 : end;
-        } else if (starts(at, end, "//")) {
+        } else if (*at == '/' && starts(at, end, "//")) {
             while (at < end && !is_line_end(*at))
                 at += MAX(splice_length(at, end), 1);
         } else {
@@ -62,9 +67,15 @@ static const char *skip_raw_string(const char *quote, const char *end) {
     const char *open = memchr(quote, '(', MIN((size_t)(end - quote), 18));
     if (!open)
         return skip_quoted(quote, end);
-    const char *closer = pool_printf(")%.*s\"", (int)(open - quote - 1), quote + 1);
+    g_autofree char *closer = g_strdup_printf(")%.*s\"", (int)(open - quote - 1), quote + 1);
     const char *close = g_strstr_len(open, end - open, closer);
     return close ? close + strlen(closer) : end;
+}
+
+static bool is_string_prefix(const char *text, size_t length) {
+    char word[sizeof "u8R"] = "";
+    return length == 0 || (length < sizeof word &&
+                           is_one_of(memcpy(word, text, length), "L u U u8 R LR uR UR u8R"));
 }
 
 static const char *skip_token(const char *at, const char *end, TokenKind *kind) {
@@ -79,9 +90,7 @@ static const char *skip_token(const char *at, const char *end, TokenKind *kind) 
     }
     while (at < end && is_name_char(*at))
         at++;
-    if (at < end && (*at == '"' || *at == '\'') &&
-        (at == start ||
-         is_one_of(pool_copy(start, (size_t)(at - start)), "L u U u8 R LR uR UR u8R"))) {
+    if (at < end && (*at == '"' || *at == '\'') && is_string_prefix(start, (size_t)(at - start))) {
         *kind = TOKEN_STRING;
         return at > start && at[-1] == 'R' ? skip_raw_string(at, end) : skip_quoted(at, end);
     }
@@ -111,6 +120,27 @@ GPtrArray *tokenize(const char *text, size_t size, bool one_line) {
             spelling = replace_all(replace_all(spelling, "\\\r\n", ""), "\\\n", "");
         g_ptr_array_add(tokens, token_new(kind, spelling, spaced));
     }
+}
+
+char *join_lines(char *text) {
+    char *to = text;
+    for (const char *at = text, *end = text + strlen(text); at < end;) {
+        size_t splice = splice_length(at, end);
+        if (!splice)
+            *to++ = *at;
+        at += MAX(splice, 1);
+    }
+    return to;
+}
+
+bool next_name(const char **at, const char *end, GString *name) {
+    for (const char *start; (start = skip_space(*at, end, false)) < end;) {
+        TokenKind kind;
+        *at = skip_token(start, end, &kind);
+        if (kind == TOKEN_NAME)
+            return g_string_append_len(g_string_truncate(name, 0), start, *at - start) != NULL;
+    }
+    return false;
 }
 
 GPtrArray *tokenize_string(const char *text) {

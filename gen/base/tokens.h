@@ -18,6 +18,11 @@ GPtrArray *tokenize_string(const char *text);
 Token *token_new(TokenKind kind, const char *text, bool spaced);
 char *tokens_text(GPtrArray *tokens);
 
+/* For text that is too large to keep as tokens. join_lines() removes each backslash-newline in
+ * place, and returns the new end. next_name() moves `at` past a name, which it puts in `name`. */
+char *join_lines(char *text);
+bool next_name(const char **at, const char *end, GString *name);
+
 /* The text of tokens[index], or "" outside the array. */
 const char *token_at(GPtrArray *tokens, long index);
 

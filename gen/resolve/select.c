@@ -44,6 +44,8 @@ typedef struct {
     GPtrArray *names;
     GHashTable *followed;
     GHashTable *overloads; /* C++ helpers of the headers, with the names that they use */
+    bool overloads_read;
+    const char *own; /* how the loader's names begin */
 } Index;
 
 static void add_meaning(Index *index, const char *name, Decl *function) {
@@ -57,8 +59,14 @@ static void add_meaning(Index *index, const char *name, Decl *function) {
     g_ptr_array_add(functions, function);
 }
 
-static Index index_names(Model *model) {
-    Index index = {model, pool_names(), pool_array(), pool_names(), pool_names()};
+static Index index_names(Model *model, const char *prefix) {
+    Index index = {model,
+                   pool_names(),
+                   pool_array(),
+                   pool_names(),
+                   pool_names(),
+                   false,
+                   pool_printf("%s_dyn_", prefix)};
     EACH(Rename, rename, model->renames) {
         add_meaning(&index, rename->name, rename->target);
         add_meaning(&index, rename->name, rename->variant_target);
@@ -128,8 +136,7 @@ static void exclude_name(const Index *index, const char *name) {
 }
 
 /* Keeps the libraries that the input asks the loader about, or whose statuses it checks. */
-static void keep_mentioned_libraries(Model *model, const Uses *uses, const char *prefix) {
-    const char *own = pool_printf("%s_dyn_", prefix);
+static void keep_mentioned_libraries(Model *model, const Uses *uses, const char *own) {
     EACH(const char, name, uses->names) {
         bool is_wrapper = uses->from_source && g_str_has_suffix(name, "_checked");
         bool is_own = g_ascii_strncasecmp(name, own, strlen(own)) == 0;
@@ -151,16 +158,35 @@ static void keep_mentioned_libraries(Model *model, const Uses *uses, const char 
     }
 }
 
+static void index_overloads(Index *index) {
+    index->overloads_read = true;
+    EACH(Header, header, index->model->headers)
+        if (header->wanted && header->text)
+            collect_definitions(index->overloads, header->text, header->size);
+}
+
+/* The length of `name` without the suffix of a checked wrapper. */
+static size_t unwrapped_length(const Index *index, const char *name) {
+    bool is_wrapper =
+        g_str_has_suffix(name, "_checked") && !g_hash_table_contains(index->model->names, name);
+    return strlen(name) - (is_wrapper ? strlen("_checked") : 0);
+}
+
+/* Whether a name in a source is one of the libraries' or of the loader's. */
+static bool matters(void *context, const char *name) {
+    Index *index = context;
+    if (!index->overloads_read)
+        index_overloads(index);
+    g_autofree char *plain = g_strndup(name, unwrapped_length(index, name));
+    return g_ascii_strncasecmp(name, index->own, strlen(index->own)) == 0 ||
+           g_hash_table_contains(index->meanings, plain) ||
+           g_hash_table_contains(index->overloads, plain) ||
+           macro_find(index->model->macros_by_name, plain);
+}
+
 static void choose_for_source(Index *index, const Uses *uses) {
-    if (g_hash_table_size(index->overloads) == 0)
-        EACH(Header, header, index->model->headers)
-            if (header->wanted && header->text)
-                collect_definitions(index->overloads, header->text, header->size);
-    EACH(const char, name, uses->names) {
-        bool is_wrapper =
-            g_str_has_suffix(name, "_checked") && !g_hash_table_contains(index->model->names, name);
-        choose_name(index, is_wrapper ? pool_copy(name, strlen(name) - strlen("_checked")) : name);
-    }
+    EACH(const char, name, uses->names)
+        choose_name(index, pool_copy(name, unwrapped_length(index, name)));
 }
 
 /* A symbol differs from the name under an __asm__ label, and a search by text finds names. */
@@ -173,7 +199,7 @@ static void choose_for_object(const Model *model, const Uses *uses) {
 }
 
 static void choose_subset(Model *model, const Selection *selection) {
-    Index index = index_names(model);
+    Index index = index_names(model, selection->prefix);
     EACH(const char, glob, selection->only) {
         GPtrArray *names = names_matching(&index, "--only", glob);
         EACH(const char, name, names)
@@ -181,12 +207,12 @@ static void choose_subset(Model *model, const Selection *selection) {
     }
     index.followed = pool_names();
     EACH(const char, path, selection->used_by) {
-        Uses uses = used_by(path, index.names);
+        Uses uses = used_by(path, index.names, matters, &index);
         if (uses.from_source)
             choose_for_source(&index, &uses);
         else
             choose_for_object(model, &uses);
-        keep_mentioned_libraries(model, &uses, selection->prefix);
+        keep_mentioned_libraries(model, &uses, index.own);
     }
     EACH(const char, glob, selection->exclude) {
         GPtrArray *names = names_matching(&index, "--exclude", glob);

@@ -2,169 +2,19 @@
 
 #include "base/tokens.h"
 
-enum { LIMIT_MIB = 2047, SOURCE_LIMIT_MIB = 512 };
+enum { SOURCE_LIMIT_MIB = 512 };
 
-typedef struct {
-    const char *path;
-    const char *bytes;
-    uint64_t size;
-} Blob;
-
-static void add_name(Uses *uses, const char *name) {
-    if (!g_hash_table_contains(uses->set, name)) {
-        char *copy = pool_copy(name, strlen(name));
-        g_hash_table_add(uses->set, copy);
-        g_ptr_array_add(uses->names, copy);
-    }
-}
-
-static Blob part_of(Blob blob, uint64_t offset, uint64_t size) {
-    if (offset > blob.size || size > blob.size - offset)
-        fail("--used-by: %s is damaged or cut short. Build it again.", blob.path);
-    return (Blob){blob.path, blob.bytes + offset, size};
-}
-
-/* A little-endian number. */
-static uint64_t number_at(Blob blob, uint64_t offset, unsigned size) {
-    Blob field = part_of(blob, offset, size);
-    uint64_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | (unsigned char)field.bytes[size];
-    return value;
-}
-
-/* Whole files end with a NUL that GLib adds, so a string cannot run past them. */
-static const char *string_at(Blob table, uint64_t offset) {
-    return part_of(table, offset, 1).bytes;
-}
-
-static bool begins(Blob blob, const char *magic, size_t size) {
-    return blob.size >= size && memcmp(blob.bytes, magic, size) == 0;
-}
-
-/* Finds each known name that occurs anywhere, which may be more than the object calls. */
-static void search_text(Uses *uses, Blob blob, GPtrArray *known) {
-    enum { KEY = 4 };
-    GHashTable *by_start = pool_pointers();
-    EACH(char, name, known) {
-        guint32 key = 0;
-        memcpy(&key, name, MIN(strlen(name), KEY));
-        GPtrArray *bucket = g_hash_table_lookup(by_start, GUINT_TO_POINTER(key));
-        if (!bucket)
-            g_hash_table_insert(by_start, GUINT_TO_POINTER(key), bucket = pool_array());
-        g_ptr_array_add(bucket, name);
-        if (strlen(name) < KEY)
-            add_name(uses, name);
-    }
-    for (uint64_t at = 0; at + KEY <= blob.size; at++) {
-        guint32 key;
-        memcpy(&key, blob.bytes + at, KEY);
-        GPtrArray *bucket = g_hash_table_lookup(by_start, GUINT_TO_POINTER(key));
-        if (bucket)
-            EACH(const char, name, bucket)
-                if (strncmp(blob.bytes + at, name, strlen(name)) == 0)
-                    add_name(uses, name);
-    }
-    uses->partial = true;
-}
-
-static void read_elf(Uses *uses, Blob blob, GPtrArray *known) {
-    enum { SECTION = 64, SYMBOL = 24, SYMTAB = 2, DYNSYM = 11 };
-    uint64_t table = number_at(blob, 40, 8), count = number_at(blob, 60, 2);
-    if (count == 0 && table != 0)
-        count = number_at(part_of(blob, table, SECTION), 32, 8);
-    Blob sections = part_of(blob, table, MIN(count, blob.size) * SECTION);
-    for (uint64_t at = 0; at < sections.size; at += SECTION) {
-        uint64_t type = number_at(sections, at + 4, 4);
-        if (type != SYMTAB && type != DYNSYM)
-            continue;
-        uint64_t link = number_at(sections, at + 40, 4) * SECTION;
-        Blob symbols =
-            part_of(blob, number_at(sections, at + 24, 8), number_at(sections, at + 32, 8));
-        Blob strings =
-            part_of(blob, number_at(sections, link + 24, 8), number_at(sections, link + 32, 8));
-        for (uint64_t symbol = SYMBOL; symbol < symbols.size; symbol += SYMBOL) {
-            const char *name = string_at(strings, number_at(symbols, symbol, 4));
-            if (number_at(symbols, symbol + 6, 2) == 0)
-                add_name(uses, strchr(name, '@') ? pool_copy(name, strcspn(name, "@")) : name);
-            else if (same(name, "__gnu_lto_slim"))
-                search_text(uses, blob, known);
-        }
-    }
-}
-
-static void read_coff(Uses *uses, Blob blob, GPtrArray *known) {
-    enum { SYMBOL = 18 };
-    uint64_t table = number_at(blob, 8, 4);
-    Blob symbols = part_of(blob, table, number_at(blob, 12, 4) * SYMBOL);
-    Blob strings = part_of(blob, table + symbols.size, blob.size - table - symbols.size);
-    for (uint64_t at = 0; at < symbols.size; at += SYMBOL * (1 + number_at(symbols, at + 17, 1))) {
-        const char *name = number_at(symbols, at, 4)
-                               ? pool_copy(symbols.bytes + at, 8)
-                               : string_at(strings, number_at(symbols, at + 4, 4));
-        if (number_at(symbols, at + 12, 2) == 0)
-            add_name(uses, g_str_has_prefix(name, "__imp_") ? name + strlen("__imp_") : name);
-        else if (same(name, "__gnu_lto_slim"))
-            search_text(uses, blob, known);
-    }
-}
-
-static bool read_object(Uses *uses, Blob blob, GPtrArray *known) {
-    if (begins(blob, "\177ELF\2\1", 6))
-        read_elf(uses, blob, known);
-    else if (begins(blob, "\x64\x86", 2) || begins(blob, "\x64\xaa", 2))
-        read_coff(uses, blob, known);
-    else if (begins(blob, "\177ELF", 4) || begins(blob, "BC\xc0\xde", 4) ||
-             begins(blob, "\0\0\xff\xff", 4) || begins(blob, "\xcf\xfa\xed\xfe", 4))
-        search_text(uses, blob, known); /* other ELF, LLVM bitcode, big COFF, Mach-O */
-    else
-        return false;
-    return true;
-}
-
-static Blob read_blob(const char *path) {
-    size_t size = 0;
-    const char *bytes = read_input(path, "--used-by file", LIMIT_MIB, &size);
-    return (Blob){path, bytes, size};
-}
-
-/* A thin archive holds only the paths of its members. */
-static void read_archive(Uses *uses, Blob blob, GPtrArray *known, bool thin) {
-    enum { MAGIC = 8, MEMBER_HEADER = 60 };
-    Blob long_names = {blob.path, "", 0};
-    for (uint64_t at = MAGIC; at < blob.size; at += at % 2) {
-        const char *header = part_of(blob, at, MEMBER_HEADER).bytes;
-        uint64_t size = g_ascii_strtoull(pool_copy(header + 48, 10), NULL, 10);
-        bool is_index = header[0] == '/' && !g_ascii_isdigit(header[1]);
-        at += MEMBER_HEADER;
-        if (thin && !is_index) {
-            const char *name = string_at(long_names, g_ascii_strtoull(header + 1, NULL, 10));
-            const char *folder = pool_take(g_canonicalize_filename(folder_of(blob.path), NULL));
-            name = pool_copy(name, MAX(strcspn(name, "\n"), 1) - 1);
-            read_object(uses, read_blob(pool_take(g_canonicalize_filename(name, folder))), known);
-            continue;
-        }
-        Blob member = part_of(blob, at, size);
-        if (is_index && header[1] == '/')
-            long_names = member;
-        else if (!is_index && !read_object(uses, member, known))
-            search_text(uses, member, known);
-        at += size;
-    }
-}
-
-Uses used_by(const char *path, GPtrArray *known) {
+Uses used_by(const char *path, GPtrArray *known, NameFilter *matters, void *context) {
     Uses uses = {false, false, pool_array(), pool_names()};
-    Blob blob = read_blob(path);
-    if (begins(blob, "!<arch>\n", 8) || begins(blob, "!<thin>\n", 8)) {
-        read_archive(&uses, blob, known, blob.bytes[2] == 't');
-    } else if (!read_object(&uses, blob, known)) {
-        uses.from_source = true;
-        GPtrArray *tokens = tokenize_string(read_text_input(path, "source file", SOURCE_LIMIT_MIB));
-        EACH(Token, token, tokens)
-            if (token->kind == TOKEN_NAME)
-                add_name(&uses, token->text);
-    }
+    uses.from_source = !objects_read(&uses, path, known);
+    if (!uses.from_source)
+        return uses;
+    char *text = read_text_input(path, "source file", SOURCE_LIMIT_MIB);
+    const char *at = text, *end = join_lines(text);
+    g_autoptr(GString) name = g_string_new("");
+    while (next_name(&at, end, name))
+        if (matters(context, name->str))
+            uses_add(&uses, name->str);
     return uses;
 }
 

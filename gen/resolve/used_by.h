@@ -1,18 +1,14 @@
-/* Finds the names that a source file, object or archive uses. */
+/* Finds the names that a source file uses, without preprocessing it. Objects go to objects.h. */
 #ifndef RESOLVE_USED_BY_H
 #define RESOLVE_USED_BY_H
 
-#include "base/base.h"
+#include "resolve/objects.h"
 
-typedef struct {
-    bool from_source; /* the names are as users write them; else they are exact symbols */
-    bool partial;     /* only the known names could be looked for */
-    GPtrArray *names;
-    GHashTable *set; /* the same */
-} Uses;
+typedef bool NameFilter(void *context, const char *name);
 
-/* `known` is searched for by text in objects that keep no plain symbol table, as LTO's. */
-Uses used_by(const char *path, GPtrArray *known);
+/* `known` is for objects_read(). A source may hold millions of names, so it gives only those that
+ * pass the filter. */
+Uses used_by(const char *path, GPtrArray *known, NameFilter *matters, void *context);
 
 /* Adds each function that the text defines to `bodies`, with the tokens of all its overloads. */
 void collect_definitions(GHashTable *bodies, const char *text, size_t size);

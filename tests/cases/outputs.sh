@@ -168,3 +168,20 @@ test_depfile_in_an_odd_folder_drives_make() {
     make >log
     has log Generating
 }
+
+test_used_by_joins_lines() {
+    printf 'cuIn\\\nit(0); cuMem\\\r\nFr\\ \nee(0);\n/\\\n* cuCtxSynchronize() */ // \\\ncuDeviceGet()\n' >user.c
+    generate --libs cuda --used-by user.c
+    has cuda_dyn.h cuInit_checked cuMemFree_checked
+    lacks cuda_dyn.h cuCtxSynchronize_checked cuDeviceGet_checked
+}
+
+test_used_by_needs_no_more_memory_than_the_source() {
+    need /usr/bin/time
+    small_library
+    echo 'mine();' | tee small.c >dense.c
+    seq -f "n%.0f+R\"(a)\"+x'y'+;" 500000 >>dense.c
+    /usr/bin/time -f %M -o small "${SMALL[@]}" --used-by small.c
+    ASAN_OPTIONS=quarantine_size_mb=0 /usr/bin/time -f %M -o dense "${SMALL[@]}" --used-by dense.c
+    [ $(($(cat dense) - $(cat small))) -lt $((2 * $(wc -c <dense.c) / 1024)) ] || fail "$(cat dense) KiB"
+}

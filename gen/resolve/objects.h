@@ -1,0 +1,21 @@
+/* Reads the symbols that an object or an archive needs. Each offset in the file is checked before
+ * it is followed, since the file may be damaged. */
+#ifndef RESOLVE_OBJECTS_H
+#define RESOLVE_OBJECTS_H
+
+#include "base/base.h"
+
+typedef struct {
+    bool from_source; /* the names are as users write them; else they are exact symbols */
+    bool partial;     /* only the known names could be looked for */
+    GPtrArray *names;
+    GHashTable *set; /* the same */
+} Uses;
+
+void uses_add(Uses *uses, const char *name);
+
+/* False if the file is neither. `known` is searched for by text in objects that keep no plain
+ * symbol table, as LTO's. */
+bool objects_read(Uses *uses, const char *path, GPtrArray *known);
+
+#endif
