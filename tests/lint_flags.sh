@@ -39,7 +39,7 @@ use_kernels() {
 flags_for() {
     local file=$1 cuda=("${TOOLKIT_FLAGS[@]}" "-isystem$GENERATED/$2")
     case $1 in
-    src/kernels/launch.c) flags=("${PRODUCT_FLAGS[@]}" "${cuda[@]}") ;;
+    src/kernels/launch.c) flags=("${PRODUCT_FLAGS[@]}" "${cuda[@]}" -Wno-unused-function) ;;
     gen/* | src/* | tests/bench/bare_parse.c | tests/generator/list_facts.c)
         flags=("${PRODUCT_FLAGS[@]}")
         ;;

@@ -3,12 +3,12 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 
-#include "kernels/entries.h"
 #include "kernels/jobs.h"
-#include "kernels/scan/parameters.h"
+#include "kernels/scan/kernel_scan.h"
 #include "scan/scan.h"
 
 #define RESPONSE_FILE "options.txt"
+#define OBJECT (G_DIR_SEPARATOR == '/' ? "o" : "obj")
 
 typedef struct {
     const Nvcc *nvcc;
@@ -27,19 +27,15 @@ typedef struct {
 } Work;
 
 static const char *conditions_of(const Nvcc *nvcc, const Settings *settings) {
-    static const char *const variables[] = {"NVCC_PREPEND_FLAGS",
-                                            "NVCC_APPEND_FLAGS",
-                                            "NVCC_CCBIN",
-                                            "CPLUS_INCLUDE_PATH",
-                                            "CPATH",
-                                            "INCLUDE"};
+    GPtrArray *variables = array_split(
+        "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS NVCC_CCBIN CPLUS_INCLUDE_PATH CPATH INCLUDE", " ");
     const char *response = nvcc_response_file(settings);
     GString *text = pool_string();
     g_string_printf(text, "%s %s %d\n%s\n%s\n%s", CUDA_DYN_VERSION, scan_clang_version(),
                     settings->emit, nvcc->identity, pool_take(g_get_current_dir()),
                     response ? response : "");
-    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
-        g_string_append_printf(text, "\n%s", g_getenv(variables[i]) ? g_getenv(variables[i]) : "");
+    EACH(const char, variable, variables)
+        g_string_append_printf(text, "\n%s", g_getenv(variable) ? g_getenv(variable) : "");
     return text->str;
 }
 
@@ -68,11 +64,10 @@ static GPtrArray *compile_steps(Build *self, GPtrArray *sources, GPtrArray *arch
             Architecture one = {architecture->number, architecture->name, emit == EMIT_CUBIN,
                                 emit == EMIT_PTX};
             GPtrArray *alone = array_of((char *[]){(char *)&one, NULL});
-            const char *suffix = emit == EMIT_CUBIN       ? pool_printf("sm_%s.cubin", one.name)
-                                 : emit == EMIT_PTX       ? "ptx"
-                                 : emit != EMIT_LIBRARY   ? "fatbin"
-                                 : G_DIR_SEPARATOR == '/' ? "o"
-                                                          : "obj";
+            const char *suffix = emit == EMIT_CUBIN     ? pool_printf("sm_%s.cubin", one.name)
+                                 : emit == EMIT_PTX     ? "ptx"
+                                 : emit == EMIT_LIBRARY ? OBJECT
+                                                        : "fatbin";
             GPtrArray *command =
                 nvcc_compile_command(self->nvcc, self->settings, source,
                                      one.machine_code || one.ptx ? alone : architectures);
@@ -89,9 +84,7 @@ static const char *product_in(const char *folder, const Step *step) {
 }
 
 static const char *object_in(const char *folder, const Step *object) {
-    const char *name = object->file;
-    return pool_printf("%s/%s", folder,
-                       g_strdelimit(pool_copy(name, strlen(name)), " ,'$`\"", '_'));
+    return pool_printf("%s/%s", folder, replace_matches(object->file, "[ ,'$`\"]", "_"));
 }
 
 static GPtrArray *full_command(const Build *self, const Step *step, const char *folder) {
@@ -121,9 +114,8 @@ static const char *text_of(const char *path) {
 /* The line markers name every header. nvcc's -MD would run the preprocessor once more. */
 static void add_headers(GPtrArray *inputs, const char *path) {
     g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return;
-    GPtrArray *files = preprocessed_read(text)->files;
+    GPtrArray *files =
+        preprocessed_read(g_file_get_contents(path, &text, NULL, NULL) ? text : "")->files;
     EACH(const char, file, files)
         array_add_once(inputs, file);
 }
@@ -209,7 +201,6 @@ static const char *run_nvcc(const Build *self, GPtrArray *works) {
     }
     if (!problem)
         problem = jobs_run(jobs, self->settings->jobs, self->settings->verbose);
-
     scratch_close();
     return problem;
 }
@@ -228,14 +219,10 @@ static void add_named_inputs(const Build *self, const Work *work) {
 
 static KernelScan *begin_scan(const Build *self, const Work *work) {
     KernelScan *scan = POOL_NEW(KernelScan);
-    *scan = (KernelScan){.interface = &work->step->artifact->interface,
-                         .source = work->step->source->path,
-                         .text = work->device_view,
-                         .parts = preprocessed_read(work->device_view),
-                         .settings = self->settings};
+    *scan = (KernelScan){&work->step->artifact->interface, work->step->source->path,
+                         work->device_view, preprocessed_read(work->device_view), self->settings};
     EACH(const char, ptx, work->ptx)
-        entries_read(scan->interface, scan->source, ptx, work->stubs->pdata[ptx_index],
-                     scan->parts->users_text->str);
+        entries_read(scan, ptx, work->stubs->pdata[ptx_index]);
     return scan;
 }
 
@@ -275,15 +262,15 @@ static Step *join_objects(Build *self, const char *file, GPtrArray *command, GPt
 }
 
 static Step *archive(Build *self, GPtrArray *objects, GPtrArray *architectures) {
-    bool msvc = G_DIR_SEPARATOR == '\\';
-    if (nvcc_is_relocatable(self->settings))
-        g_ptr_array_add(
-            objects,
-            join_objects(self, msvc ? "device-link.cu.obj" : "device-link.cu.o",
-                         nvcc_device_link_command(self->nvcc, self->settings, architectures),
-                         objects));
-    return join_objects(self, pool_printf(msvc ? "%s.lib" : "lib%s.a", self->settings->name),
-                        nvcc_archive_command(self->nvcc, self->settings), objects);
+    const Settings *settings = self->settings;
+    if (nvcc_is_relocatable(settings)) {
+        GPtrArray *link = nvcc_device_link_command(self->nvcc, settings, architectures);
+        g_ptr_array_add(objects,
+                        join_objects(self, pool_printf("link.cu.%s", OBJECT), link, objects));
+    }
+    return join_objects(self,
+                        pool_printf(G_DIR_SEPARATOR == '\\' ? "%s.lib" : "lib%s.a", settings->name),
+                        nvcc_archive_command(self->nvcc, settings), objects);
 }
 
 GPtrArray *build(const Nvcc *nvcc, const Settings *settings, GPtrArray *sources,

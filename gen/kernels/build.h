@@ -1,11 +1,12 @@
-/* Brings the artifacts up to date: from the cache, or else by nvcc. */
+/* Brings the artifacts up to date. Each comes from one step, which is one run of nvcc. The steps
+ * that the cache cannot answer run side by side with --keep, and what nvcc leaves behind tells
+ * which headers it read and what the source's interface is. */
 #ifndef KERNELS_BUILD_H
 #define KERNELS_BUILD_H
 
 #include "kernels/cache.h"
 #include "kernels/nvcc.h"
 
-/* One run of nvcc. */
 typedef struct {
     const Source *source; /* NULL for one that joins objects */
     const char *file;     /* the name of what it makes */

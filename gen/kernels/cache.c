@@ -3,14 +3,11 @@
 #include <glib/gstdio.h>
 
 #include "base/output.h"
+#include "kernels/serialize.h"
 
-/* Inputs, their joint digest, kernels, variables, definitions and nvcc's output. Before it in
- * the file comes its own digest. Paths need not be UTF-8, so every string is bytes. */
-#define ENTRY_TYPE "(aayayaayaayaayay)"
 #define SUFFIX ".entry"
 
-enum { DIGEST_LENGTH = 32 };
-enum { INPUTS, INPUTS_DIGEST, KERNELS, VARIABLES, DEFINITIONS, BYTES };
+enum { DIGEST_LENGTH = 32 }; /* an entry begins with the digest of its rest */
 
 const char *digest_of(const char *bytes, size_t size) {
     return pool_take(g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)bytes, size));
@@ -18,9 +15,9 @@ const char *digest_of(const char *bytes, size_t size) {
 
 Artifact *artifact_new(const char *recipe) {
     Artifact *self = POOL_NEW(Artifact);
-    *self = (Artifact){.key = digest_of(recipe, strlen(recipe)),
-                       .inputs = pool_array(),
-                       .interface = {pool_array(), pool_array(), pool_array()}};
+    recipe = pool_printf(SERIAL_FORMAT " %s", recipe);
+    *self = (Artifact){digest_of(recipe, strlen(recipe)), .inputs = pool_array(),
+                       .interface = interface_new()};
     return self;
 }
 
@@ -60,28 +57,6 @@ static const char *digest_of_inputs(GPtrArray *paths) {
     return digest_of(all->str, all->len);
 }
 
-/* A record is a struct of strings, which is stored as its fields in a row. */
-static GVariant *pack(GPtrArray *records, size_t record_size) {
-    GByteArray *fields = pool_own(g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
-    EACH(const guint8, record, records)
-        g_byte_array_append(fields, record, record_size);
-    return g_variant_new_bytestring_array((const char **)fields->data,
-                                          fields->len / sizeof(char *));
-}
-
-static GPtrArray *strings_at(GVariant *entry, size_t index) {
-    g_autoptr(GVariant) child = g_variant_get_child_value(entry, index);
-    return array_of(
-        pool_own(g_variant_dup_bytestring_array(child, NULL), (GDestroyNotify)g_strfreev));
-}
-
-static GPtrArray *unpack(GVariant *entry, size_t index, size_t record_size) {
-    GPtrArray *fields = strings_at(entry, index), *records = pool_array();
-    for (size_t i = 0, count = record_size / sizeof(char *); i + count <= fields->len; i += count)
-        g_ptr_array_add(records, memcpy(pool_alloc(record_size), fields->pdata + i, record_size));
-    return records;
-}
-
 bool cache_load(const char *folder, Artifact *artifact) {
     char *file = NULL;
     size_t size = 0;
@@ -91,45 +66,26 @@ bool cache_load(const char *folder, Artifact *artifact) {
     if (size <= DIGEST_LENGTH ||
         memcmp(file, digest_of(data, size - DIGEST_LENGTH), DIGEST_LENGTH) != 0)
         return false;
-    g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new_from_data(
-        G_VARIANT_TYPE(ENTRY_TYPE), data, size - DIGEST_LENGTH, FALSE, NULL, NULL));
-    g_autoptr(GVariant) digest = g_variant_get_child_value(entry, INPUTS_DIGEST);
-    GPtrArray *inputs = strings_at(entry, INPUTS);
-    if (!same(g_variant_get_bytestring(digest), digest_of_inputs(inputs)))
+    Artifact stored = {.key = artifact->key};
+    deserialize(&stored, data);
+    if (!same(stored.inputs_digest, digest_of_inputs(stored.inputs)))
         return false;
-    artifact->inputs = inputs;
-    artifact->interface = (Interface){unpack(entry, KERNELS, sizeof(Entity)),
-                                      unpack(entry, VARIABLES, sizeof(Entity)),
-                                      unpack(entry, DEFINITIONS, sizeof(Definition))};
-    GVariant *bytes =
-        pool_own(g_variant_get_child_value(entry, BYTES), (GDestroyNotify)g_variant_unref);
-    artifact->bytes = g_variant_get_fixed_array(bytes, &artifact->size, 1);
-    return artifact->bytes != NULL;
+    *artifact = stored;
+    return true;
 }
 
-void cache_store(const char *folder, const Artifact *artifact, gint64 started) {
-    const char *inputs_digest = digest_of_inputs(artifact->inputs);
+void cache_store(const char *folder, Artifact *artifact, gint64 started) {
+    artifact->inputs_digest = digest_of_inputs(artifact->inputs);
     gint64 now = g_get_real_time();
     EACH(const char, input, artifact->inputs) {
         gint64 changed = changed_at(input);
         if (changed >= started && changed <= now)
             return;
     }
-    GVariant *parts[] = {[INPUTS] = g_variant_new_bytestring_array(
-                             (const char **)artifact->inputs->pdata, artifact->inputs->len),
-                         [INPUTS_DIGEST] = g_variant_new_bytestring(inputs_digest),
-                         [KERNELS] = pack(artifact->interface.kernels, sizeof(Entity)),
-                         [VARIABLES] = pack(artifact->interface.variables, sizeof(Entity)),
-                         [DEFINITIONS] = pack(artifact->interface.definitions, sizeof(Definition)),
-                         [BYTES] = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, artifact->bytes,
-                                                             artifact->size, 1)};
-    g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new_tuple(parts, G_N_ELEMENTS(parts)));
-    size_t size = g_variant_get_size(entry);
-    g_autofree char *file = g_malloc(DIGEST_LENGTH + size);
-    g_variant_store(entry, file + DIGEST_LENGTH);
-    memcpy(file, digest_of(file + DIGEST_LENGTH, size), DIGEST_LENGTH);
+    GString *entry = serialize(artifact);
+    g_string_prepend(entry, digest_of(entry->str, entry->len));
     GPtrArray *outputs = pool_array();
-    output_add(outputs, entry_path(folder, artifact), file, DIGEST_LENGTH + size, "");
+    output_add(outputs, entry_path(folder, artifact), entry->str, entry->len, "");
     output_write(outputs, pool_array(), NULL);
 }
 

@@ -1,17 +1,10 @@
-/* Keeps what nvcc made, with a digest of each file that went into it. An entry is one file,
- * named after everything else that decides the outcome, and replaced in one step. */
+/* Keeps each artifact, which is what one run of nvcc made. An entry is one file, named after a
+ * digest of the recipe: the command and all else that is known before the run. It lists the files
+ * that nvcc then read, and serves only while their contents are the same. */
 #ifndef KERNELS_CACHE_H
 #define KERNELS_CACHE_H
 
-#include "kernels/interface.h"
-
-typedef struct {
-    const char *key;
-    const char *bytes; /* NULL until it is built */
-    size_t size;
-    GPtrArray *inputs;
-    Interface interface;
-} Artifact;
+#include "kernels/serialize.h"
 
 /* An empty one, for the outcome of this recipe. */
 Artifact *artifact_new(const char *recipe);
@@ -22,7 +15,7 @@ const char *digest_of(const char *bytes, size_t size);
 bool cache_load(const char *folder, Artifact *artifact);
 
 /* Stores nothing if an input changed after `started`, since nvcc may have read either version. */
-void cache_store(const char *folder, const Artifact *artifact, gint64 started);
+void cache_store(const char *folder, Artifact *artifact, gint64 started);
 
 /* Version 0.1.0 kept no receipts, so its cache is the only record of the products that it wrote.
  * Call this before a build changes the cache. */

@@ -1,5 +1,4 @@
-/* `cuda-dyn kernels`: reads the options and runs the stages. */
-
+/* Reads the options and the environment into Settings, and runs the stages that kernels.h lists. */
 #include <stdio.h>
 
 #include "base/output.h"
@@ -124,13 +123,6 @@ static Settings settle(const Options *o, GPtrArray *passed_on) {
     return settings;
 }
 
-static GPtrArray *architectures_for(const Nvcc *nvcc, const Options *options) {
-    if (options->architectures)
-        return architectures_choose(nvcc, array_join(array_of(options->architectures), ","),
-                                    "--arch");
-    return architectures_choose(nvcc, environment("CUDA_ARCH"), "CUDA_ARCH");
-}
-
 static int run(char **arguments) {
     Options options = {.debug = -1, .lineinfo = -1};
     GPtrArray *passed_on = pool_array(), *operands = parse(&options, arguments, passed_on);
@@ -143,14 +135,17 @@ static int run(char **arguments) {
     else
         cache_vouch_for_products(settings.cache);
     const Nvcc *nvcc = nvcc_find(options.toolkit);
-    GPtrArray *architectures = architectures_for(nvcc, &options);
+    GPtrArray *architectures =
+        options.architectures
+            ? architectures_choose(nvcc, array_join(array_of(options.architectures), ","), "--arch")
+            : architectures_choose(nvcc, environment("CUDA_ARCH"), "CUDA_ARCH");
     GPtrArray *steps = build(nvcc, &settings, sources, architectures, inputs);
     if (settings.dry_run)
         return 0;
 
     GPtrArray *outputs = pool_array();
     if (settings.emit == EMIT_C)
-        launchers_add(outputs, &settings, steps, architectures);
+        launchers_add(outputs, &settings, names_settle(steps, architectures, settings.prefix));
     else
         EACH(Step, step, steps)
             output_add(outputs, pool_take(g_build_filename(settings.folder, step->file, NULL)),

@@ -48,7 +48,7 @@ static void match(Matches *matches, const char *path, char **steps) {
             continue;
         if (deep && !g_file_test(child, G_FILE_TEST_IS_SYMLINK))
             match(matches, child, steps);
-        else if (!deep && g_pattern_match_simple(*steps, name))
+        else if (!deep && cuda_dyn_matches(*steps, name))
             match(matches, child, steps + 1);
     }
 }

@@ -1,11 +1,43 @@
 #include "kernels/interface.h"
 
 #include "base/tokens.h"
+#include "model/syntax.h"
+
+Interface interface_new(void) {
+    return (Interface){pool_array(), pool_array(), pool_array(), pool_array()};
+}
+
+const char *definition_text(const Definition *definition) {
+    const Decl *decl = definition->decl, *body = definition->body;
+    GString *text = pool_string();
+    syntax_define(text, decl, body && body->alias ? body : NULL);
+    if (body && body == decl) /* as in C++, the bare name is a type too */
+        append(text, "typedef ", syntax_keyword(decl), " ", decl->name, " ", decl->name, ";\n",
+               NULL);
+    else if (body && !body->alias)
+        syntax_define(text, body, NULL);
+    if (!definition->real_type)
+        return text->str;
+    return pool_printf("#if %s\ntypedef struct %s %s;\n#else\n%s#endif\n",
+                       definition->real_type_condition, definition->real_type, decl->name,
+                       text->str);
+}
+
+const char *slot_sizes_text(GPtrArray *slots) {
+    GPtrArray *sizes = pool_array();
+    EACH(Slot, slot, slots)
+        g_ptr_array_add(sizes, decimal(slot->size));
+    return array_join(sizes, ", ");
+}
+
+const char *replace_matches(const char *text, const char *pattern, const char *by) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return pool_take(g_regex_replace(regex, text, -1, 0, by, 0, NULL));
+}
 
 const char *identifier_for(const char *spelling) {
-    g_autoptr(GRegex) casts = g_regex_new("\\([\\w: ]+\\)(?=-?\\d)", G_REGEX_RAW, 0, NULL);
-    spelling = pool_take(g_regex_replace_literal(casts, spelling, -1, 0, "", 0, NULL));
-    GPtrArray *tokens = tokenize_string(replace_all(spelling, "(anonymous namespace)", ""));
+    spelling = replace_matches(spelling, "\\([\\w: ]+\\)(?=-?\\d)|\\(anonymous namespace\\)", "");
+    GPtrArray *tokens = tokenize_string(spelling);
     GPtrArray *words = pool_array();
     EACH(Token, token, tokens) {
         char *word = pool_copy(token->text, strlen(token->text));

@@ -118,8 +118,7 @@ static const char *start(Job *job, GPtrArray *running) {
     int log = g_open(log_of(job), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     if (log < 0)
         return pool_printf("cannot write %s: %s", log_of(job), g_strerror(errno));
-    GPtrArray *words = pool_array();
-    g_ptr_array_extend(words, job->command, NULL, NULL);
+    g_autoptr(GPtrArray) words = g_ptr_array_copy(job->command, NULL, NULL);
     g_ptr_array_add(words, NULL);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", job->folder, TRUE);
     g_autoptr(GError) error = NULL;

@@ -1,4 +1,5 @@
-/* Runs commands side by side, and leaves neither a process nor a temporary file behind. */
+/* Runs commands side by side, and leaves neither a process nor a temporary file behind. Each job
+ * has its own process group and its own folder, so that it can be ended and removed as a whole. */
 #ifndef KERNELS_JOBS_H
 #define KERNELS_JOBS_H
 

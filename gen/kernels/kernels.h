@@ -1,7 +1,7 @@
-/* The stages of `cuda-dyn kernels`:
- *
- *     inputs --> sources --nvcc, or the cache--> artifacts --> launchers or other products
- */
+/* `cuda-dyn kernels` has four stages. inputs.c finds the sources. build.c gets an artifact for
+ * each, from nvcc or from the cache: its compiled code and its interface (interface.h). names.c
+ * joins the interfaces into one kernel set, and launchers.c prints that. The other products, such
+ * as PTX, are the artifacts themselves. This file holds what every stage shares. */
 #ifndef KERNELS_KERNELS_H
 #define KERNELS_KERNELS_H
 

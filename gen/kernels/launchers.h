@@ -1,11 +1,12 @@
-/* Writes NAME.h and NAME.c. */
+/* Prints a kernel set as NAME.h, with the restated types and a launcher for each kernel, and
+ * NAME.c, with the compiled code and the runtime of src/kernels/. A launcher knows its kernel by
+ * number. */
 #ifndef KERNELS_LAUNCHERS_H
 #define KERNELS_LAUNCHERS_H
 
-#include "kernels/build.h"
+#include "kernels/names.h"
 
-void launchers_add(GPtrArray *outputs, const Settings *settings, GPtrArray *steps,
-                   GPtrArray *architectures);
+void launchers_add(GPtrArray *outputs, const Settings *settings, const KernelSet *set);
 
 /* Fails if NAME.h or NAME.c is there already and is someone's own work. */
 void launchers_check_place(const Settings *settings);

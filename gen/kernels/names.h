@@ -1,23 +1,19 @@
-/* Gives the kernels, variables and types of all sources their names in C, which has one scope. */
+/* Joins the interfaces of all sources into one kernel set, and settles every name in it. C++ has
+ * namespaces, overloads and a scope for each source, while NAME.h has one scope for all. So a type
+ * that two sources define alike is kept once, and what would clash gets a longer name and a note.
+ */
 #ifndef KERNELS_NAMES_H
 #define KERNELS_NAMES_H
 
 #include "kernels/build.h"
 
-/* A kernel or a variable. */
+/* Everything that NAME.h and NAME.c say. */
 typedef struct {
-    const char *name;
-    const char *parameters; /* with the types' final names */
-    const Entity *entity;
-    const Source *source;
-    unsigned module;
-} Export;
+    Interface interface;
+    GPtrArray *modules; /* the Step that compiled each */
+    GPtrArray *architectures;
+} KernelSet;
 
-typedef struct {
-    GPtrArray *kernels, *variables;
-    GPtrArray *definitions; /* each once, with final names */
-} Exports;
-
-Exports names_settle(GPtrArray *steps, const char *prefix);
+const KernelSet *names_settle(GPtrArray *steps, GPtrArray *architectures, const char *prefix);
 
 #endif

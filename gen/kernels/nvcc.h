@@ -1,4 +1,6 @@
-/* Finds nvcc, chooses the architectures, and spells nvcc's command lines. */
+/* Finds nvcc, and spells its command lines. nvcc passes its arguments on through a shell, and
+ * splits some at commas. So -I and -D go around it in a response file, and a path at risk is
+ * refused. */
 #ifndef KERNELS_NVCC_H
 #define KERNELS_NVCC_H
 

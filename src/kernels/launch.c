@@ -11,21 +11,7 @@
 #include <string.h>
 
 #include "launch.h"
-
-#if defined(_MSC_VER) && !defined(__GNUC__)
-#include <intrin.h>
-#define CUDA_DYN_FOR_SETS_ static
-#define CUDA_DYN_PER_THREAD_ __declspec(thread)
-#define CUDA_DYN_SWAP_(place, old, value) _InterlockedCompareExchangePointer(place, value, old)
-#define CUDA_DYN_WRITE_(place, value) (void)_InterlockedExchangePointer(place, value)
-#define CUDA_DYN_READ_(place) CUDA_DYN_SWAP_(place, NULL, NULL)
-#else
-#define CUDA_DYN_FOR_SETS_ static __attribute__((unused))
-#define CUDA_DYN_PER_THREAD_ __thread
-#define CUDA_DYN_SWAP_(place, old, value) __sync_val_compare_and_swap(place, old, value)
-#define CUDA_DYN_WRITE_(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
-#define CUDA_DYN_READ_(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
-#endif
+#include "os/atomics.h"
 
 /* Compilers read strings far faster than lists of numbers, but C promises only 4095 bytes
  * in one, and MSVC has a limit too. So a fatbin is kept in rows, and joined to be loaded. */
@@ -45,6 +31,7 @@ struct cuda_dyn_device_symbol {
 /* What one context has loaded. A later context with the same handle takes the record over. */
 struct cuda_dyn_context {
     struct cuda_dyn_context *next;
+    const struct cuda_dyn_set *set;
     CUcontext handle;
     void *id;
     void **modules, **kernels;
@@ -58,6 +45,8 @@ struct cuda_dyn_set {
     void *lock; /* for `contexts` */
     struct cuda_dyn_context *contexts;
 };
+
+static CUDA_DYN_THREAD struct cuda_dyn_context *cuda_dyn_recent;
 
 static CUresult cuda_dyn_fail(CUresult status, const char *reason,
                               const struct cuda_dyn_site_ *site) {
@@ -76,26 +65,28 @@ static struct cuda_dyn_context *cuda_dyn_record_of(struct cuda_dyn_set *set, CUc
         if (!context)
             return NULL;
         context->next = set->contexts;
+        context->set = set;
         context->handle = handle;
         context->modules = (void **)(context + 1);
         context->kernels = context->modules + set->module_count;
         set->contexts = context;
     }
-    if (CUDA_DYN_READ_(&context->id) != id) { /* the driver freed the modules with their context */
+    if (CUDA_DYN_ACQUIRE(&context->id) !=
+        id) { /* the driver freed the modules with their context */
         for (size_t i = 0; i < slots; i++)
-            CUDA_DYN_WRITE_(&context->modules[i], (void *)NULL);
-        CUDA_DYN_WRITE_(&context->id, id);
+            (void)CUDA_DYN_SET(&context->modules[i], NULL);
+        (void)CUDA_DYN_SET(&context->id, id);
     }
     return context;
 }
 
-/* Points `*recent`, which is the calling thread's own, to the current context's record. */
-static CUresult cuda_dyn_enter(struct cuda_dyn_set *set, struct cuda_dyn_context **recent,
-                               const struct cuda_dyn_site_ *site) {
+/* Points cuda_dyn_recent to the current context's record. */
+static CUresult cuda_dyn_enter(struct cuda_dyn_set *set, const struct cuda_dyn_site_ *site) {
     unsigned long long number = 0;
     CUresult status = cuCtxGetId(NULL, &number);
     void *id = (void *)(uintptr_t)(number + 1);
-    if (status == CUDA_SUCCESS && *recent && CUDA_DYN_READ_(&(*recent)->id) == id)
+    if (status == CUDA_SUCCESS && cuda_dyn_recent && cuda_dyn_recent->set == set &&
+        CUDA_DYN_ACQUIRE(&cuda_dyn_recent->id) == id)
         return CUDA_SUCCESS;
     CUcontext handle = NULL;
     if (status == CUDA_SUCCESS)
@@ -105,11 +96,11 @@ static CUresult cuda_dyn_enter(struct cuda_dyn_set *set, struct cuda_dyn_context
                              "This thread needs a current context: call cuInit, "
                              "cuDevicePrimaryCtxRetain and cuCtxSetCurrent, or cudaSetDevice.",
                              site);
-    while (CUDA_DYN_SWAP_(&set->lock, NULL, (void *)set))
+    while (!CUDA_DYN_REPLACE(&set->lock, NULL, (void *)set))
         continue;
-    *recent = cuda_dyn_record_of(set, handle, id);
-    CUDA_DYN_WRITE_(&set->lock, (void *)NULL);
-    return *recent ? CUDA_SUCCESS : cuda_dyn_fail(CUDA_ERROR_OUT_OF_MEMORY, NULL, site);
+    cuda_dyn_recent = cuda_dyn_record_of(set, handle, id);
+    (void)CUDA_DYN_SET(&set->lock, NULL);
+    return cuda_dyn_recent ? CUDA_SUCCESS : cuda_dyn_fail(CUDA_ERROR_OUT_OF_MEMORY, NULL, site);
 }
 
 static CUresult cuda_dyn_load_image(const struct cuda_dyn_set *set, unsigned index,
@@ -135,90 +126,79 @@ static CUresult cuda_dyn_load_image(const struct cuda_dyn_set *set, unsigned ind
     return cuda_dyn_fail(status, reason, site);
 }
 
-static CUresult cuda_dyn_module(const struct cuda_dyn_set *set, struct cuda_dyn_context *context,
-                                unsigned index, CUmodule *module,
+static CUresult cuda_dyn_module(struct cuda_dyn_context *context, unsigned index, CUmodule *module,
                                 const struct cuda_dyn_site_ *site) {
-    *module = (CUmodule)CUDA_DYN_READ_(&context->modules[index]);
+    *module = (CUmodule)CUDA_DYN_ACQUIRE(&context->modules[index]);
     if (*module)
         return CUDA_SUCCESS;
-    CUresult status = cuda_dyn_load_image(set, index, module, site);
-    if (status != CUDA_SUCCESS)
-        return status;
-    void *first = CUDA_DYN_SWAP_(&context->modules[index], NULL, (void *)*module);
-    if (first) {
+    CUresult status = cuda_dyn_load_image(context->set, index, module, site);
+    if (status == CUDA_SUCCESS &&
+        !CUDA_DYN_REPLACE(&context->modules[index], NULL, (void *)*module)) {
         cuModuleUnload(*module);
-        *module = (CUmodule)first;
+        *module = (CUmodule)CUDA_DYN_ACQUIRE(&context->modules[index]);
     }
-    return CUDA_SUCCESS;
+    return status;
 }
 
-CUDA_DYN_FOR_SETS_ CUresult cuda_dyn_kernel(struct cuda_dyn_set *set,
-                                            struct cuda_dyn_context **recent, unsigned kernel,
-                                            CUfunction *function,
-                                            const struct cuda_dyn_site_ *site) {
-    CUresult status = cuda_dyn_enter(set, recent, site);
+static inline CUresult cuda_dyn_kernel(struct cuda_dyn_set *set, unsigned kernel,
+                                       CUfunction *function, const struct cuda_dyn_site_ *site) {
+    CUresult status = cuda_dyn_enter(set, site);
     if (status != CUDA_SUCCESS)
         return status;
-    struct cuda_dyn_context *context = *recent;
-    *function = (CUfunction)CUDA_DYN_READ_(&context->kernels[kernel]);
+    struct cuda_dyn_context *context = cuda_dyn_recent;
+    *function = (CUfunction)CUDA_DYN_ACQUIRE(&context->kernels[kernel]);
     if (*function)
         return CUDA_SUCCESS;
     const struct cuda_dyn_device_symbol *symbol = &set->symbols[kernel];
     CUmodule module = NULL;
-    status = cuda_dyn_module(set, context, symbol->module, &module, site);
+    status = cuda_dyn_module(context, symbol->module, &module, site);
     if (status != CUDA_SUCCESS)
         return status;
     status = cuModuleGetFunction(function, module, symbol->name);
     if (status != CUDA_SUCCESS)
         return cuda_dyn_fail(status, NULL, site);
-    CUDA_DYN_WRITE_(&context->kernels[kernel], (void *)*function);
+    (void)CUDA_DYN_SET(&context->kernels[kernel], (void *)*function);
     return CUDA_SUCCESS;
 }
 
-CUDA_DYN_FOR_SETS_ CUresult cuda_dyn_variable(struct cuda_dyn_set *set,
-                                              struct cuda_dyn_context **recent, unsigned variable,
-                                              CUdeviceptr *address, size_t *bytes,
-                                              const struct cuda_dyn_site_ *site) {
+static inline CUresult cuda_dyn_variable(struct cuda_dyn_set *set, unsigned variable,
+                                         CUdeviceptr *address, size_t *bytes,
+                                         const struct cuda_dyn_site_ *site) {
     const struct cuda_dyn_device_symbol *symbol = &set->symbols[variable];
     CUmodule module = NULL;
-    CUresult status = cuda_dyn_enter(set, recent, site);
+    CUresult status = cuda_dyn_enter(set, site);
     if (status == CUDA_SUCCESS)
-        status = cuda_dyn_module(set, *recent, symbol->module, &module, site);
+        status = cuda_dyn_module(cuda_dyn_recent, symbol->module, &module, site);
     if (status != CUDA_SUCCESS)
         return status;
     status = cuModuleGetGlobal(address, bytes, module, symbol->name);
     return status == CUDA_SUCCESS ? status : cuda_dyn_fail(status, NULL, site);
 }
 
-CUDA_DYN_FOR_SETS_ CUresult cuda_dyn_load_set(struct cuda_dyn_set *set,
-                                              struct cuda_dyn_context **recent,
-                                              const struct cuda_dyn_site_ *site) {
-    CUresult status = cuda_dyn_enter(set, recent, site);
+static inline CUresult cuda_dyn_load_set(struct cuda_dyn_set *set,
+                                         const struct cuda_dyn_site_ *site) {
+    CUresult status = cuda_dyn_enter(set, site);
     CUmodule module = NULL;
     CUfunction function = NULL;
     for (unsigned i = 0; status == CUDA_SUCCESS && i < set->module_count; i++)
-        status = cuda_dyn_module(set, *recent, i, &module, site);
+        status = cuda_dyn_module(cuda_dyn_recent, i, &module, site);
     for (unsigned i = 0; status == CUDA_SUCCESS && i < set->kernel_count; i++)
-        status = cuda_dyn_kernel(set, recent, i, &function, site);
+        status = cuda_dyn_kernel(set, i, &function, site);
     return status;
 }
 
-CUDA_DYN_FOR_SETS_ CUresult cuda_dyn_unload_set(struct cuda_dyn_set *set,
-                                                struct cuda_dyn_context **recent,
-                                                const struct cuda_dyn_site_ *site) {
-    CUresult status = cuda_dyn_enter(set, recent, site);
+static inline CUresult cuda_dyn_unload_set(struct cuda_dyn_set *set,
+                                           const struct cuda_dyn_site_ *site) {
+    CUresult status = cuda_dyn_enter(set, site);
     if (status != CUDA_SUCCESS)
         return status;
-    struct cuda_dyn_context *context = *recent;
+    struct cuda_dyn_context *context = cuda_dyn_recent;
     for (unsigned i = 0; i < set->kernel_count; i++)
-        CUDA_DYN_WRITE_(&context->kernels[i], (void *)NULL);
+        (void)CUDA_DYN_SET(&context->kernels[i], NULL);
     for (unsigned i = 0; i < set->module_count; i++) {
-        void *module = CUDA_DYN_READ_(&context->modules[i]);
-        CUDA_DYN_WRITE_(&context->modules[i], (void *)NULL);
-        if (module && status == CUDA_SUCCESS)
-            status = cuModuleUnload((CUmodule)module);
-        else if (module)
-            cuModuleUnload((CUmodule)module);
+        void *module = CUDA_DYN_SET(&context->modules[i], NULL);
+        CUresult unloaded = module ? cuModuleUnload((CUmodule)module) : CUDA_SUCCESS;
+        status = status == CUDA_SUCCESS ? unloaded : status;
     }
     return status == CUDA_SUCCESS ? status : cuda_dyn_fail(status, NULL, site);
 }

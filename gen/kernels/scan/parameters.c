@@ -4,7 +4,6 @@
 #include "kernels/scan/types.h"
 
 #include "base/tokens.h"
-#include "model/syntax.h"
 
 #define PROBES "cuda-dyn-probes"
 #define PROBE "cuda_dyn_probe_"
@@ -24,7 +23,7 @@ static const char *probes_of(const KernelScan *scan) {
         if (!is_overloaded(scan, kernel))
             g_string_append_printf(text, "auto " PROBE "%u_name = &::%s;\n", kernel_index,
                                    kernel->spelling);
-        if (*kernel->overload)
+        if (kernel->overload)
             g_string_append_printf(text,
                                    "auto " PROBE "%u_cast = static_cast<void (*)%s>(&::%s);\n",
                                    kernel_index, kernel->overload, kernel->spelling);
@@ -114,24 +113,22 @@ static const char *parameter_name(CXCursor parameter, int index, GPtrArray *take
 static const char *read_parameters(Translator *translator, Entity *kernel, CXCursor function) {
     if (function.kind != CXCursor_FunctionDecl || clang_isInvalidDeclaration(function))
         return "its declaration cannot be named from outside, or libclang cannot read it";
-    GPtrArray *names = pool_array(), *sizes = pool_array();
-    GString *list = pool_string();
+    GPtrArray *names = pool_array(), *parameters = pool_array(), *slots = pool_array();
     for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
         CXCursor parameter = clang_Cursor_getArgument(function, i);
         const char *name = parameter_name(parameter, i, names);
-        long long size = 0;
-        const Type *type = restate_parameter(translator, clang_getCursorType(parameter), &size);
+        Slot *slot = POOL_NEW(Slot);
+        Type *type = restate_parameter(translator, clang_getCursorType(parameter), &slot->size);
         if (!type)
             return pool_printf("its parameter '%s' %s", name, translator->problem);
-        g_string_append_printf(list, ", %s", syntax_declare(type, name));
         g_ptr_array_add(names, (char *)name);
-        g_ptr_array_add(sizes, pool_printf("%lld", size));
+        g_ptr_array_add(parameters, member_new(name, type));
+        g_ptr_array_add(slots, slot);
     }
-    if (!same(array_join(sizes, " "), kernel->sizes))
+    if (!same(slot_sizes_text(slots), slot_sizes_text(kernel->slots)))
         return pool_printf("its parameters take %s bytes in C, but %s by nvcc's count",
-                           array_join(sizes, ", "), replace_all(kernel->sizes, " ", ", "));
-    kernel->parameters = list->str;
-    kernel->arguments = array_join(names, " ");
+                           slot_sizes_text(slots), slot_sizes_text(kernel->slots));
+    kernel->parameters = parameters;
     return NULL;
 }
 
@@ -144,11 +141,10 @@ static bool read_kernels(const KernelScan *scan, const Parse *parse) {
     Translator *translator = translator_new(scan);
     bool typed = true;
     EACH(Entity, kernel, kernels) {
-        const char *problem = read_parameters(translator, kernel, search.functions[kernel_index]);
-        kernel->problem = problem ? problem : "";
-        typed &= !problem;
+        kernel->problem = read_parameters(translator, kernel, search.functions[kernel_index]);
+        typed &= !kernel->problem;
     }
-    scan->interface->definitions = translator_finish(translator);
+    translator_finish(translator);
     return typed;
 }
 

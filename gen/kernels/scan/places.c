@@ -1,4 +1,6 @@
-/* Where a declaration comes from, and whether C can have it from there too. */
+/* Where a declaration comes from, and whether C can have it from there too. A program may include
+ * the very header that gave a kernel its type, so NAME.h must then take the type from that header
+ * instead of defining it again. libclang reads the header as C to find out. */
 #include "kernels/scan/types.h"
 
 #include "base/tokens.h"
@@ -79,5 +81,5 @@ const char *shared_header_of(const KernelScan *scan, CXCursor declaration, const
         g_hash_table_contains(scan->parts->users_files, file) && !g_str_has_suffix(file, ".cu")
             ? resolve_path(file)
             : NULL;
-    return real && g_hash_table_contains(types_in_c(scan, real), name) ? real : "";
+    return real && g_hash_table_contains(types_in_c(scan, real), name) ? real : NULL;
 }

@@ -30,10 +30,11 @@ static Type *restate(Translator *self, CXType type, bool pointed_to);
 
 Translator *translator_new(const KernelScan *scan) {
     Translator *self = POOL_NEW(Translator);
+    scan->interface->forwards = pool_array();
+    scan->interface->definitions = pool_array();
     *self = (Translator){.scan = scan,
-                         .definitions = pool_array(),
                          .known = pool_pointers(),
-                         .owners = pool_names(),
+                         .taken = pool_names(),
                          .pointed_to = pool_own(g_array_new(FALSE, FALSE, sizeof(CXType)),
                                                 (GDestroyNotify)g_array_unref)};
     return self;
@@ -63,23 +64,20 @@ static Type *refuse(Translator *self, const char *problem) {
     return NULL;
 }
 
+static Type *type_of(Type type) {
+    return memcpy(POOL_NEW(Type), &type, sizeof type);
+}
+
 static Type *spelled(const char *spelling) {
-    Type *type = type_new(same(spelling, "void") ? TYPE_VOID : TYPE_SIGNED);
-    type->spelling = spelling;
-    return type;
+    return type_of((Type){same(spelling, "void") ? TYPE_VOID : TYPE_SIGNED, .spelling = spelling});
 }
 
 static Type *named(Decl *decl) {
-    Type *type = type_new(TYPE_NAMED);
-    type->decl = decl;
-    return type;
+    return type_of((Type){TYPE_NAMED, .decl = decl});
 }
 
 static Type *derived(TypeKind kind, Type *inner, int64_t size) {
-    Type *type = type_new(kind);
-    type->inner = inner;
-    type->size = size;
-    return inner ? type : NULL;
+    return inner ? type_of((Type){kind, .inner = inner, .size = size}) : NULL;
 }
 
 static Decl *decl_new(DeclKind kind, const char *name) {
@@ -97,12 +95,12 @@ static Known *known_for(Translator *self, CXCursor cursor) {
     return known;
 }
 
-/* "$a_b", with an underscore more if both a::b and a_b are in use. */
+/* "a_b", with an underscore more if both a::b and a_b are in use. */
 static const char *claim_name(Translator *self, const char *spelling) {
     const char *name = name_for_c(identifier_for(spelling));
-    while (!g_hash_table_add(self->owners, (char *)name))
+    while (!g_hash_table_add(self->taken, (char *)name))
         name = pool_printf("%s_", name);
-    return pool_printf("$%s", name);
+    return name;
 }
 
 /* With its scopes and template arguments, or the typedef that names it. NULL if nothing does. */
@@ -121,54 +119,25 @@ static Decl *tag_new(Translator *self, DeclKind kind, const char *spelling, bool
     return decl;
 }
 
-static Definition *add_definition(Translator *self, const char *name) {
-    Definition *definition = POOL_NEW(Definition);
-    *definition = (Definition){replace_all(name, "$", ""), "", "", "", ""};
-    g_ptr_array_add(self->definitions, definition);
-    return definition;
-}
-
-/* As in C++, the bare name of a struct, union or enum is a type too. */
 static Definition *define(Translator *self, Decl *decl, CXCursor cursor) {
-    GString *text = pool_string();
-    const char *name = decl->alias ? decl->alias->name : decl->name;
-    syntax_define(text, decl->alias ? decl->alias : decl, decl->alias ? decl : NULL);
-    if (decl->kind != DECL_TYPEDEF && decl->name)
-        g_string_append_printf(text, "typedef %s %s %s;\n", syntax_keyword(decl), name, name);
-    Definition *definition = add_definition(self, name);
-    definition->text = text->str;
-    definition->header = shared_header_of(self->scan, cursor, definition->names);
-    /* A typedef may name a struct that C never sees defined, and which has its own check if it is.
-     */
-    long long size = clang_Type_getSizeOf(clang_getCursorType(cursor));
-    if (size > 0 && (decl->kind != DECL_TYPEDEF || !is_record(type_tag(decl->type))))
-        definition->size = pool_printf("sizeof(%s) == %lld", syntax_declare(named(decl), ""), size);
-    /* The C compiler reads a shared header anew, perhaps with other macros than nvcc had. */
-    if (size > 0 && is_record(decl) && decl->members && *definition->header)
-        EACH(Member, field, decl->members) {
-            long long offset = clang_Type_getOffsetOf(clang_getCursorType(cursor), field->name);
-            if (offset > 0 && field->bits < 0)
-                definition->size =
-                    pool_printf("%s && offsetof(%s, %s) == %lld", definition->size,
-                                syntax_declare(named(decl), ""), field->name, offset / 8);
-        }
+    Definition *definition = POOL_NEW(Definition);
+    definition->decl = decl->alias ? decl->alias : decl;
+    definition->body = decl->kind == DECL_TYPEDEF ? NULL : decl;
+    definition->header = shared_header_of(self->scan, cursor, definition->decl->name);
+    /* A typedef may name a struct that C never sees defined. One that is defined has its check. */
+    if (definition->body || !is_record(type_tag(decl->type)))
+        definition->size = MAX(clang_Type_getSizeOf(clang_getCursorType(cursor)), 0);
+    g_ptr_array_add(self->scan->interface->definitions, definition);
     return definition;
 }
 
 /* By its width where that is not the same in every C: long has 32 bits on Windows. */
 static Type *restate_number(Translator *self, CXType type) {
     long long bits = clang_Type_getSizeOf(type) * 8;
-    switch (type.kind) {
-    case CXType_Long:
-    case CXType_WChar:
+    if (type.kind == CXType_Long || type.kind == CXType_WChar)
         return spelled(pool_printf("int%lld_t", bits));
-    case CXType_ULong:
-    case CXType_Char16:
-    case CXType_Char32:
+    if (type.kind == CXType_ULong || type.kind == CXType_Char16 || type.kind == CXType_Char32)
         return spelled(pool_printf("uint%lld_t", bits));
-    default:
-        break;
-    }
     const char *spelling = unqualified_spelling(type);
     if (type.kind >= CXType_Void && type.kind <= CXType_Double && bits <= 64)
         return spelled(spelling);
@@ -180,9 +149,8 @@ static Type *restate_number(Translator *self, CXType type) {
 /* C's enums are ints, so one of another size is a typedef beside its constants. */
 static Decl *define_enum(Translator *self, CXCursor cursor, const char *spelling, Type *base) {
     bool plain = clang_Type_getSizeOf(clang_getCursorType(cursor)) == sizeof(int);
-    const char *scope = pool_copy(
-        spelling, g_strrstr(spelling, "::") ? (size_t)(g_strrstr(spelling, "::") - spelling) : 0);
-    GPtrArray *constants = pool_array(), *names = pool_array();
+    const char *scope = replace_matches(spelling, "(^|::)[^:]*$", "");
+    GPtrArray *constants = pool_array();
     g_autoptr(GArray) children = children_of(cursor);
     for (guint i = 0; i < children->len; i++) {
         CXCursor child = g_array_index(children, CXCursor, i);
@@ -201,7 +169,6 @@ static Decl *define_enum(Translator *self, CXCursor cursor, const char *spelling
         Member *constant = member_new(name, NULL);
         constant->value = value;
         g_ptr_array_add(constants, constant);
-        g_ptr_array_add(names, (char *)name + 1);
     }
     plain &= constants->len > 0;
     Decl *decl = tag_new(self, DECL_ENUM, plain ? spelling : NULL, has_tag(cursor)), *result = decl;
@@ -213,14 +180,9 @@ static Decl *define_enum(Translator *self, CXCursor cursor, const char *spelling
         result->type = base;
     }
     Definition *definition = define(self, result, cursor);
-    if (!plain && constants->len > 0)
-        definition->text =
-            pool_printf("%s%s;\n", definition->text, syntax_declare(named(decl), ""));
+    definition->body = constants->len > 0 ? decl : NULL;
     if (!plain && has_tag(cursor)) /* in C, the header gives no type of the bare name */
-        definition->header = "";
-    g_ptr_array_insert(names, 0, (char *)definition->names);
-    definition->names = array_join(names, " ");
-
+        definition->header = NULL;
     return result;
 }
 
@@ -241,14 +203,12 @@ static enum CXVisitorResult collect_field(CXCursor field, CXClientData fields) {
 }
 
 static void prefer_real_type(Definition *definition, CXCursor cursor, const char *spelling) {
-    const char *header = base_name(file_of(cursor));
-    for (size_t i = 0; i < G_N_ELEMENTS(toolkit_headers); i++) {
-        const char *listed = toolkit_headers[i].header;
-        if (g_str_has_prefix(listed, header)) /* .h or .hpp */
-            definition->text = pool_printf("#if %s\ntypedef struct %s $%s;\n#else\n%s#endif\n",
-                                           toolkit_headers[i].condition, spelling,
-                                           definition->names, definition->text);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(toolkit_headers); i++)
+        if (g_str_has_prefix(toolkit_headers[i].header,
+                             base_name(file_of(cursor)))) { /* .h or .hpp */
+            definition->real_type = spelling;
+            definition->real_type_condition = toolkit_headers[i].condition;
+        }
 }
 
 /* Returns why it cannot be defined, or NULL. */
@@ -270,18 +230,16 @@ static const char *define_record(Translator *self, Decl *record, CXType type) {
             return self->problem;
         member->type->qualifiers = 0; /* so that a program can fill it in */
         member->bits = clang_getFieldDeclBitWidth(field);
+        member->value = clang_Type_getOffsetOf(type, member->name);
         g_ptr_array_add(record->members, member);
     }
     if (!obstacle && !record_reproduce_layout(record, type, fields))
         obstacle = "has a layout that C cannot repeat";
     if (obstacle)
         return pool_printf("needs %s, which %s", spelling ? spelling : "an unnamed type", obstacle);
-    if (spelling) {
-        Definition *definition = define(self, record, cursor);
-
-        if (!is_users(self, cursor))
-            prefer_real_type(definition, cursor, spelling);
-    }
+    Definition *definition = spelling ? define(self, record, cursor) : NULL;
+    if (definition && !is_users(self, cursor))
+        prefer_real_type(definition, cursor, spelling);
     return NULL;
 }
 
@@ -290,8 +248,7 @@ static DeclKind kind_of(CXCursor record) {
 }
 
 static Decl *declare_forward(Translator *self, Decl *record) {
-    add_definition(self, record->name)->forward =
-        pool_printf("%s %s;", syntax_keyword(record), record->name);
+    g_ptr_array_add(self->scan->interface->forwards, record);
     return record;
 }
 
@@ -324,6 +281,15 @@ static Type *restate_record(Translator *self, CXType type, bool pointed_to) {
     return known->problem ? refuse(self, known->problem) : named(known->decl);
 }
 
+/* Not if it would only repeat a name, or stand for an unnamed type or one of the toolkit's. */
+static bool is_worth_a_typedef(const Translator *self, const Type *target, const char *name) {
+    const Decl *tag = type_tag(target);
+    const char *tag_name = !tag ? NULL : tag->alias ? tag->alias->name : tag->name;
+    return !tag ? !target->decl || !same(target->decl->name, name)
+                : tag_name && g_hash_table_contains(self->taken, tag_name) &&
+                      !same(tag_name, name) && !same(target->decl->name, name);
+}
+
 /* The user's own typedefs are kept, so that a program can use them too. */
 static Type *restate_typedef(Translator *self, CXType type, bool pointed_to) {
     CXCursor cursor = definition_of(type), scope = clang_getCursorSemanticParent(cursor);
@@ -333,13 +299,10 @@ static Type *restate_typedef(Translator *self, CXType type, bool pointed_to) {
     if (!is_users(self, cursor) && is_one_of(name, standard_names))
         return spelled(name);
     Type *target = restate(self, clang_getTypedefDeclUnderlyingType(cursor), pointed_to);
-    const Decl *tag = target ? type_tag(target) : NULL;
-    const char *tag_name = !tag ? "$" : tag->alias ? tag->alias->name : tag->name;
     const char *spelling = spelling_of(clang_getCursorType(cursor));
-    if (!target || !is_users(self, cursor) || target->qualifiers || !tag_name || *tag_name != '$' ||
+    if (!target || !is_users(self, cursor) || target->qualifiers ||
         (scope.kind != CXCursor_TranslationUnit && !is_plain_scope(scope)) ||
-        same(tag_name + 1, identifier_for(spelling)) ||
-        (target->decl && same(target->decl->name, pool_printf("$%s", identifier_for(spelling)))))
+        !is_worth_a_typedef(self, target, identifier_for(spelling)))
         return target;
     Known *known = known_for(self, cursor);
     if (!known->decl) {
@@ -397,10 +360,10 @@ static Type *restate(Translator *self, CXType type, bool pointed_to) {
     return result;
 }
 
-Type *restate_parameter(Translator *self, CXType type, long long *size) {
+Type *restate_parameter(Translator *self, CXType type, int64_t *size) {
     CXType canonical = clang_getCanonicalType(type);
     bool array = canonical.kind == CXType_ConstantArray || canonical.kind == CXType_IncompleteArray;
-    *size = array ? (long long)sizeof(uint64_t) : clang_Type_getSizeOf(canonical);
+    *size = array ? (int64_t)sizeof(uint64_t) : clang_Type_getSizeOf(canonical);
     Type *result = array ? pointer_to(self, clang_getArrayElementType(
                                                 type.kind == canonical.kind ? type : canonical))
                          : restate(self, type, false);
@@ -412,8 +375,7 @@ Type *restate_parameter(Translator *self, CXType type, long long *size) {
     return result;
 }
 
-GPtrArray *translator_finish(Translator *self) {
+void translator_finish(Translator *self) {
     for (guint i = 0; i < self->pointed_to->len; i++)
         restate_record(self, g_array_index(self->pointed_to, CXType, i), false);
-    return self->definitions;
 }

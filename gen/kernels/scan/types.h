@@ -1,16 +1,16 @@
-/* Restates C++ types in C, with the layout that they have on the device. */
+/* Restates C++ types in C, with the layout that they have on the device. A translator walks from
+ * each parameter through all the types that it reaches, and adds a Definition to the interface for
+ * each that has a name. What C cannot express is refused, unless it lies behind a pointer. */
 #ifndef KERNELS_SCAN_TYPES_H
 #define KERNELS_SCAN_TYPES_H
 
-#include "kernels/scan/parameters.h"
-#include "model/model.h"
+#include "kernels/scan/kernel_scan.h"
 #include "scan/parse.h"
 
 typedef struct {
     const KernelScan *scan;
-    GPtrArray *definitions;
     GHashTable *known;  /* by declaration */
-    GHashTable *owners; /* the declaration behind each name in C */
+    GHashTable *taken;  /* names in C */
     GArray *pointed_to; /* structs that are still to be defined */
     const char *problem;
     unsigned depth;
@@ -19,12 +19,12 @@ typedef struct {
 Translator *translator_new(const KernelScan *scan);
 
 /* NULL if C cannot express it; `problem` then says why, as in "holds a reference". */
-Type *restate_parameter(Translator *self, CXType type, long long *size);
+Type *restate_parameter(Translator *self, CXType type, int64_t *size);
 
-/* The definitions that the restated types need. */
-GPtrArray *translator_finish(Translator *self);
+/* Defines the structs that have so far only been pointed to. */
+void translator_finish(Translator *self);
 
-/* kernel_layout.c */
+/* layout.c */
 
 /* Why a copy of its fields would not be the whole of the record, or NULL. */
 const char *record_obstacle(CXCursor record, GArray *fields, bool users_own);
@@ -32,7 +32,7 @@ const char *record_obstacle(CXCursor record, GArray *fields, bool users_own);
  * C++. Returns whether there are any such. */
 bool record_reproduce_layout(Decl *record, CXType type, GArray *fields);
 
-/* kernel_places.c */
+/* places.c */
 
 const char *file_at(CXSourceLocation location);
 bool is_users_file(const KernelScan *scan, const char *file);
@@ -41,7 +41,7 @@ bool is_plain_scope(CXCursor cursor);
 /* The name, changed if C reserves it. */
 const char *name_for_c(const char *name);
 /* The real path of the header with this declaration, if a C program can include it and then has
- * the type under `name`. Else "". */
+ * the type under `name`. Else NULL. */
 const char *shared_header_of(const KernelScan *scan, CXCursor declaration, const char *name);
 
 #endif

@@ -1,10 +1,9 @@
-#include "kernels/preprocessed.h"
+/* Reads the preprocessor's output. Its line markers say which file each part came from. That gives
+ * the cache its list of headers, and libclang a text without the large headers of the system. */
+#include "kernels/scan/kernel_scan.h"
 
-#include "os/os.h"
-
-static const char *const basic_headers[] = {"*stddef.h",      "*stdint*.h",   "*bits/types.h",
-                                            "*cstdint",       "*c++config.h", "*vcruntime.h",
-                                            "*vector_types.h"};
+static char *basic_headers[] = {"*stddef.h",    "*stdint*.h",   "*bits/types.h",   "*cstdint",
+                                "*c++config.h", "*vcruntime.h", "*vector_types.h", NULL};
 
 /* `# 12 "file" 1 3` from GCC and Clang, or `#line 12 "file"` from MSVC. The caller frees it. */
 static char *marked_file(const char *line, const char *end, bool *system) {
@@ -38,10 +37,7 @@ static bool meet(Preprocessed *self, const char *file, bool system) {
         g_hash_table_add(self->users_files, (char *)file);
         return true;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(basic_headers); i++)
-        if (cuda_dyn_matches(basic_headers[i], file))
-            return true;
-    return false;
+    return any_glob_matches(array_of(basic_headers), file);
 }
 
 Preprocessed *preprocessed_read(const char *text) {

@@ -1,4 +1,6 @@
-#include "kernels/entries.h"
+/* Lists a module's kernels and variables from nvcc's intermediate files. The PTX has the symbols
+ * and the parameters' sizes. The host stub spells each in C++, template arguments included. */
+#include "kernels/scan/kernel_scan.h"
 
 #include <stdlib.h>
 
@@ -32,11 +34,6 @@ static const char *demangle_name(const char *symbol) {
     return parts->len ? array_join(parts, "::") : symbol;
 }
 
-static const char *replace_matches(const char *text, const char *pattern, const char *by) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    return pool_take(g_regex_replace(regex, text, -1, 0, by, 0, NULL));
-}
-
 /* The stub's own spellings, as plain C++. */
 static const char *tidy(const char *text) {
     text = replace_all(text, "_NV_ANON_NAMESPACE::", "");
@@ -52,15 +49,32 @@ static const char *tidy(const char *text) {
 }
 
 /* From ".param .align 8 .b8 k_param_0[32]" or ".param .u64 .ptr .align 1 k_param_1". */
-static const char *parameter_sizes(const char *list, GString *kinds) {
-    GPtrArray *sizes = pool_array();
+static GPtrArray *slots_of(const char *list) {
+    GPtrArray *slots = pool_array();
     GPtrArray *found = find_all("\\.param[^,]*?\\.([busf])(\\d+)\\b[^,[]*\\[?(\\d*)", list);
     EACH(char *, groups, found) {
-        long count = *groups[3] ? strtol(groups[3], NULL, 10) : 1;
-        g_string_append_c(kinds, *groups[1] == 's' ? 'u' : *groups[1]);
-        g_ptr_array_add(sizes, pool_printf("%ld", strtol(groups[2], NULL, 10) / 8 * count));
+        Slot *slot = POOL_NEW(Slot);
+        slot->size = strtol(groups[2], NULL, 10) / 8 * MAX(strtol(groups[3], NULL, 10), 1);
+        slot->kind = *groups[1] == 'b' ? SLOT_BYTES : *groups[1] == 'f' ? SLOT_FLOAT : SLOT_INTEGER;
+        g_ptr_array_add(slots, slot);
     }
-    return array_join(sizes, " ");
+    return slots;
+}
+
+static void require_same_slots(const Entity *kernel, GPtrArray *others, const char *source) {
+    if (!same(slot_sizes_text(kernel->slots), slot_sizes_text(others)))
+        fail_at(source,
+                "the parameters of %s take %s bytes on one architecture and %s on another. "
+                "Keep __CUDA_ARCH__ out of their types.",
+                kernel->spelling, slot_sizes_text(kernel->slots), slot_sizes_text(others));
+    EACH(Slot, slot, kernel->slots) {
+        const Slot *other = others->pdata[slot_index];
+        if (slot->kind != other->kind && slot->kind != SLOT_BYTES && other->kind != SLOT_BYTES)
+            fail_at(source,
+                    "parameter %u of %s is an integer on one architecture and floating on "
+                    "another. Keep __CUDA_ARCH__ out of its type.",
+                    slot_index + 1, kernel->spelling);
+    }
 }
 
 /* Merely including CUB brings kernels along. A user may have a namespace of such a name too. */
@@ -87,41 +101,28 @@ static Entity *find(GPtrArray *entities, const char *symbol) {
 
 static Entity *entity_new(const char *symbol, const char *spelling) {
     Entity *entity = POOL_NEW(Entity);
-    *entity = (Entity){symbol, spelling, "", "", "", "", "", ""};
+    *entity = (Entity){.symbol = symbol, .spelling = spelling};
     return entity;
 }
 
-static void read_kernels(GPtrArray *kernels, const char *source, const char *ptx, const char *stub,
-                         const char *users_text) {
+static void read_kernels(const KernelScan *scan, const char *ptx, const char *stub) {
     GPtrArray *registered = find_all("__cudaRegisterEntry\\(\\w+, \\(\\(void ?\\( ?\\*\\)"
                                      "(\\((?:[^()]++|(?1))*\\))\\)([^;]*)\\), ([\\w$]+), ",
                                      stub);
-
     GPtrArray *entries = find_all("^(?:\\.\\w+\\s+)*\\.entry\\s+([\\w$]+)\\s*\\(?([^){]*)", ptx);
     EACH(char *, entry, entries) {
         Entity *kernel = entity_new(entry[1], demangle_name(entry[1]));
-        GString *kinds = pool_string();
-        kernel->sizes = parameter_sizes(entry[2], kinds);
-        kernel->kinds = kinds->str;
+        kernel->slots = slots_of(entry[2]);
         EACH(char *, groups, registered)
             if (same(groups[3], kernel->symbol)) {
                 kernel->overload = tidy(groups[1]);
                 kernel->spelling = tidy(groups[2]);
             }
-        const Entity *known = find(kernels, kernel->symbol);
-        if (known && !same(known->sizes, kernel->sizes))
-            fail_at(source,
-                    "the parameters of %s take %s bytes on one architecture and %s on another. "
-                    "Keep __CUDA_ARCH__ out of their types.",
-                    kernel->spelling, known->sizes, kernel->sizes);
-        for (unsigned i = 0; known && i < kinds->len; i++)
-            if (known->kinds[i] != kinds->str[i] && known->kinds[i] != 'b' && kinds->str[i] != 'b')
-                fail_at(source,
-                        "parameter %u of %s is an integer on one architecture and floating on "
-                        "another. Keep __CUDA_ARCH__ out of its type.",
-                        i + 1, kernel->spelling);
-        if (!known && !is_toolkits(kernel->spelling, users_text))
-            g_ptr_array_add(kernels, kernel);
+        const Entity *known = find(scan->interface->kernels, kernel->symbol);
+        if (known)
+            require_same_slots(known, kernel->slots, scan->source);
+        else if (!is_toolkits(kernel->spelling, scan->parts->users_text->str))
+            g_ptr_array_add(scan->interface->kernels, kernel);
     }
 }
 
@@ -142,8 +143,7 @@ static void read_variables(GPtrArray *variables, const char *ptx, const char *st
     }
 }
 
-void entries_read(Interface *interface, const char *source, const char *ptx, const char *stub,
-                  const char *users_text) {
-    read_kernels(interface->kernels, source, ptx, stub, users_text);
-    read_variables(interface->variables, ptx, stub, users_text);
+void entries_read(const KernelScan *scan, const char *ptx, const char *stub) {
+    read_kernels(scan, ptx, stub);
+    read_variables(scan->interface->variables, ptx, stub, scan->parts->users_text->str);
 }
