@@ -1,6 +1,5 @@
 /* What a command is, and the option parsing that all share. */
-#ifndef BASE_COMMAND_H
-#define BASE_COMMAND_H
+#pragma once
 
 #include "base/base.h"
 
@@ -19,5 +18,3 @@ GPtrArray *command_parse(const Command *command, char **arguments, const GOption
 
 /* The value of --prefix, checked, or the default for NULL. */
 char *loader_prefix(char *option);
-
-#endif

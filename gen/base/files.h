@@ -1,6 +1,5 @@
 /* Reading the user's files, and paths. base/output.h writes files. */
-#ifndef BASE_FILES_H
-#define BASE_FILES_H
+#pragma once
 
 #include "base/pool.h"
 
@@ -17,5 +16,3 @@ const char *resolve_path(const char *path);
 
 /* The existing paths that match base/pattern, newest version first. */
 GPtrArray *glob_under(const char *base, const char *pattern);
-
-#endif

@@ -1,6 +1,5 @@
 /* Errors and notes for the user. An error ends the command, so no caller has to pass one on. */
-#ifndef BASE_MESSAGES_H
-#define BASE_MESSAGES_H
+#pragma once
 
 #include "base/pool.h"
 
@@ -12,5 +11,3 @@ void notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* " Did you mean 'x'?" for the nearest of `names`, or "" if there are none. */
 const char *suggestion(const char *wrong, GPtrArray *names);
-
-#endif

@@ -4,8 +4,7 @@
  * we know our C by its banner, a depfile by its layout, and anything else, such as a cubin or an
  * archive, by a receipt, which is its digest in .cuda-dyn/NAME beside it. And the files change
  * together: all are staged first and then renamed, while signals to stop have to wait. */
-#ifndef BASE_OUTPUT_H
-#define BASE_OUTPUT_H
+#pragma once
 
 #include "base/base.h"
 
@@ -32,5 +31,3 @@ bool output_is_current(const Output *output);
 /* Writes those that differ from what is there, through symbolic links. `inputs` are the paths of
  * all that was read. `depfile`, unless it is NULL, gets a rule that lists them. */
 void output_write(GPtrArray *outputs, GPtrArray *inputs, const char *depfile);
-
-#endif

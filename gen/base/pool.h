@@ -1,8 +1,7 @@
 /* The pool owns whatever lives as long as a command: the model, and every string and container
  * made on the way. Nothing is freed singly, so no function has to say who owns its result.
  * Only the main thread may use it. */
-#ifndef BASE_POOL_H
-#define BASE_POOL_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -27,5 +26,3 @@ void pool_release(void);
          name##_index++)                                                                           \
         for (Type *name = (name##_once = 0, (array)->pdata[name##_index]); !name##_once;           \
              name##_once = 1)
-
-#endif

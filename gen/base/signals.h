@@ -1,6 +1,5 @@
 /* Puts off signals to stop, for work that must be finished or cleared away first. */
-#ifndef BASE_SIGNALS_H
-#define BASE_SIGNALS_H
+#pragma once
 
 #include <signal.h>
 #include <stdbool.h>
@@ -10,5 +9,3 @@ extern volatile sig_atomic_t stop_signal;
 
 /* Holds them, or lets them through again, which ends the program if one came. Does not nest. */
 void signals_hold(bool held);
-
-#endif

@@ -1,6 +1,5 @@
 /* Builds emitted files from the embedded templates and runtime sources. */
-#ifndef BASE_TEMPLATE_H
-#define BASE_TEMPLATE_H
+#pragma once
 
 #include "base/base.h"
 
@@ -22,5 +21,3 @@ char *template_fold(const char *paths);
 
 /* Renames the loader from cuda_dyn to PREFIX_dyn, in either case. */
 const char *template_rename(const char *text, const char *prefix);
-
-#endif

@@ -1,6 +1,5 @@
 /* Strings, and arrays of them. Every result belongs to the pool. */
-#ifndef BASE_TEXT_H
-#define BASE_TEXT_H
+#pragma once
 
 #include "base/pool.h"
 
@@ -28,5 +27,3 @@ const char *json_string(const char *text);
 /* Appends each text. */
 void append(GString *out, ...) G_GNUC_NULL_TERMINATED;
 char *decimal(int64_t value);
-
-#endif

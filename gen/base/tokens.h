@@ -1,6 +1,5 @@
 /* C text as tokens, for macros, inline bodies and users' sources. Comments are dropped. */
-#ifndef BASE_TOKENS_H
-#define BASE_TOKENS_H
+#pragma once
 
 #include "base/base.h"
 
@@ -28,5 +27,3 @@ const char *token_at(GPtrArray *tokens, long index);
 
 /* Whether `word` is one of the space-separated `words`. */
 bool is_one_of(const char *word, const char *words);
-
-#endif

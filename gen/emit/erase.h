@@ -1,7 +1,6 @@
 /* Types as the calling convention sees them, for stubs that include no library header: a pointer
  * is void *, an enum its integer, and a struct that goes by value a private copy. */
-#ifndef EMIT_ERASE_H
-#define EMIT_ERASE_H
+#pragma once
 
 #include "model/model.h"
 
@@ -15,5 +14,3 @@ Eraser eraser_new(void);
 
 /* The spelling of a parameter's or a result's erased type. */
 const char *erase(Eraser *self, const Type *type);
-
-#endif

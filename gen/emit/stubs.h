@@ -1,6 +1,5 @@
 /* The part of cuda_dyn.c that is about functions. */
-#ifndef EMIT_STUBS_H
-#define EMIT_STUBS_H
+#pragma once
 
 #include "model/model.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 } Stubs;
 
 Stubs emit_stubs(const Model *model);
-
-#endif

@@ -1,6 +1,5 @@
 /* The lines with which emitted files include the libraries' own headers. */
-#ifndef EMIT_VENDOR_H
-#define EMIT_VENDOR_H
+#pragma once
 
 #include "model/model.h"
 
@@ -10,5 +9,3 @@ char *emit_vendor_includes(const Model *model, const char *lines);
 char *emit_defines(const Model *model);
 /* `text` between pragmas that silence deprecation warnings. */
 char *emit_quietly(const char *text);
-
-#endif

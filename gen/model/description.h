@@ -3,8 +3,7 @@
  *
  * To add a key, add a field here and a row to the table in description.c. A text that the file
  * does not give is NULL, and a list is empty. */
-#ifndef MODEL_DESCRIPTION_H
-#define MODEL_DESCRIPTION_H
+#pragma once
 
 #include "base/base.h"
 
@@ -84,5 +83,3 @@ bool description_owns(const Description *self, const char *path);
 
 G_NORETURN void description_fail(const Description *self, const char *group, const char *key,
                                  const char *format, ...) G_GNUC_PRINTF(4, 5);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds a CUDA toolkit, in the layouts of NVIDIA's installers, distros, conda and pip wheels. */
-#ifndef MODEL_TOOLKIT_H
-#define MODEL_TOOLKIT_H
+#pragma once
 
 #include "base/base.h"
 
@@ -36,5 +35,3 @@ bool is_system_include_dir(const char *folder);
 
 /* Reads "#define MACRO NUMBER" from a header without parsing it. */
 bool header_number(const char *path, const char *macro, int64_t *value);
-
-#endif

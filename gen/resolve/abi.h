@@ -2,8 +2,7 @@
  *
  * Names of parameters and qualifiers do not count. Nor do enumerators and union members that only
  * one side has, since a library turns down a value that it does not know. */
-#ifndef RESOLVE_ABI_H
-#define RESOLVE_ABI_H
+#pragma once
 
 #include "model/model.h"
 
@@ -27,5 +26,3 @@ GHashTable *functions_by_symbol(const Model *model);
 
 /* "struct cudaDeviceProp", or the name of its typedef. */
 const char *tag_title(const Decl *tag);
-
-#endif

@@ -1,6 +1,5 @@
 /* This machine's GPUs, as the driver reports them. */
-#ifndef RESOLVE_GPUS_H
-#define RESOLVE_GPUS_H
+#pragma once
 
 #include "base/base.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 
 /* Loads the driver and initialises CUDA. If the result is empty, `*problem` says why. */
 GPtrArray *gpus_present(const char **problem);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads descriptions against a scanned model: versions, statuses and renames. */
-#ifndef RESOLVE_LIBRARY_H
-#define RESOLVE_LIBRARY_H
+#pragma once
 
 #include "model/model.h"
 
@@ -13,5 +12,3 @@ int library_major(const Model *model, Library *library);
 const VersionCall *library_version_call(const Model *model, const Library *library,
                                         const VersionCall *call, const char *group,
                                         const char *key);
-
-#endif

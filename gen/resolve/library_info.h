@@ -1,7 +1,6 @@
 /* Works out what the runtime knows of each library: its description, with versions filled in and
  * other libraries' names replaced by their files. */
-#ifndef RESOLVE_LIBRARY_INFO_H
-#define RESOLVE_LIBRARY_INFO_H
+#pragma once
 
 #include "model/model.h"
 #include "search/info.h"
@@ -12,5 +11,3 @@ struct cuda_dyn_info *library_info(const Model *model, Library *library, System 
 /* Sets `info` and `ahead` of each library that the loader loads. `other` is the model of
  * --also-toolkit, or NULL. */
 void resolve_library_infos(Model *model, const Model *other, const char *prefix);
-
-#endif

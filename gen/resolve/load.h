@@ -1,7 +1,6 @@
 /* From a command line to a finished model: picks the headers, scans them, and reads each
  * library's description against what was found. */
-#ifndef RESOLVE_LOAD_H
-#define RESOLVE_LOAD_H
+#pragma once
 
 #include "model/model.h"
 #include "model/toolkit.h"
@@ -22,5 +21,3 @@ Model *load_model(const LoadRequest *request, Toolkit *toolkit);
 
 /* The user's folders, the toolkit's, and those under each description's prefix variables. */
 GPtrArray *load_include_dirs(const LoadRequest *request, Toolkit *toolkit);
-
-#endif

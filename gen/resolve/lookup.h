@@ -1,6 +1,5 @@
 /* Finds in the model what a description names. */
-#ifndef RESOLVE_LOOKUP_H
-#define RESOLVE_LOOKUP_H
+#pragma once
 
 #include "model/model.h"
 
@@ -15,5 +14,3 @@ G_NORETURN void fail_unknown_name(const Model *model, const Library *library, co
 
 /* Whether the description allows the headers to lack `name`. */
 bool is_optional(const Library *library, const char *name);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reads the symbols that an object or an archive needs. Each offset in the file is checked before
  * it is followed, since the file may be damaged. */
-#ifndef RESOLVE_OBJECTS_H
-#define RESOLVE_OBJECTS_H
+#pragma once
 
 #include "base/base.h"
 
@@ -17,5 +16,3 @@ void uses_add(Uses *uses, const char *name);
 /* False if the file is neither. `known` is searched for by text in objects that keep no plain
  * symbol table, as LTO's. */
 bool objects_read(Uses *uses, const char *path, GPtrArray *known);
-
-#endif

@@ -1,6 +1,5 @@
 /* --also-toolkit: decides which functions may be called in another major version's libraries. */
-#ifndef RESOLVE_OTHER_TOOLKIT_H
-#define RESOLVE_OTHER_TOOLKIT_H
+#pragma once
 
 #include "resolve/load.h"
 
@@ -8,5 +7,3 @@
  * function that must not be called there its `refusal`. Returns the other toolkit's model. */
 Model *accept_other_toolkit(Model *model, const LoadRequest *request, const Toolkit *own,
                             Toolkit *other);
-
-#endif

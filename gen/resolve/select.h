@@ -1,6 +1,5 @@
 /* Marks the functions that the output holds. */
-#ifndef RESOLVE_SELECT_H
-#define RESOLVE_SELECT_H
+#pragma once
 
 #include "model/model.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 /* Sets `chosen` on functions and `wanted` on headers, and clears `chosen` on a library that is
  * left with no use. */
 void select_functions(Model *model, const Selection *selection);
-
-#endif

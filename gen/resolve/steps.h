@@ -1,11 +1,8 @@
 /* The steps of libraries_resolve(), a file each. */
-#ifndef RESOLVE_STEPS_H
-#define RESOLVE_STEPS_H
+#pragma once
 
 #include "model/model.h"
 
 void resolve_names(Model *model);
 void resolve_status(const Model *model, Library *library);
 void resolve_first_versions(const Model *model, const Library *library);
-
-#endif

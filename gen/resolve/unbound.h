@@ -1,9 +1,6 @@
 /* The notes on what gets no stub, or one with limits. */
-#ifndef RESOLVE_UNBOUND_H
-#define RESOLVE_UNBOUND_H
+#pragma once
 
 #include "model/model.h"
 
 void report_unbound(const Model *model);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the names that a source file uses, without preprocessing it. Objects go to objects.h. */
-#ifndef RESOLVE_USED_BY_H
-#define RESOLVE_USED_BY_H
+#pragma once
 
 #include "resolve/objects.h"
 
@@ -12,5 +11,3 @@ Uses used_by(const char *path, GPtrArray *known, NameFilter *matters, void *cont
 
 /* Adds each function that the text defines to `bodies`, with the tokens of all its overloads. */
 void collect_definitions(GHashTable *bodies, const char *text, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 /* Questions about libclang's cursors and types, with one answer for all its versions. */
-#ifndef SCAN_CURSORS_H
-#define SCAN_CURSORS_H
+#pragma once
 
 #include <clang-c/Index.h>
 
@@ -18,5 +17,3 @@ const char *field_name(CXCursor field);
 const char *unqualified_spelling(CXType type);
 /* A declaration as source text, with macros expanded and without comments. */
 const char *print_cursor(CXCursor cursor, bool with_body);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs libclang on one file, within limits of time and memory, and reports its errors. */
-#ifndef SCAN_PARSE_H
-#define SCAN_PARSE_H
+#pragma once
 
 #include "scan/cursors.h"
 
@@ -29,5 +28,3 @@ void parse_dispose(Parse *self);
 /* The first few errors, as "file:line: error: ..." lines, or NULL. */
 const char *parse_errors(const Parse *self);
 void parse_require_success(const Parse *self);
-
-#endif

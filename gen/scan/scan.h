@@ -1,6 +1,5 @@
 /* Headers in, model out. */
-#ifndef SCAN_SCAN_H
-#define SCAN_SCAN_H
+#pragma once
 
 #include "model/model.h"
 
@@ -18,5 +17,3 @@ Model *scan(const ScanRequest *request);
 
 /* libclang's name and version. */
 const char *scan_clang_version(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* A view is one parse, being read into the model. The first view is the header as C. The second
  * is C++ with the variant macros defined, and adds only what the first lacks. */
-#ifndef SCAN_VIEW_H
-#define SCAN_VIEW_H
+#pragma once
 
 #include "model/model.h"
 #include "scan/parse.h"
@@ -38,5 +37,3 @@ void view_complete_records(View *self);
 
 /* decls.c */
 void view_read_decls(View *self, GArray *cursors);
-
-#endif

@@ -6,8 +6,7 @@
  * No lock is taken. Threads that race each do the work, and the first to finish publishes a record
  * that never changes again. So a call from a library's constructor, or in a child after fork, has
  * nothing to wait for. */
-#ifndef CUDA_DYN_DISPATCH_H
-#define CUDA_DYN_DISPATCH_H
+#pragma once
 
 #include "search/search.h"
 
@@ -176,6 +175,4 @@ CUDA_DYN_PRIVATE void cuda_dyn_trace(const struct cuda_dyn_state *state,
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -6,8 +6,7 @@
  * pointer is void *), so the list needs none of their headers.
  *
  * Stubs are weak, so that a static runtime wins, and hidden from other modules. */
-#ifndef CUDA_DYN_STUBS_H
-#define CUDA_DYN_STUBS_H
+#pragma once
 
 #include "dispatch/dispatch.h"
 
@@ -203,5 +202,3 @@
     static CUDA_DYN_UNUSED const struct cuda_dyn_names \
         cuda_dyn_names_##type = {cuda_dyn_values_##type, cuda_dyn_list_##type};
 /* clang-format on */
-
-#endif

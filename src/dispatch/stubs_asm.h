@@ -4,8 +4,7 @@
  * cuda_dyn_function to its library's trampoline, which saves the argument registers around
  * cuda_dyn_bind. The caller's stack is left as it is, so any parameter list passes through. A
  * missing function returns cuda_dyn_missing's value, and 0.0. */
-#ifndef CUDA_DYN_STUBS_ASM_H
-#define CUDA_DYN_STUBS_ASM_H
+#pragma once
 
 #include "dispatch/stubs.h"
 
@@ -257,5 +256,3 @@ __asm__(
 #define CUDA_DYN_NOTE(json)
 #endif
 /* clang-format on */
-
-#endif

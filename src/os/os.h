@@ -1,6 +1,5 @@
 /* The runtime's lowest layer: text, paths and the operating system. It knows nothing of CUDA. */
-#ifndef CUDA_DYN_OS_H
-#define CUDA_DYN_OS_H
+#pragma once
 
 #include "os/platform.h"
 
@@ -104,6 +103,4 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

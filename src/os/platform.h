@@ -1,6 +1,5 @@
 /* System headers, and what compilers spell differently. */
-#ifndef CUDA_DYN_PLATFORM_H
-#define CUDA_DYN_PLATFORM_H
+#pragma once
 
 #if defined(__linux__) && !defined(_GNU_SOURCE)
 #define _GNU_SOURCE
@@ -83,5 +82,3 @@
 
 /* ISO C converts between data and code pointers only through an integer. */
 #define CUDA_DYN_AS(type, pointer) ((type)(uintptr_t)(pointer))
-
-#endif

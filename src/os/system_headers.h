@@ -1,6 +1,5 @@
 /* The system's headers that the loader needs. */
-#ifndef CUDA_DYN_OS_HEADERS_H
-#define CUDA_DYN_OS_HEADERS_H
+#pragma once
 
 #include "os/platform.h"
 
@@ -28,6 +27,4 @@
 #if defined(__GLIBC__) && !defined(__USE_GNU)
 #error "A header was included ahead of cuda_dyn.c, as a precompiled one is. Add -D_GNU_SOURCE."
 #endif
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 /* What the runtime knows of one library. The generator works it out from the description, and then
  * either prints it into cuda_dyn.c or, for `doctor`, searches with it directly. */
-#ifndef CUDA_DYN_INFO_H
-#define CUDA_DYN_INFO_H
+#pragma once
 
 /* In the order of the generator's LibraryKind. */
 enum cuda_dyn_kind { CUDA_DYN_SYSTEM_LIBRARY, CUDA_DYN_TOOLKIT_LIBRARY, CUDA_DYN_DRIVER_LIBRARY };
@@ -61,5 +60,3 @@ struct cuda_dyn_info {
     for (const struct cuda_dyn_dependency *item = (info)->dependencies; item && item->file;        \
          item++)                                                                                   \
         if (item->role == (wanted))
-
-#endif

@@ -1,8 +1,7 @@
 /* The search for one library: search.c has the order, places_*.c each system's folders, folders.c
  * turns folders into files, candidate.c judges one file, and account.c records what was passed
  * over. A search shares nothing with any other, so threads that race may each run one. */
-#ifndef CUDA_DYN_SEARCH_H
-#define CUDA_DYN_SEARCH_H
+#pragma once
 
 #include "os/os.h"
 #include "search/info.h"
@@ -99,6 +98,4 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_usual(struct cuda_dyn_search *search);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif
