@@ -36,6 +36,14 @@ char *template_fill(const char *path, ...) {
     return g_string_append(out, at)->str;
 }
 
+static bool is_for_source_only(const char *line) {
+    static const char *const starts[] = {"#include \"", "#pragma once", "/* clang-format"};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (strncmp(line, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
 char *template_fold(const char *paths) {
     GString *out = pool_string();
     GPtrArray *files = array_split(paths, " ");
@@ -44,8 +52,7 @@ char *template_fold(const char *paths) {
         for (const char *line = embedded_text(path), *end; (end = strchr(line, '\n'));
              line = end + 1) {
             bool second_blank = line == end && out->len > 1 && out->str[out->len - 2] == '\n';
-            if (strncmp(line, "#include \"", strlen("#include \"")) != 0 && !second_blank &&
-                strncmp(line, "/* clang-format", strlen("/* clang-format")) != 0)
+            if (!is_for_source_only(line) && !second_blank)
                 g_string_append_len(out, line, end + 1 - line);
         }
     }

@@ -191,8 +191,11 @@ static int cuda_dyn_walk_loader_path(void *module, const char *name, cuda_dyn_vi
         *list = measure;
         const Dl_serpath *folders = list->dls_serpath;
         for (unsigned i = 0, count = dlinfo(module, RTLD_DI_SERINFO, list) ? 0 : list->dls_cnt;
-             i < count && !done; i++)
-            done = cuda_dyn_walk(folders[i].dls_name, name, visit, context);
+             i < count && !done; i++) {
+            char *path = cuda_dyn_join(folders[i].dls_name, "/", name);
+            done = path && visit(context, path);
+            free(path);
+        }
     }
     free(list);
 #else

@@ -5,10 +5,6 @@
 
 #include "loader.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* Text. A string that is built here is on the heap, and NULL if memory ran out. */
 
 CUDA_DYN_PRIVATE char *cuda_dyn_copy(const char *text, size_t length);
@@ -99,8 +95,4 @@ CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void);
 CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_os_empty(FILE *stream);
 CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked);
-#endif
-
-#ifdef __cplusplus
-}
 #endif

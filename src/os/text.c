@@ -41,8 +41,10 @@ CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name) {
             after_star = ++pattern;
             resume = name;
         } else if (*pattern == *name || *pattern == '?') {
-            pattern++;
             name++;
+            while (*pattern == '?' && (*name & 0xc0) == 0x80) /* the rest of a UTF-8 character */
+                name++;
+            pattern++;
         } else if (after_star) {
             pattern = after_star;
             name = ++resume;

@@ -6,10 +6,6 @@
 #include "os/os.h"
 #include "search/info.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 struct cuda_dyn_search {
     const struct cuda_dyn_info *info;
     const char *file;     /* may hold a wildcard */
@@ -95,7 +91,3 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_environment(struct cuda_dyn_search *search, co
 CUDA_DYN_PRIVATE int cuda_dyn_try_loader(struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE int cuda_dyn_try_prefix(struct cuda_dyn_search *search, const char *variable);
 CUDA_DYN_PRIVATE int cuda_dyn_try_usual(struct cuda_dyn_search *search);
-
-#ifdef __cplusplus
-}
-#endif

@@ -16,6 +16,10 @@ test_shell() {
     lint shell
 }
 
+test_includes() {
+    lint includes
+}
+
 test_generator() {
     lint code gen
 }
