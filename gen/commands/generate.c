@@ -159,10 +159,10 @@ static int run(char **arguments) {
     resolve_library_infos(model, other, options.prefix);
 
     Emission emission = {.model = model,
-                         .origin = banner_text(model, other, options_for_banner(&options, header)),
-                         .standalone = options.standalone,
-                         .ignored_macros = array_of(options.ignored_macros),
-                         .verbose = options.verbose};
+                         .origin = banner_text(model, other, options_for_banner(&options, header))};
+    if (options.standalone)
+        emission.restatement =
+            restatement_plan(model, array_of(options.ignored_macros), options.verbose);
     GPtrArray *outputs = pool_array();
     add_output(outputs, &options, 'h', emit_header(&emission));
     add_output(outputs, &options, 'c', emit_source(&emission));

@@ -5,14 +5,12 @@
 #ifndef EMIT_EMIT_H
 #define EMIT_EMIT_H
 
-#include "emit/vendor.h"
+#include "resolve/standalone/restatement.h"
 
 typedef struct {
     const Model *model;
-    const char *origin; /* for the banner: the versions, libraries and options */
-    bool standalone;
-    GPtrArray *ignored_macros; /* globs */
-    bool verbose;
+    const char *origin;             /* for the banner: the versions, libraries and options */
+    const Restatement *restatement; /* NULL unless the header is standalone */
 } Emission;
 
 char *emit_header(const Emission *emission);
@@ -20,8 +18,5 @@ char *emit_source(const Emission *emission);
 
 /* The loader's own declarations, which stand in both files. */
 char *emit_interface(const Model *model);
-/* The libraries' declarations, restated. `vendor` is what to use instead in a source file that
- * has included their own headers already. */
-char *emit_standalone(const Emission *emission, const char *vendor);
 
 #endif

@@ -2,6 +2,8 @@
  * next to nothing and needs nothing from the headers until it is used. */
 #include "base/template.h"
 #include "emit/emit.h"
+#include "emit/standalone/standalone.h"
+#include "emit/vendor.h"
 #include "model/macros.h"
 #include "model/syntax.h"
 
@@ -12,7 +14,7 @@ static char *vendor_includes(const Emission *emission) {
         const Header *header = directive->included;
         const Library *library = header ? header->library : NULL;
         if (library && header->described && !library->chosen && !header->wanted &&
-            emission->standalone)
+            emission->restatement)
             continue;
         const char *unless = library && description_header_at(library->about, header->path)
                                  ? library->about->unless_macro
@@ -117,7 +119,7 @@ static const char *callable_if(const Decl *function) {
 
 /* A standalone header has no way to reach what HEADER does not include. */
 static bool is_offered(const Emission *emission, const Decl *function) {
-    return function->chosen && !(emission->standalone && function->visibility == SEEN_ELSEWHERE);
+    return function->chosen && !(emission->restatement && function->visibility == SEEN_ELSEWHERE);
 }
 
 static char *function_macros(const Emission *emission) {
@@ -204,10 +206,11 @@ static char *must_use_declarations(const Emission *emission) {
 char *emit_header(const Emission *emission) {
     const Model *model = emission->model;
     char *vendor = vendor_includes(emission);
-    return template_fill("templates/cuda_dyn.h.in", "origin", emission->origin, "constants",
-                         library_constants(model), "interface", emit_interface(model), "bool",
-                         model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
-                         emission->standalone ? emit_standalone(emission, vendor) : vendor,
-                         "checks", status_checks(model), "functions", function_macros(emission),
-                         "must-use", must_use_declarations(emission), NULL);
+    return template_fill(
+        "templates/cuda_dyn.h.in", "origin", emission->origin, "constants",
+        library_constants(model), "interface", emit_interface(model), "bool",
+        model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
+        emission->restatement ? emit_standalone(model, emission->restatement, vendor) : vendor,
+        "checks", status_checks(model), "functions", function_macros(emission), "must-use",
+        must_use_declarations(emission), NULL);
 }

@@ -4,6 +4,7 @@
 #include "emit/emit.h"
 #include "emit/libraries.h"
 #include "emit/stubs.h"
+#include "emit/vendor.h"
 #include "search/info.h"
 
 /* The files that only some libraries lead to are left out where none does. */
@@ -68,5 +69,5 @@ char *emit_source(const Emission *emission) {
         template_fold("src/dispatch/stubs.h src/dispatch/stubs_asm.h"), "libraries",
         emit_libraries(model), "types", types, "signatures", stubs.signatures, "names", stubs.names,
         "statuses", stubs.statuses, "functions", stubs.functions, "header-checks",
-        emission->standalone ? "" : header_checks(model), NULL);
+        emission->restatement ? "" : header_checks(model), NULL);
 }

@@ -6,16 +6,17 @@ enum { DEEPEST = 200, MOST_TOKENS = 20000 };
 typedef struct {
     GHashTable *table;
     GPtrArray *used;
+    GPtrArray *open; /* the macros that are being expanded, and so stand for themselves */
     int depth, budget;
 } Expansion;
 
 static bool expand_into(Expansion *self, GPtrArray *tokens, GPtrArray *out);
 
 /* Reads the arguments after tokens[*index], and leaves *index on the closing parenthesis. */
-static GPtrArray *read_arguments(const Macro *macro, GPtrArray *tokens, guint *index) {
+static GPtrArray *read_arguments(GPtrArray *parameters, GPtrArray *tokens, guint *index) {
     GPtrArray *arguments = pool_array(), *argument = pool_array();
-    guint count = macro->parameters->len;
-    bool variadic = count > 0 && same(macro->parameters->pdata[count - 1], "...");
+    guint count = parameters->len;
+    bool variadic = count > 0 && same(parameters->pdata[count - 1], "...");
     int depth = 0;
     for (*index += 2; *index < tokens->len; ++*index) {
         const char *text = token_at(tokens, *index);
@@ -33,23 +34,23 @@ static GPtrArray *read_arguments(const Macro *macro, GPtrArray *tokens, guint *i
     return NULL;
 }
 
-static GPtrArray *argument_for(const Macro *macro, GPtrArray *arguments, const char *name) {
+static GPtrArray *argument_for(GPtrArray *parameters, GPtrArray *arguments, const char *name) {
     guint position = 0;
-    if (!arguments || !g_ptr_array_find_with_equal_func(macro->parameters,
-                                                        same(name, "__VA_ARGS__") ? "..." : name,
-                                                        g_str_equal, &position))
+    if (!arguments ||
+        !g_ptr_array_find_with_equal_func(parameters, same(name, "__VA_ARGS__") ? "..." : name,
+                                          g_str_equal, &position))
         return NULL;
     return position < arguments->len ? arguments->pdata[position] : pool_array();
 }
 
 static GPtrArray *substitute(Expansion *self, const Macro *macro, GPtrArray *arguments) {
-    GPtrArray *body = macro->body, *out = pool_array();
+    GPtrArray *body = macro_body(macro), *parameters = macro_parameters(macro), *out = pool_array();
     for (long i = 0; i < (long)body->len; i++) {
         const char *text = token_at(body, i);
         if (same(text, "##") || (arguments && same(text, "#")))
             continue;
         bool glued = same(token_at(body, i - 1), "##");
-        GPtrArray *argument = argument_for(macro, arguments, text);
+        GPtrArray *argument = argument_for(parameters, arguments, text);
         guint joint = out->len;
         if (!argument)
             g_ptr_array_add(out, body->pdata[i]);
@@ -78,28 +79,30 @@ static bool expand_into(Expansion *self, GPtrArray *tokens, GPtrArray *out) {
         Token *token = tokens->pdata[i];
         Macro *macro = token->kind == TOKEN_NAME ? macro_find(self->table, token->text) : NULL;
         fine = --self->budget > 0;
-        if (!macro || macro->expanding || macro->header->platform ||
+        if (!macro || g_ptr_array_find(self->open, macro, NULL) || macro->header->platform ||
             (macro->function_like && !same(token_at(tokens, i + 1), "("))) {
             g_ptr_array_add(out, token);
             continue;
         }
-        macro_parse(macro);
         if (self->used)
             g_ptr_array_add(self->used, macro);
-        GPtrArray *arguments = macro->function_like ? read_arguments(macro, tokens, &i) : NULL;
+        GPtrArray *arguments =
+            macro->function_like ? read_arguments(macro_parameters(macro), tokens, &i) : NULL;
         GPtrArray *replaced = fine && macro->function_like == (arguments != NULL)
                                   ? substitute(self, macro, arguments)
                                   : NULL;
-        macro->expanding = true;
+        g_ptr_array_add(self->open, macro);
         fine = replaced && expand_into(self, replaced, out);
-        macro->expanding = false;
+        g_ptr_array_remove(self->open, macro);
     }
     self->depth--;
     return fine;
 }
 
-GPtrArray *macros_expand(GHashTable *table, GPtrArray *tokens, GPtrArray *used) {
-    Expansion self = {table, used, 0, MOST_TOKENS};
+GPtrArray *macros_expand(GHashTable *table, GPtrArray *tokens, const Macro *within,
+                         GPtrArray *used) {
+    Expansion self = {table, used, pool_array(), 0, MOST_TOKENS};
+    g_ptr_array_add(self.open, (Macro *)within);
     GPtrArray *out = pool_array();
     return expand_into(&self, tokens, out) ? out : NULL;
 }

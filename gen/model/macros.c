@@ -1,19 +1,24 @@
 #include "model/macros.h"
 
-void macro_parse(Macro *macro) {
-    if (macro->body)
-        return;
+static GPtrArray *tokens_of(const Macro *macro) {
     const Header *header = macro->header;
-    GPtrArray *tokens = tokenize(header->text + macro->offset, header->size - macro->offset, true);
-    guint start = MIN(1, tokens->len);
-    if (macro->function_like) {
-        macro->parameters = pool_array();
-        for (start = 2; start < tokens->len && !same(token_at(tokens, start), ")"); start++)
-            if (!same(token_at(tokens, start), ","))
-                g_ptr_array_add(macro->parameters, (char *)token_at(tokens, start));
-        start = MIN(start + 1, tokens->len);
-    }
-    macro->body = g_ptr_array_remove_range(tokens, 0, start);
+    return tokenize(header->text + macro->offset, header->size - macro->offset, true);
+}
+
+GPtrArray *macro_parameters(const Macro *macro) {
+    GPtrArray *names = pool_array(), *tokens = macro->function_like ? tokens_of(macro) : names;
+    for (guint i = 2; i < tokens->len && !same(token_at(tokens, i), ")"); i++)
+        if (!same(token_at(tokens, i), ","))
+            g_ptr_array_add(names, (char *)token_at(tokens, i));
+    return names;
+}
+
+GPtrArray *macro_body(const Macro *macro) {
+    GPtrArray *tokens = tokens_of(macro);
+    guint last = 0;
+    while (macro->function_like && last < tokens->len && !same(token_at(tokens, last), ")"))
+        last++;
+    return g_ptr_array_remove_range(tokens, 0, MIN(last + 1, tokens->len));
 }
 
 Macro *macro_find(GHashTable *table, const char *name) {
@@ -21,9 +26,8 @@ Macro *macro_find(GHashTable *table, const char *name) {
     return macro && !macro->undefined ? macro : NULL;
 }
 
-char *macro_definition(Macro *macro) {
-    const Header *header = macro->header;
-    return tokens_text(tokenize(header->text + macro->offset, header->size - macro->offset, true));
+char *macro_definition(const Macro *macro) {
+    return tokens_text(tokens_of(macro));
 }
 
 bool macro_is_conditional(const Macro *macro, bool *alone) {

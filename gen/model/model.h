@@ -125,11 +125,8 @@ struct Macro {
     Header *header;
     unsigned offset;
     bool function_like;
-    bool undefined;        /* by a later #undef */
-    bool platform_name;    /* the C library defines this name too */
-    GPtrArray *parameters; /* names; filled with `body` by macro_parse() */
-    GPtrArray *body;       /* tokens */
-    bool expanding;
+    bool undefined;     /* by a later #undef */
+    bool platform_name; /* the C library defines this name too */
 };
 
 /* A macro that gives a function another name. */

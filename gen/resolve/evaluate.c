@@ -76,7 +76,8 @@ static int64_t read_expression(Evaluation *self, size_t level) {
 
 bool evaluate(const Model *model, const char *expression, int64_t *value) {
     Evaluation self = {
-        model, macros_expand(model->macros_by_name, tokenize_string(expression), NULL), 0, false};
+        model, macros_expand(model->macros_by_name, tokenize_string(expression), NULL, NULL), 0,
+        false};
     if (!self.tokens || self.tokens->len > MOST_TOKENS)
         return false;
     *value = read_expression(&self, 0);

@@ -102,10 +102,8 @@ static void choose_name(Index *index, const char *first) {
             }
         if (overload)
             push_names(pending, overload);
-        if (macro && !macro->header->platform) {
-            macro_parse(macro);
-            push_names(pending, macro->body);
-        }
+        if (macro && !macro->header->platform)
+            push_names(pending, macro_body(macro));
     }
 }
 

@@ -53,8 +53,8 @@ list_vendor_facts() {
     macro_names -xc /dev/null -include limits.h -include math.h -include stdio.h -include stdlib.h \
         -include inttypes.h -include string.h -include stddef.h >system.names
     {
-        cc -dM -E -w "$@" wrapper.h | grep -v ' [0-9]*:[0-9]*$' | sed -n 's/^#define \([A-Za-z]\w*\) [(-]*[0-9"].*/\1/p'
-        sed -n 's/^#define \([A-Za-z]\w*\) \(.*[(0-9].*\|[A-Z_]*\)$/\1/p' cuda_dyn.h | grep -v '^cu[a-z]*[A-Z].*[a-z]\|^nvml'
+        cc -dM -E -w "$@" wrapper.h | sed -n '/ [0-9]*:[0-9]*$/d; s/^#define \([A-Za-z]\w*\) [(-]*[0-9"].*/\1/p'
+        sed -n '/ [0-9]*:[0-9]*$/d; s/^#define \([A-Za-z]\w*\) \(.*[(0-9].*\|[A-Z_]*\)$/\1/p' cuda_dyn.h | grep -v '^cu[a-z]*[A-Z].*[a-z]\|^nvml'
     } | sort -u | comm -23 - system.names | grep -vE '^(CUDA_DYN|_?NV_)|_INITIALIZER$' |
         while read -r name; do echo "MACRO($name)"; done >macros.list
     # Aliases of types are no values.
@@ -207,7 +207,7 @@ test_fixture_is_restated_as_expected() {
     "$CUDA_DYN" generate --standalone --verbose --describe "$fixtures/odd.ini" -I "$fixtures" \
         --ignore-macro 'ODD_IGNORED*' 2>notes
     sed -n '/^#else \/\* the declarations/,/^#ifndef CUDA_DYN_HEADERS_MISSING_/p' cuda_dyn.h |
-        sed '/^\/\* What restated/,/^#define CUDA_DYN_DEPRECATED_ __declspec/d' >actual
+        sed '/^\/\* ---- include.layout/,/^#define CUDA_DYN_DEPRECATED_ __declspec/d' >actual
     grep -E 'not bound|variadic|macro ODD|macro [a-z]' notes >>actual
     [ -z "${REFRESH:-}" ] || cp actual "$fixtures/odd.expected"
     diff "$fixtures/odd.expected" actual

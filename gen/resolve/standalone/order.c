@@ -1,35 +1,33 @@
-#include "emit/standalone/restate.h"
-
-#include "emit/standalone/macro_rules.h"
+/* Puts declarations in an order that compiles: restating one first restates what it depends on.
+ * A struct behind a pointer is only declared, and is defined later, which breaks every cycle. */
 #include "model/syntax.h"
+#include "resolve/standalone/macro_rules.h"
+#include "resolve/standalone/planner.h"
 
 enum { DEEPEST = 4000 };
 
-Restater restater_new(const Model *model) {
-    return (Restater){.model = model,
-                      .out = pool_string(),
-                      .includes = pool_array(),
-                      .declared = pool_pointers(),
-                      .defined = pool_pointers(),
-                      .pending = pool_array()};
+static void add(Planner *self, Statement statement) {
+    Statement *copy = POOL_NEW(Statement);
+    *copy = statement;
+    g_ptr_array_add(self->plan->statements, copy);
 }
 
 /* Several of the C library's headers define the common names; this picks the one that must. */
-static void include_for(Restater *self, const char *name, const Header *header) {
+static void include_for(Planner *self, const char *name, const Header *header) {
     static GRegex *always;
     if (!always)
         always = g_regex_new("^(size_t|ptrdiff_t|wchar_t|NULL|offsetof|SIZE_MAX|bool|true|false|"
                              "u?int\\w+_t|U?INT(\\d|_L|_F|MAX|PTR)\\w*)$",
                              0, 0, NULL);
     if (same(name, "va_list"))
-        array_add_once(self->includes, "stdarg.h");
+        array_add_once(self->plan->includes, "stdarg.h");
     else if (header && !(name && g_regex_match(always, name, 0, NULL)))
-        array_add_once(self->includes, header->platform);
+        array_add_once(self->plan->includes, header->platform);
 }
 
-static void require_type(Restater *self, const Type *type, bool complete);
+static void require_type(Planner *self, const Type *type, bool complete);
 
-static void require_members(Restater *self, const Decl *tag) {
+static void require_members(Planner *self, const Decl *tag) {
     bool was_packed = self->in_packed;
     self->in_packed = tag->pack != 0;
     if (is_record(tag))
@@ -43,24 +41,24 @@ static void require_members(Restater *self, const Decl *tag) {
         restate_names(self, tokenize_string(tag->alignment));
 }
 
-static void declare_record(Restater *self, Decl *record) {
+static void declare_record(Planner *self, Decl *record) {
     if (!g_hash_table_add(self->declared, record))
         return;
-    append(self->out, syntax_keyword(record), " ", record->name, ";\n", NULL);
+    add(self, (Statement){record, .forward = true});
     if (record->members && record->header->library)
         g_ptr_array_add(self->pending, record);
 }
 
 /* An anonymous type is written out where it is used, which works only once, and only where its
  * packing is the surrounding one. Any other gets a tag. */
-static void settle_anonymous(Restater *self, Decl *tag) {
+static void settle_anonymous(Planner *self, Decl *tag) {
     if (!syntax_is_inline(tag) || tag->is_anonymous_member)
         return;
     if (tag->uses > 1 || tag->pack || (self->in_packed && is_record(tag)))
         tag->name = pool_printf("cuda_dyn_anonymous_%u", ++self->anonymous_count);
 }
 
-static void require_type(Restater *self, const Type *type, bool complete) {
+static void require_type(Planner *self, const Type *type, bool complete) {
     for (; type->kind != TYPE_NAMED; type = type->inner) {
         if (type->kind == TYPE_FUNCTION)
             EACH(Member, parameter, type->parameters)
@@ -93,7 +91,7 @@ static void require_type(Restater *self, const Type *type, bool complete) {
     }
 }
 
-void restate_names(Restater *self, GPtrArray *tokens) {
+void restate_names(Planner *self, GPtrArray *tokens) {
     EACH(Token, token, tokens) {
         if (token->kind != TOKEN_NAME)
             continue;
@@ -120,7 +118,7 @@ void restate_names(Restater *self, GPtrArray *tokens) {
 }
 
 /* <math.h> costs more than all the rest of the header, so GCC and Clang's built-ins stand in. */
-static const char *without_math_header(Restater *self, const char *body) {
+static const char *without_math_header(Planner *self, const char *body) {
     GPtrArray *tokens = tokenize_string(body), *done = pool_array();
     EACH(Token, token, tokens) {
         const Decl *decl = declaration_at(self->model, tokens, token_index);
@@ -131,12 +129,12 @@ static const char *without_math_header(Restater *self, const char *body) {
         g_ptr_array_add(done, (char *)token->text);
         g_autoptr(GRegex) call = g_regex_new(pool_printf("\\b%s(?=\\()", token->text), 0, 0, NULL);
         body = pool_take(g_regex_replace(call, body, -1, 0, "CUDA_DYN_MATH_(\\0)", 0, NULL));
-        self->uses_math = true;
+        self->plan->uses_math = true;
     }
     return body;
 }
 
-void restate_signature(Restater *self, const Decl *function) {
+void restate_signature(Planner *self, const Decl *function) {
     require_type(self, function->type->inner, true);
     EACH(Member, parameter, function->type->parameters) {
         require_type(self, parameter->type, true);
@@ -145,28 +143,19 @@ void restate_signature(Restater *self, const Decl *function) {
     }
 }
 
-static void restate_function(Restater *self, Decl *function) {
-    restate_signature(self, function);
-    if (function->body) {
-        const char *body = without_math_header(self, function->body);
-        restate_names(self, tokenize_string(body));
-        append(self->out, "static inline ", NULL);
-        syntax_prototype(self->out, function);
-        append(self->out, " ", body, g_str_has_suffix(body, "\n") ? "" : "\n", NULL);
-        return;
+static void restate_function_or_constant(Planner *self, Decl *decl) {
+    if (decl->kind == DECL_FUNCTION)
+        restate_signature(self, decl);
+    else
+        require_type(self, decl->type, true);
+    if (decl->body) {
+        decl->body = without_math_header(self, decl->body);
+        restate_names(self, tokenize_string(decl->body));
     }
-    bool cxx_only = function->visibility == SEEN_IN_CXX;
-    append(self->out, cxx_only ? "#ifdef __cplusplus\n" : "",
-           function->deprecated ? "CUDA_DYN_DEPRECATED_ " : "", NULL);
-    syntax_prototype(self->out, function);
-    append(self->out,
-           same(function->name, function->symbol)
-               ? ""
-               : pool_printf(" __asm__(\"%s\")", function->symbol),
-           ";\n", cxx_only ? "#endif\n" : "", NULL);
+    add(self, (Statement){.decl = decl});
 }
 
-static void restate_typedef(Restater *self, Decl *decl) {
+static void restate_typedef(Planner *self, Decl *decl) {
     Decl *target = decl->type->kind == TYPE_NAMED ? decl->type->decl : NULL;
     Decl *defining = target && target->alias == decl ? target : NULL;
     if (target && target->own_typedef == decl && target->members &&
@@ -182,10 +171,10 @@ static void restate_typedef(Restater *self, Decl *decl) {
         restate_names(self, tokenize_string(decl->alignment));
     /* A struct that it leads to may have needed the typedef, and written it meanwhile. */
     if (g_hash_table_add(self->declared, decl))
-        syntax_define(self->out, decl, defining);
+        add(self, (Statement){decl, defining, false});
 }
 
-static void restate_tag(Restater *self, Decl *tag) {
+static void restate_tag(Planner *self, Decl *tag) {
     if (!tag->members) {
         declare_record(self, tag);
         return;
@@ -195,12 +184,12 @@ static void restate_tag(Restater *self, Decl *tag) {
     if (tag->cxx_members)
         restate_names(self, tokenize_string(tag->cxx_members));
     if (tag->own_typedef && g_hash_table_add(self->declared, tag->own_typedef))
-        syntax_define(self->out, tag->own_typedef, tag);
+        add(self, (Statement){tag->own_typedef, tag, false});
     else
-        syntax_define(self->out, tag, NULL);
+        add(self, (Statement){.decl = tag});
 }
 
-void restate(Restater *self, Decl *decl) {
+void restate(Planner *self, Decl *decl) {
     if (decl->outer && g_hash_table_contains(self->defined, decl))
         return;
     while (decl->outer)
@@ -215,20 +204,10 @@ void restate(Restater *self, Decl *decl) {
              decl->name ? decl->name : "a type", DEEPEST);
     if (decl->kind == DECL_TYPEDEF) {
         restate_typedef(self, decl);
-    } else if (decl->kind == DECL_FUNCTION) {
-        restate_function(self, decl);
-    } else if (decl->kind != DECL_VARIABLE) {
+    } else if (decl->kind != DECL_FUNCTION && decl->kind != DECL_VARIABLE) {
         restate_tag(self, decl);
-    } else if (decl->body) {
-        require_type(self, decl->type, true);
-        restate_names(self, tokenize_string(decl->body));
-        append(self->out, "CUDA_DYN_MAYBE_UNUSED_ static ", syntax_declare(decl->type, decl->name),
-               " = ", decl->body, ";\n", NULL);
+    } else if (decl->kind == DECL_FUNCTION || decl->body) {
+        restate_function_or_constant(self, decl);
     }
     self->depth--;
-}
-
-void restate_pending(Restater *self) {
-    EACH(Decl, record, self->pending)
-        restate(self, record);
 }
