@@ -120,6 +120,46 @@ static bool is_counter(const Decl *decl, const Member *enumerator) {
                                 enumerator->name, G_REGEX_CASELESS, 0);
 }
 
+/* Such as cudaDevAttrReserved96, which holds the place of an enumerator that was withdrawn. */
+static bool is_placeholder(const Decl *decl, const Member *member) {
+    if (decl->kind == DECL_UNION)
+        return is_filler(member->name);
+    return g_regex_match_simple("(reserved|unused)[_0-9]*$", member->name, G_REGEX_CASELESS, 0) ||
+           is_counter(decl, member);
+}
+
+/* A member of `decl` with this value or offset, whose name the other side lacks, or NULL. */
+static const Member *member_of_its_own(const Decl *decl, int64_t value, GHashTable *others) {
+    const Member *found = NULL;
+    EACH(Member, member, decl->members) {
+        if (member->value != value || !*member->name)
+            continue;
+        bool shared = g_hash_table_contains(others, member->name);
+        if (shared && decl->kind == DECL_ENUM) /* the rest are further names for it */
+            return NULL;
+        if (!shared && !found && !is_placeholder(decl, member))
+            found = member;
+    }
+    return found;
+}
+
+/* An enum's value, or a union's place, that each side has given to something else. */
+static const char *meaning_change(const Pair *pair) {
+    GHashTable *a_names = index_members(pair->a, pool_array()),
+               *b_names = index_members(pair->b, pool_array());
+    EACH(Member, member, pair->a->members) {
+        if (g_hash_table_contains(b_names, member->name))
+            continue;
+        const Member *a = member_of_its_own(pair->a, member->value, b_names),
+                     *b = a ? member_of_its_own(pair->b, member->value, a_names) : NULL;
+        if (b && pair->a->kind == DECL_UNION)
+            return pool_printf("it holds %s against %s", a->name, b->name);
+        if (b)
+            return pool_printf("%s means %s against %s", decimal(a->value), a->name, b->name);
+    }
+    return NULL;
+}
+
 static const char *enum_change(const Pair *pair) {
     GHashTable *others = index_members(pair->b, pool_array());
     EACH(Member, enumerator, pair->a->members) {
@@ -164,6 +204,8 @@ static const Difference *compare_pair(Comparison *self, Pair *pair) {
     pair->compared = true;
     const Decl *a = pair->a, *b = pair->b;
     const char *change = is_record(a) ? record_change(self, pair) : enum_change(pair);
+    if (!change && a->kind != DECL_STRUCT)
+        change = meaning_change(pair);
     if (a->size != b->size)
         change = pool_printf("size is %d bytes against %d", (int)a->size, (int)b->size);
     else if (a->actual_alignment != b->actual_alignment)

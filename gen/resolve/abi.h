@@ -1,7 +1,8 @@
 /* Compares functions and types of two models by what a call depends on.
  *
- * Names of parameters and qualifiers do not count. Nor do enumerators and union members that only
- * one side has, since a library turns down a value that it does not know. */
+ * Names of parameters and qualifiers do not count. Nor do enumerators and union members that one
+ * side has added, since a library turns down a value that it does not know. They do count if the
+ * other side has something else in their place. */
 #pragma once
 
 #include "model/model.h"
