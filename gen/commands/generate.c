@@ -120,8 +120,9 @@ static int check_outputs(GPtrArray *outputs) {
 
 static void print_summary(const Model *model, const Toolkit *toolkit) {
     if (toolkit->root)
-        notice("toolkit: CUDA %s, %s (from %s)", toolkit_version(toolkit), toolkit->root,
-               toolkit->origin);
+        notice("toolkit: %s%s (from %s)",
+               toolkit->version ? pool_printf("CUDA %s, ", toolkit_version(toolkit)) : "",
+               toolkit->root, toolkit->origin);
     EACH(Library, library, model->libraries) {
         unsigned count = 0;
         EACH(Decl, decl, model->decls)
@@ -144,7 +145,7 @@ static int run(char **arguments) {
                            .include_dirs = array_of(options.include_dirs),
                            .defines = array_of(options.defines),
                            .restating = options.standalone};
-    Toolkit *toolkit = toolkit_find(options.toolkit);
+    Toolkit *toolkit = load_toolkit(&request, options.toolkit);
     Toolkit *other_toolkit = options.other_toolkits ? toolkit_find(*options.other_toolkits) : NULL;
     Model *model = load_model(&request, toolkit);
     Selection selection = {array_of(options.only), array_of(options.exclude),

@@ -379,6 +379,7 @@ GPtrArray *descriptions_load(GPtrArray *user_files) {
         if (old && !old->built_in)
             description_fail(own, "library", "name", "%s describes '%s' too. Choose another.",
                              old->path, own->name);
+        own->replaces = old != NULL;
         own->id = old ? old->id : (int)all->len;
         if (old)
             all->pdata[own->id] = own;

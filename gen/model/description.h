@@ -48,7 +48,8 @@ typedef struct {
 typedef struct {
     const char *path; /* for messages */
     bool built_in;
-    int id; /* the value of CUDA_DYN_<NAME>, the same in every subset */
+    bool replaces; /* the user's, in place of a built-in one */
+    int id;        /* the value of CUDA_DYN_<NAME>, the same in every subset */
     const char *upper_name;
 
     /* [library] */

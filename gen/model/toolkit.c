@@ -12,10 +12,7 @@ static const char *const system_include_dirs[] = {"/usr/local/include", ("/usr/i
                                                   "/usr/include"};
 
 static const char *const include_layouts[] = {
-    "include",
-    OWN_TARGETS,
-    "Library/include",
-    "extras/CUPTI/include",
+    "include", OWN_TARGETS, "Library/include", "extras/CUPTI/include", "nvvm/include",
 };
 
 /* The folder of pip's wheels, as seen from an environment, from site-packages or from itself. */
@@ -29,7 +26,7 @@ bool is_system_include_dir(const char *folder) {
     return false;
 }
 
-static const char *header_in(GPtrArray *folders, const char *name) {
+const char *header_in(GPtrArray *folders, const char *name) {
     EACH(const char, folder, folders) {
         const char *path = pool_take(g_build_filename(folder, name, NULL));
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -71,9 +68,35 @@ static void add_folders(GPtrArray *folders, const char *base, const char *patter
     }
 }
 
-static void add_include_dirs(GPtrArray *folders, const char *root) {
+static void add_layouts(GPtrArray *folders, const char *root) {
     for (size_t i = 0; i < G_N_ELEMENTS(include_layouts); i++)
         add_folders(folders, root, include_layouts[i]);
+    /* Some packages keep CUDA's headers there. In a toolkit it holds libcu++, whose names clash. */
+    if (glob_under(root, "include/cuda/cuda*.h")->len > 0 ||
+        glob_under(root, "include/cuda/nvml.h")->len > 0)
+        add_folders(folders, root, "include/cuda");
+}
+
+/* The HPC SDK splits a toolkit into cuda/V, math_libs/V and comm_libs/V. Links may lead to cuda/V,
+ * or from its include/. */
+static void add_hpc_sdk_parts(GPtrArray *folders, const char *root) {
+    const char *include = resolve_path(pool_printf("%s/include", root));
+    const char *paths[] = {root, resolve_path(root), include};
+    g_autoptr(GRegex) pattern = g_regex_new("^(.*)/cuda/([0-9.]+)(/|$)", G_REGEX_RAW, 0, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!paths[i] || !g_regex_match(pattern, paths[i], 0, &match))
+            continue;
+        add_layouts(folders,
+                    pool_take(g_match_info_expand_references(match, "\\1/math_libs/\\2", NULL)));
+        add_layouts(folders, pool_take(g_match_info_expand_references(
+                                 match, "\\1/comm_libs/\\2/nccl", NULL)));
+    }
+}
+
+static void add_include_dirs(GPtrArray *folders, const char *root) {
+    add_layouts(folders, root);
+    add_hpc_sdk_parts(folders, root);
     GPtrArray *wheels = pool_array();
     for (size_t i = 0; i < G_N_ELEMENTS(wheel_layouts); i++)
         add_folders(wheels, root, wheel_layouts[i]);
@@ -84,6 +107,8 @@ static void add_include_dirs(GPtrArray *folders, const char *root) {
     EACH(const char, folder, wheels) {
         add_folders(folders, folder, "cu1*/include");
         add_folders(folders, folder, "*/include");
+        add_folders(folders, folder, "*/nvvm/include");
+        add_folders(folders, folder_of(folder), "cutensor/include");
     }
 }
 
@@ -93,55 +118,25 @@ void toolkit_add_prefix(Toolkit *toolkit, const char *prefix) {
     add_include_dirs(toolkit->include_dirs, root);
 }
 
-static void add_root(GPtrArray *roots, const char *path, const char *origin) {
-    if (!path || !*path)
-        return;
-    ToolkitRoot *root = POOL_NEW(ToolkitRoot);
-    *root = (ToolkitRoot){pool_take(g_canonicalize_filename(path, NULL)), origin};
-    g_ptr_array_add(roots, root);
+static bool has_any(GPtrArray *folders, GPtrArray *headers) {
+    EACH(const char, header, headers)
+        if (header_in(folders, header))
+            return true;
+    return false;
 }
 
-static void add_usual_roots(GPtrArray *roots, const char *base, const char *pattern) {
-    GPtrArray *found = base ? glob_under(base, pattern) : pool_array();
-    EACH(const char, path, found)
-        add_root(roots, path, "a usual place");
-}
-
-GPtrArray *toolkit_roots(const char *chosen) {
-    GPtrArray *roots = pool_array();
-    if (chosen) {
-        add_root(roots, chosen, "--toolkit");
-        return roots;
-    }
-    add_root(roots, g_getenv("CUDA_HOME"), "CUDA_HOME");
-    add_root(roots, g_getenv("CUDA_PATH"), "CUDA_PATH");
-    const char *nvcc = pool_take(g_find_program_in_path("nvcc"));
-    const char *real_nvcc = nvcc ? resolve_path(nvcc) : NULL;
-    if (real_nvcc)
-        add_root(roots, folder_of(folder_of(real_nvcc)), "nvcc on PATH");
-    if (nvcc && !same(nvcc, real_nvcc))
-        add_root(roots, folder_of(folder_of(nvcc)), "nvcc on PATH");
-    add_root(roots, g_getenv("CONDA_PREFIX"), "CONDA_PREFIX");
-    add_root(roots, g_getenv("VIRTUAL_ENV"), "VIRTUAL_ENV");
-#ifdef G_OS_WIN32
-    add_usual_roots(roots, g_getenv("ProgramFiles"), "NVIDIA GPU Computing Toolkit/CUDA/v*");
-#else
-    add_root(roots, "/usr/local/cuda", "a usual place");
-    add_usual_roots(roots, "/usr/local", "cuda-*");
-    add_root(roots, "/opt/cuda", "a usual place");
-    add_root(roots, "/usr", "a usual place");
-#endif
-    return roots;
-}
-
-static bool open_root(Toolkit *toolkit, const ToolkitRoot *root) {
+static bool open_root(Toolkit *toolkit, const ToolkitRoot *root, GPtrArray *lone_headers) {
     GPtrArray *folders = pool_array();
     add_include_dirs(folders, root->path);
     const char *driver = header_in(folders, "cuda.h");
     const char *runtime = header_in(folders, "cuda_runtime_api.h");
     g_string_append_printf(toolkit->looked, "\n  %s (%s)", root->path, root->origin);
-    if (!driver && !runtime)
-        return false;
+    if (!driver && !runtime && !has_any(folders, lone_headers)) {
+        folders =
+            array_of((char *[]){(char *)root->path, NULL}); /* the header may lie at the top */
+        if (!has_any(folders, lone_headers) || header_in(folders, "cuda.h"))
+            return false;
+    }
     int64_t version = 0;
     if (!header_number(driver, "CUDA_VERSION", &version))
         header_number(runtime, "CUDART_VERSION", &version);
@@ -152,23 +147,51 @@ static bool open_root(Toolkit *toolkit, const ToolkitRoot *root) {
     return true;
 }
 
-Toolkit *toolkit_find(const char *chosen) {
+static const char *real_driver_header(const ToolkitRoot *root) {
+    GPtrArray *folders = pool_array();
+    add_include_dirs(folders, root->path);
+    const char *header = header_in(folders, "cuda.h");
+    return header ? resolve_path(header) : NULL;
+}
+
+/* The toolkit that the nvcc on PATH really runs, under its name on PATH if it has one there. */
+static const ToolkitRoot *follow_nvcc(GPtrArray *roots) {
+    const ToolkitRoot *behind = root_behind_nvcc();
+    const char *header = behind ? real_driver_header(behind) : NULL;
+    EACH(ToolkitRoot, root, roots)
+        if (header && same(root->origin, FROM_NVCC) && same(real_driver_header(root), header))
+            return root;
+    return behind;
+}
+
+Toolkit *toolkit_find_for(const char *chosen, GPtrArray *lone_headers) {
     Toolkit *toolkit = POOL_NEW(Toolkit);
     toolkit->include_dirs = pool_array();
     toolkit->looked = pool_string();
     GPtrArray *roots = toolkit_roots(chosen);
+    bool nvcc_tried = false;
     EACH(ToolkitRoot, root, roots) {
-        if (open_root(toolkit, root))
-            return toolkit;
+        bool is_nvccs = same(root->origin, FROM_NVCC);
+        const ToolkitRoot *behind = is_nvccs && !nvcc_tried ? follow_nvcc(roots) : NULL;
+        nvcc_tried |= is_nvccs;
+        if ((behind && open_root(toolkit, behind, lone_headers)) ||
+            open_root(toolkit, root, lone_headers))
+            break;
         if (g_str_has_prefix(root->origin, "CUDA_"))
             notice("%s is %s, which has no CUDA headers; looking elsewhere", root->origin,
                    root->path);
     }
-    if (chosen)
+    if (toolkit->root && nvcc_tried && !same(toolkit->origin, FROM_NVCC))
+        notice("the nvcc on PATH leads to no CUDA headers, so those of %s are used", toolkit->root);
+    if (chosen && !toolkit->root)
         fail("'%s' is not a CUDA toolkit: it has no include/cuda.h, nor one in a conda or pip "
              "layout. Name the toolkit's top folder, such as /usr/local/cuda.",
              chosen);
     return toolkit;
+}
+
+Toolkit *toolkit_find(const char *chosen) {
+    return toolkit_find_for(chosen, pool_array());
 }
 
 void toolkit_require(const Toolkit *toolkit) {

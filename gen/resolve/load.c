@@ -6,6 +6,42 @@
 
 enum { HEADER_LIMIT_MIB = 64 };
 
+/* Whether the folder has a header that a toolkit named by an option has too. */
+static bool rivals_toolkit(const LoadRequest *request, const char *folder, const Toolkit *toolkit) {
+    GPtrArray *alone = array_of((char *[]){(char *)folder, NULL});
+    EACH(Description, about, request->descriptions)
+        if (same(toolkit->origin, "--toolkit") && header_in(alone, about->headers->pdata[0]) &&
+            header_in(toolkit->include_dirs, about->headers->pdata[0]))
+            return true;
+    return false;
+}
+
+static GPtrArray *folders_in_variable(const char *variable) {
+    GPtrArray *folders = pool_array();
+    GPtrArray *items =
+        array_split(g_getenv(variable) ? g_getenv(variable) : "", G_SEARCHPATH_SEPARATOR_S);
+    EACH(const char, item, items)
+        if (g_file_test(*item ? item : ".", G_FILE_TEST_IS_DIR))
+            array_add_once(folders, pool_take(g_canonicalize_filename(item, NULL)));
+    return folders;
+}
+
+/* -I, then CPATH, as for a compiler. We take CPATH away from libclang, since a cluster's module
+ * sets it to one toolkit, which would then stand in for any other. */
+static GPtrArray *users_include_dirs(const LoadRequest *request, const Toolkit *toolkit) {
+    static GPtrArray *cpath;
+    if (!cpath) {
+        cpath = folders_in_variable("CPATH");
+        g_unsetenv("CPATH");
+    }
+    GPtrArray *folders = pool_array();
+    g_ptr_array_extend(folders, request->include_dirs, NULL, NULL);
+    EACH(const char, folder, cpath)
+        if (!rivals_toolkit(request, folder, toolkit))
+            array_add_once(folders, folder);
+    return folders;
+}
+
 GPtrArray *load_include_dirs(const LoadRequest *request, Toolkit *toolkit) {
     EACH(Description, description, request->descriptions) {
         GPtrArray *variables = description->prefix_variables;
@@ -15,9 +51,12 @@ GPtrArray *load_include_dirs(const LoadRequest *request, Toolkit *toolkit) {
                 toolkit_add_prefix(toolkit, prefix);
         }
     }
-    GPtrArray *folders = pool_array();
-    g_ptr_array_extend(folders, request->include_dirs, NULL, NULL);
-    g_ptr_array_extend(folders, toolkit->include_dirs, NULL, NULL);
+    GPtrArray *folders = users_include_dirs(request, toolkit),
+              *last = folders_in_variable("C_INCLUDE_PATH");
+    EACH(const char, folder, last)
+        array_add_once(toolkit->include_dirs, folder);
+    EACH(const char, folder, toolkit->include_dirs)
+        array_add_once(folders, folder);
     return folders;
 }
 
@@ -44,13 +83,27 @@ static GPtrArray *named_libraries(const LoadRequest *request) {
 
 /* The libraries that the options ask for, or NULL if wrapper.h is to decide. */
 static GPtrArray *wanted_libraries(const LoadRequest *request) {
-    if (request->libs)
-        return same(request->libs, "all") ? request->descriptions : named_libraries(request);
-    GPtrArray *described = pool_array();
+    if (same(request->libs, "all"))
+        return request->descriptions;
+    GPtrArray *wanted = request->libs ? named_libraries(request) : pool_array();
     EACH(Description, description, request->descriptions)
-        if (!description->built_in)
-            g_ptr_array_add(described, description);
-    return described->len > 0 ? described : NULL;
+        if (!description->built_in && !(description->replaces && request->libs))
+            g_ptr_array_add(wanted, description);
+    return wanted->len > 0 ? wanted : NULL;
+}
+
+/* Any library will do in a folder that the user named. The search stops short of a whole toolkit
+ * only for libraries that come with the driver, such as NVML, whose headers need no others. */
+Toolkit *load_toolkit(const LoadRequest *request, const char *chosen) {
+    GPtrArray *wanted = request->header ? NULL : wanted_libraries(request), *headers = pool_array();
+    bool stand_alone = wanted != NULL;
+    EACH(Description, about, wanted ? wanted : request->descriptions) {
+        if (about->kind != KIND_SYSTEM)
+            g_ptr_array_add(headers, about->headers->pdata[0]);
+        stand_alone &= about->kind != KIND_TOOLKIT;
+    }
+    return toolkit_find_for(chosen,
+                            chosen || (stand_alone && headers->len == 1) ? headers : pool_array());
 }
 
 /* The built-in wrapper.h, where a header that is not installed is a note and no error. */
@@ -130,13 +183,13 @@ static bool needs_toolkit(const LoadRequest *request, GPtrArray *wanted) {
 Model *load_model(const LoadRequest *request, Toolkit *toolkit) {
     GPtrArray *include_dirs = load_include_dirs(request, toolkit);
     ScanRequest scanning = {request->header,       NULL,
-                            request->descriptions, request->include_dirs,
+                            request->descriptions, users_include_dirs(request, toolkit),
                             toolkit->include_dirs, request->defines,
                             request->restating};
     GPtrArray *wanted = request->header || request->preamble ? NULL : wanted_libraries(request);
     if (request->header)
         read_text_input(request->header, "header", HEADER_LIMIT_MIB);
-    if (needs_toolkit(request, wanted) && request->include_dirs->len == 0)
+    if (needs_toolkit(request, wanted) && scanning.include_dirs->len == 0)
         toolkit_require(toolkit);
     if (!request->header) {
         scanning.path = "wrapper.h";

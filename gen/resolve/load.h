@@ -16,8 +16,12 @@ typedef struct {
     bool lenient; /* a library that is not installed is left out without a word */
 } LoadRequest;
 
+/* The toolkit in the folder `chosen`, or with NULL the one that the search finds. */
+Toolkit *load_toolkit(const LoadRequest *request, const char *chosen);
+
 /* Marks as chosen the libraries that were asked for and are there. */
 Model *load_model(const LoadRequest *request, Toolkit *toolkit);
 
-/* The user's folders, the toolkit's, and those under each description's prefix variables. */
+/* The folders of -I and CPATH, the toolkit's, and those under each description's prefix variables.
+ */
 GPtrArray *load_include_dirs(const LoadRequest *request, Toolkit *toolkit);
