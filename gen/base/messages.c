@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void (*last_step)(void);
+
 static void say(const char *where, const char *kind, const char *format, va_list arguments) {
     char *text = g_strdup_vprintf(format, arguments);
     fflush(stdout);
@@ -10,13 +12,23 @@ static void say(const char *where, const char *kind, const char *format, va_list
     g_free(text);
 }
 
+void before_failing(void (*step)(void)) {
+    last_step = step;
+}
+
 /* _Exit, since libclang may be at work on another thread. */
+static G_NORETURN void give_up(void) {
+    if (last_step)
+        last_step();
+    _Exit(EXIT_FAILURE);
+}
+
 void fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     say("cuda-dyn", "error", format, arguments);
     va_end(arguments);
-    _Exit(EXIT_FAILURE);
+    give_up();
 }
 
 void fail_at(const char *where, const char *format, ...) {
@@ -24,7 +36,7 @@ void fail_at(const char *where, const char *format, ...) {
     va_start(arguments, format);
     say(where, "error", format, arguments);
     va_end(arguments);
-    _Exit(EXIT_FAILURE);
+    give_up();
 }
 
 void notice(const char *format, ...) {

@@ -7,6 +7,8 @@
 G_NORETURN void fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same, as "WHERE: error: ...". */
 G_NORETURN void fail_at(const char *where, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Has those two take this step before they exit, or none for NULL. */
+void before_failing(void (*step)(void));
 void notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* " Did you mean 'x'?" for the nearest of `names`, or "" if there are none. */

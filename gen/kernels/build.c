@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 
-#include "kernels/jobs.h"
+#include "base/jobs.h"
 #include "kernels/scan/kernel_scan.h"
 #include "scan/scan.h"
 
@@ -192,6 +192,9 @@ static const char *prepare(const Build *self, Work *work, const char *folder) {
 }
 
 static const char *run_nvcc(const Build *self, GPtrArray *works) {
+    static const char remedy[] = "Set TMPDIR to another folder.";
+    nvcc_require_plain_path(g_get_tmp_dir(), remedy);
+    nvcc_require_no_comma(g_get_tmp_dir(), remedy);
     const char *scratch = scratch_open(), *problem = NULL;
     GPtrArray *jobs = pool_array();
     EACH(Work, work, works) {

@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 
+#include "base/jobs.h"
 #include "model/toolkit.h"
 
 #ifdef G_OS_WIN32
@@ -229,15 +230,4 @@ const char *nvcc_link_flags(const Nvcc *nvcc, const Settings *settings) {
     if (runtime && settings->shared_runtime && !msvc)
         add(flags, pool_printf("-Wl,-rpath,%s", runtime));
     return shell_line(flags);
-}
-
-const char *shell_line(GPtrArray *words) {
-    GPtrArray *quoted = pool_array();
-    EACH(const char, word, words)
-        if (g_regex_match_simple("^[-\\w+=,./:@]+\\z", word, G_REGEX_RAW, 0))
-            add(quoted, word);
-        else
-            add(quoted, G_DIR_SEPARATOR == '/' ? pool_take(g_shell_quote(word))
-                                               : pool_printf("\"%s\"", word));
-    return array_join(quoted, " ");
 }

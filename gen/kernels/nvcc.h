@@ -50,7 +50,4 @@ GPtrArray *nvcc_archive_command(const Nvcc *nvcc, const Settings *settings);
 /* What a program needs to link the static library. */
 const char *nvcc_link_flags(const Nvcc *nvcc, const Settings *settings);
 
-/* The words as a shell would need them. */
-const char *shell_line(GPtrArray *words);
-
 #endif

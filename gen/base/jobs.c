@@ -1,4 +1,4 @@
-#include "kernels/jobs.h"
+#include "base/jobs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +16,6 @@
 #endif
 
 #include "base/signals.h"
-#include "kernels/nvcc.h"
 
 enum { SIGNAL_POLL_MS = 20 };
 
@@ -28,10 +27,11 @@ typedef struct {
 } Child;
 
 static const char *scratch;
+static GPtrArray *running; /* of Child */
 
 #ifdef G_OS_UNIX
 
-/* nvcc starts programs of its own. A process group lets one signal end them all. */
+/* A compiler starts programs of its own. A process group lets one signal end them all. */
 static void isolate(void *unused) {
     (void)unused;
     setpgid(0, 0);
@@ -84,21 +84,38 @@ static void remove_tree(const char *path) {
 }
 
 const char *scratch_open(void) {
-    static const char remedy[] = "Set TMPDIR to another folder.";
-    nvcc_require_plain_path(g_get_tmp_dir(), remedy);
-    nvcc_require_no_comma(g_get_tmp_dir(), remedy);
     GError *error = NULL;
     signals_hold(true);
     scratch = pool_take(g_dir_make_tmp("cuda-dyn-XXXXXX", &error));
     if (!scratch)
-        fail("%s. %s", error->message, remedy);
+        fail("%s. Set TMPDIR to another folder.", error->message);
+    running = pool_array();
+    before_failing(scratch_close);
     adopt_descendants();
     return scratch;
 }
 
 void scratch_close(void) {
+    before_failing(NULL);
+    EACH(Child, child, running) {
+        if (child->watch)
+            g_source_remove(child->watch);
+        end_process(child->process);
+        g_spawn_close_pid(child->process);
+    }
     remove_tree(scratch);
     signals_hold(false);
+}
+
+const char *shell_line(GPtrArray *words) {
+    GPtrArray *quoted = pool_array();
+    EACH(char, word, words)
+        if (g_regex_match_simple("^[-\\w+=,./:@]+\\z", word, G_REGEX_RAW, 0))
+            g_ptr_array_add(quoted, word);
+        else
+            g_ptr_array_add(quoted, G_DIR_SEPARATOR == '/' ? pool_take(g_shell_quote(word))
+                                                           : pool_printf("\"%s\"", word));
+    return array_join(quoted, " ");
 }
 
 static const char *log_of(const Job *job) {
@@ -113,7 +130,9 @@ static void note_exit(GPid process, int status, void *data) {
 }
 
 /* Its output goes to a file, so that two jobs' diagnostics never mix. */
-static const char *start(Job *job, GPtrArray *running) {
+const char *jobs_start(Job *job, bool verbose) {
+    if (verbose)
+        fprintf(stderr, "%s\n", shell_line(job->command));
     g_mkdir(job->folder, 0700);
     int log = g_open(log_of(job), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     if (log < 0)
@@ -146,13 +165,17 @@ static void show_progress(const char *text) {
 }
 
 static const char *finish(const Child *child) {
+    if (child->status != 0) /* what it started may still be running */
+        end_process(child->process);
     g_spawn_close_pid(child->process);
-    g_autofree char *log = NULL;
-    if (g_file_get_contents(log_of(child->job), &log, NULL, NULL))
-        fputs(log, stderr);
     Job *job = child->job;
+    char *log = NULL;
+    job->log = g_file_get_contents(log_of(job), &log, NULL, NULL) ? pool_take(log) : "";
+    fputs(job->log, stderr);
     const char *problem =
-        child->status == 0 ? job->collect(job) : pool_printf("nvcc failed on %s", job->title);
+        child->status == 0
+            ? job->collect(job)
+            : pool_printf("%s failed on %s", base_name(job->command->pdata[0]), job->title);
     job->succeeded = !problem;
     remove_tree(job->folder); /* now, since a large project's would fill a small /tmp */
     return problem;
@@ -163,7 +186,7 @@ static gboolean wake_up(void *unused) {
     return G_SOURCE_CONTINUE;
 }
 
-static Child *wait_for_one(GPtrArray *running) {
+static Child *wait_for_one(void) {
     while (!stop_signal) {
         EACH(Child, child, running)
             if (!child->watch)
@@ -174,30 +197,22 @@ static Child *wait_for_one(GPtrArray *running) {
 }
 
 const char *jobs_run(GPtrArray *jobs, int width, bool verbose) {
-    GPtrArray *running = pool_array();
     const char *problem = NULL;
-    guint timer = g_timeout_add(SIGNAL_POLL_MS, wake_up, NULL), started = 0;
-    while (!problem && (started < jobs->len || running->len > 0)) {
-        if (started < jobs->len && running->len < (guint)width && !stop_signal) {
-            Job *job = jobs->pdata[started++];
-            if (verbose)
-                fprintf(stderr, "%s\n", shell_line(job->command));
-            problem = start(job, running);
-            continue;
+    guint timer = g_timeout_add(SIGNAL_POLL_MS, wake_up, NULL), started = 0, done = 0;
+    while (!problem && done < jobs->len) {
+        Job *next = started < jobs->len ? jobs->pdata[started] : NULL;
+        if (((Job *)jobs->pdata[done])->succeeded) {
+            done++;
+        } else if (next && (next->started || (running->len < (guint)width && !stop_signal))) {
+            problem = next->started ? NULL : jobs_start(next, verbose);
+            started++;
+        } else {
+            show_progress(pool_printf("[%u/%u] %s", started, jobs->len,
+                                      ((Job *)jobs->pdata[MAX(started, 1) - 1])->title));
+            Child *child = wait_for_one();
+            show_progress("");
+            problem = child ? finish(child) : "interrupted";
         }
-        show_progress(pool_printf("[%u/%u] %s", started, jobs->len,
-                                  ((Job *)jobs->pdata[MAX(started, 1) - 1])->title));
-        Child *child = wait_for_one(running);
-        show_progress("");
-        if (child && child->status != 0) /* what it started may still be running */
-            end_process(child->process);
-        problem = child ? finish(child) : "interrupted";
-    }
-    EACH(Child, child, running) {
-        if (child->watch)
-            g_source_remove(child->watch);
-        end_process(child->process);
-        g_spawn_close_pid(child->process);
     }
     g_source_remove(timer);
     return problem;
