@@ -46,6 +46,7 @@ static const Key keys[] = {
     {LIBRARY("title", title), TEXT, NULL},
     {LIBRARY("kind", kind), KIND, NULL},
     {LIBRARY("headers", headers), LIST, &header_name},
+    {LIBRARY("include-first", include_first), LIST, &header_name},
     {LIBRARY("files", files), LIST, NULL},
     {LIBRARY("version", version), TEXT, NULL},
     {LIBRARY("version-header", version_headers), LIST, &header_name},
@@ -70,6 +71,7 @@ static const Key keys[] = {
     {LIBRARY("install-headers", install_headers), TEXT, NULL},
 
     {STATUS("type", type), TEXT, NULL},
+    {STATUS("field", field), TEXT, &identifier},
     {STATUS("missing-library", missing_library), TEXT, NULL},
     {STATUS("missing-function", missing_function), TEXT, NULL},
     {STATUS("success", success), LIST, NULL},
@@ -135,10 +137,11 @@ const Description *description_named(GPtrArray *descriptions, const char *name) 
 
 /* The group of the table that a group of the file takes its keys from. NULL for any keys. */
 static const char *table_group(const char *where, const char *group) {
-    static const char *const names = "library status linux windows cxx cxx-shortcuts";
+    static const char *const names =
+        "library status success-from missing-result linux windows cxx cxx-shortcuts";
     if (is_one_of(group, "library status"))
         return group;
-    if (is_one_of(group, "cxx cxx-shortcuts"))
+    if (is_one_of(group, "success-from missing-result cxx cxx-shortcuts"))
         return NULL;
     if (!is_one_of(group, "linux windows") &&
         !g_regex_match_simple("^(linux|windows) (0|[1-9][0-9]{0,8})$", group, 0, 0))
@@ -282,10 +285,24 @@ static void read_system_files(Description *self, GKeyFile *file) {
     }
 }
 
-static GPtrArray *read_stand_ins(GKeyFile *file, const char *group) {
-    GPtrArray *stand_ins = pool_array();
-    GPtrArray *headers = array_of(
+static GPtrArray *keys_in(GKeyFile *file, const char *group) {
+    return array_of(
         pool_own(g_key_file_get_keys(file, group, NULL, NULL), (GDestroyNotify)g_strfreev));
+}
+
+static GPtrArray *read_values(const Description *self, GKeyFile *file, const char *group) {
+    GPtrArray *lines = pool_array(), *values = keys_in(file, group);
+    EACH(const char, value, values) {
+        const Key key = {.name = value, .rule = &name_glob};
+        ValueFor *line = POOL_NEW(ValueFor);
+        *line = (ValueFor){value, read_list(self, group, &key, value_of(file, group, value))};
+        g_ptr_array_add(lines, line);
+    }
+    return lines;
+}
+
+static GPtrArray *read_stand_ins(GKeyFile *file, const char *group) {
+    GPtrArray *stand_ins = pool_array(), *headers = keys_in(file, group);
     EACH(const char, header, headers) {
         StandIn *stand_in = POOL_NEW(StandIn);
         *stand_in = (StandIn){header, replace_all(value_of(file, group, header), "\\n", "\n")};
@@ -328,6 +345,7 @@ static void check_name(const Description *self) {
 static Description *parse(const char *path, const char *text) {
     Description *self = POOL_NEW(Description);
     self->path = path;
+    text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
     g_autoptr(GKeyFile) file = g_key_file_new();
     GError *error = NULL;
     bool loaded = g_key_file_load_from_data(file, text, strlen(text), 0, &error);
@@ -343,6 +361,8 @@ static Description *parse(const char *path, const char *text) {
     self->overloaded = array_split("*", " ");
     read_group(self, file, "library", self);
     read_group(self, file, "status", &self->status);
+    self->success_from = read_values(self, file, "success-from");
+    self->missing_results = read_values(self, file, "missing-result");
     read_system_files(self, file);
     self->is_cxx = g_key_file_has_group(file, "cxx");
     self->stand_ins = read_stand_ins(file, "cxx");
@@ -357,7 +377,7 @@ static Description *parse(const char *path, const char *text) {
             description_files(self, SYSTEM_LINUX, -1)->file ||
                 description_files(self, SYSTEM_WINDOWS, -1)->file,
             "linux", "file", "libz.so.1");
-    if (g_key_file_has_group(file, "status")) {
+    if (g_key_file_has_group(file, "status") || self->success_from->len > 0) {
         require(self, self->status.type, "status", "type", "int");
         require(self, self->status.missing_library, "status", "missing-library", "MY_ERROR");
     }

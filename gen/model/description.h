@@ -22,11 +22,18 @@ typedef struct {
 /* [status] */
 typedef struct {
     const char *type; /* NULL if the library has no status */
+    const char *field;
     const char *missing_library, *missing_function;
     GPtrArray *success;
     GPtrArray *names, *functions, *except; /* globs */
     GPtrArray *text_functions, *name_functions;
 } StatusDescription;
+
+/* A line of [success-from] or [missing-result]. */
+typedef struct {
+    const char *value;
+    GPtrArray *functions; /* globs */
+} ValueFor;
 
 /* [linux] or [windows], or one of them with the keys of a group such as [linux 8] laid over it.
  * The texts may hold {major}, or a library's name in braces. */
@@ -55,7 +62,7 @@ typedef struct {
     /* [library] */
     const char *name, *title, *install, *install_headers;
     LibraryKind kind;
-    GPtrArray *headers, *files, *constants_from, *since_headers, *version_headers;
+    GPtrArray *headers, *include_first, *files, *constants_from, *since_headers, *version_headers;
     const char *version;
     VersionCall *version_call;
     const char *stub_status;
@@ -67,6 +74,7 @@ typedef struct {
     GPtrArray *address_types;
 
     StatusDescription status;
+    GPtrArray *success_from, *missing_results;
     GPtrArray *system_files;
     bool is_cxx; /* it has a [cxx] group, so its headers must parse as C++ */
     GPtrArray *stand_ins, *shortcuts;

@@ -103,16 +103,25 @@ bool returns_wide(const Decl *function) {
 
 bool returns_status(const Decl *function) {
     const Status *status = library_of(function) ? library_of(function)->status : NULL;
-    if (!status)
+    if (!status || function->kind != DECL_FUNCTION || function->never_returns)
         return false;
     const Type *result = function->type->inner;
-    bool typed = !status->decl                     ? same(result->spelling, status->spelling)
-                 : status->decl->kind == DECL_ENUM ? type_tag(result) == status->decl
-                                                   : type_is_typedef(result, status->decl->name);
+    bool typed = !status->decl                        ? same(result->spelling, status->spelling)
+                 : status->decl->kind == DECL_TYPEDEF ? type_is_typedef(result, status->decl->name)
+                                                      : type_tag(result) == status->decl;
     const StatusDescription *about = &library_of(function)->about->status;
     return typed && !any_glob_matches(about->except, function->public_name) &&
            (about->functions->len == 0 ||
             any_glob_matches(about->functions, function->public_name));
+}
+
+const char *success_test(const Success *success, const char *variable) {
+    const char *from = pool_printf("%s >= %d", variable, success->low);
+    const char *to = pool_printf("%s <= %d", variable, success->high);
+    return success->low == success->high ? pool_printf("%s == %d", variable, success->low)
+           : success->low == INT32_MIN   ? to
+           : success->high == INT32_MAX  ? from
+                                         : pool_printf("(%s && %s)", from, to);
 }
 
 const Describer *describer_of(const Decl *function) {

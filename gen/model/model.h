@@ -108,11 +108,16 @@ struct Decl {
     const char *attributes;  /* others that bear on the ABI, or NULL */
     const char *cxx_members; /* constructors and the like, as source */
 
-    const char *symbol; /* what the library exports; NULL for a function that gets no stub */
-    const char *body;   /* an inline function's body, or a constant's initialiser */
+    const char *symbol;      /* what the library exports; NULL for a function that gets no stub */
+    const char *data_symbol; /* the same for a variable, which a macro stands in for */
+    const char *symbol_version; /* of either, as in name@VERSION; NULL for the default one */
+    bool reads_data;            /* an inline function that leads to such a variable */
+    const char *body;           /* an inline function's body, or a constant's initialiser */
     Visibility visibility;
     bool deprecated;
-    bool unprototyped;       /* declared as f(), so it may take anything */
+    bool unprototyped; /* declared as f(), so it may take anything */
+    bool never_returns;
+    int missing_result;      /* what it gives when it is missing, if it has no status */
     const char *public_name; /* as users write it: cuMemAlloc for cuMemAlloc_v2 */
     Decl *callee;            /* the exported function behind an inline one */
     int since;               /* 11020 for CUDA 11.2, or 0 */
@@ -152,11 +157,18 @@ typedef struct {
     bool explains; /* it gives a status's text, not its name */
 } Describer;
 
+/* Statuses that are no failure. An open end is INT32_MIN or INT32_MAX. */
+typedef struct {
+    int32_t low, high;
+    GPtrArray *functions; /* names; NULL if that holds from every function */
+} Success;
+
 typedef struct {
     const char *spelling; /* of its type */
     Decl *decl;           /* NULL for a plain integer type */
+    Member *field;        /* where the number is, if the type is a struct */
     GPtrArray *names;     /* a Member for each status */
-    GPtrArray *successes; /* the same, for those that are no failure */
+    GPtrArray *successes;
     int64_t missing_library, missing_function;
     GPtrArray *describers;
 } Status;
@@ -240,6 +252,8 @@ static inline Library *library_of(const Decl *decl) {
 /* A struct, union or wide number, which an assembly stub cannot give as zero. */
 bool returns_wide(const Decl *function);
 bool returns_status(const Decl *function);
+/* A C condition, true if `variable` is one of those statuses. */
+const char *success_test(const Success *success, const char *variable);
 const Describer *describer_of(const Decl *function);
 
 #endif
