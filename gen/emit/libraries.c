@@ -70,11 +70,14 @@ static void append_library(GString *out, const Library *library) {
     append(out, "static struct cuda_dyn_state *const cuda_dyn_ahead_of_", name, "[] = {", NULL);
     EACH(Library, ahead, library->ahead)
         append(out, "&cuda_dyn_state_", ahead->about->name, ", ", NULL);
-    g_string_append_printf(
-        out,
-        "NULL};\nCUDA_DYN_USED struct cuda_dyn_state cuda_dyn_state_%s = {\n    %d, {&cuda_dyn_info_%s, %s}, cuda_dyn_ahead_of_%s, NULL};\n",
-        name, library->about->id, name,
-        *library->other_info ? pool_printf("&cuda_dyn_info_%s", other) : "NULL", name);
+    append(out, "NULL};\n",
+           template_fill("templates/state.c.in", "name", name, "id", decimal(library->about->id),
+                         "other-info",
+                         *library->other_info ? pool_printf("&cuda_dyn_info_%s", other) : "NULL",
+                         "last-error",
+                         same(name, "cudart") ? "&cuda_dyn_runtime_last_error" : "NULL",
+                         "works-at-exit", "1", NULL),
+           NULL);
 }
 
 /* An entry of the note for packagers. */

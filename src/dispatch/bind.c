@@ -3,6 +3,12 @@
 
 struct cuda_dyn_globals cuda_dyn_globals = {NULL, NULL, NULL, NULL, CUDA_DYN_CLAIMED};
 
+/* Tells other loaders that this module is no tool, should LD_PRELOAD name it. */
+#if defined(CUDA_DYN_SHARED) && defined(__ELF__)
+extern CUDA_DYN_API const char cudadyn_exports_stubs;
+const char cudadyn_exports_stubs = 1;
+#endif
+
 CUDA_DYN_PRIVATE struct cuda_dyn_override *cuda_dyn_override_of(void *overrides,
                                                                 const char *symbol) {
     struct cuda_dyn_override *known = (struct cuda_dyn_override *)overrides;
@@ -15,11 +21,14 @@ CUDA_DYN_PRIVATE void *cuda_dyn_target(struct cuda_dyn_state *state, const char 
     struct cuda_dyn_override *known =
         cuda_dyn_override_of(CUDA_DYN_GET(&cuda_dyn_globals.overrides), symbol);
     void *target = known ? CUDA_DYN_GET(&known->target) : NULL;
-    return target ? target : cuda_dyn_address(state, symbol);
+    if (target)
+        return target;
+    target = cuda_dyn_address(state, symbol);
+    return target && state->last_error ? state->last_error->stand_in(symbol, target) : target;
 }
 
 /* Returns the function to call, or NULL if there is none. One thread claims the slot and fills
- * it, unless an override has made its answer stale meanwhile; the others just make their call. */
+ * it, unless the slots were emptied meanwhile; the others just make their call. */
 void *cuda_dyn_bind(struct cuda_dyn_state *state, const struct cuda_dyn_function *function,
                     struct cuda_dyn_slot *slot) {
     void *target = CUDA_DYN_GET(&slot->target);
@@ -35,4 +44,16 @@ void *cuda_dyn_bind(struct cuda_dyn_state *state, const struct cuda_dyn_function
     if (claimed && !CUDA_DYN_REPLACE(&slot->target, CUDA_DYN_CLAIMED, target))
         (void)CUDA_DYN_SET(&slot->target, NULL);
     return target;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void) {
+    for (void *link = CUDA_DYN_GET(&cuda_dyn_globals.used_slots); link != CUDA_DYN_CLAIMED;) {
+        struct cuda_dyn_slot *slot = (struct cuda_dyn_slot *)link;
+        void *old;
+        do
+            old = CUDA_DYN_GET(&slot->target);
+        while (old && !CUDA_DYN_REPLACE(&slot->target, old,
+                                        CUDA_DYN_IS_ADDRESS(old) ? NULL : CUDA_DYN_STALE));
+        link = slot->next;
+    }
 }

@@ -67,8 +67,8 @@ int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *
             fresh->text = cuda_dyn_join("(supplied by the application)", "", "");
         int toolkit = is_handle && cuda_dyn_toolkit_of(state, context);
         fresh->info = state->info[toolkit];
-        used = fresh->text && cuda_dyn_may_use(fresh->info, toolkit, 1) &&
-               cuda_dyn_publish(state, fresh) == fresh;
+        used = fresh->text && cuda_dyn_give_scope(fresh) &&
+               cuda_dyn_may_use(fresh->info, toolkit, 1) && cuda_dyn_publish(state, fresh) == fresh;
     }
     if (!used)
         cuda_dyn_discard(fresh);

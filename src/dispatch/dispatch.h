@@ -8,6 +8,7 @@
  * nothing to wait for. */
 #pragma once
 
+#include "os/symbols.h"
 #include "search/search.h"
 
 #ifndef CUDA_DYN_TOOLKITS /* the generator sets it: 2 with --also-toolkit, else 1 */
@@ -24,7 +25,7 @@ struct cuda_dyn_slot {
     void *next;   /* in the chain of slots that have been used */
 };
 #define CUDA_DYN_CLAIMED ((void *)1)
-#define CUDA_DYN_STALE ((void *)2) /* an override came during the lookup */
+#define CUDA_DYN_STALE ((void *)2) /* the slots were emptied during the lookup */
 #define CUDA_DYN_IS_ADDRESS(value) ((uintptr_t)(value) > (uintptr_t)CUDA_DYN_STALE)
 
 /* What lies beside each stub, followed by the symbol's text. The assembly stubs spell it too. */
@@ -39,8 +40,18 @@ struct cuda_dyn_state {
     cuda_dyn_library library;
     const struct cuda_dyn_info *info[2]; /* the second is the other toolkit's, or NULL */
     struct cuda_dyn_state *const *ahead; /* the libraries to load first, ending with NULL */
+    const struct cuda_dyn_last_error *last_error; /* NULL unless it is the CUDA runtime */
+    int works_at_exit;                            /* it can be called after its own destructors */
     void *loaded;
+    void *ended; /* not NULL once its destructors have run */
 };
+
+/* Makes a library's "last error" include the calls that the loader failed. */
+struct cuda_dyn_last_error {
+    void (*keep)(struct cuda_dyn_state *state, const char *symbol, int status);
+    void *(*stand_in)(const char *symbol, void *address); /* gives what to call for a symbol */
+};
+extern CUDA_DYN_HIDDEN const struct cuda_dyn_last_error cuda_dyn_runtime_last_error;
 #define CUDA_DYN_PEEK(state) ((const struct cuda_dyn_loaded *)CUDA_DYN_GET(&(state)->loaded))
 
 /* Every library of this loader, ending with NULL. */
@@ -88,6 +99,11 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_state *state);
 CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char *symbol);
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_state *state,
                                                                 struct cuda_dyn_loaded *fresh);
+/* Has a record that holds a handle look symbols up in a scope. Returns 0 if memory ran out. */
+CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record);
+CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state);
+/* Has every function bound again at its next call. */
+CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void);
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record);
 CUDA_DYN_PRIVATE struct cuda_dyn_override *cuda_dyn_override_of(void *overrides,
                                                                 const char *symbol);

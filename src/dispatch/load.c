@@ -32,7 +32,17 @@ static void cuda_dyn_search_toolkits(const struct cuda_dyn_state *state,
     }
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record) {
+    if (record->lookup != cuda_dyn_os_symbol)
+        return 1;
+    record->lookup = cuda_dyn_os_scope_symbol;
+    record->context = cuda_dyn_os_scope(record->context);
+    return record->context != NULL;
+}
+
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record) {
+    if (record && record->lookup == cuda_dyn_os_scope_symbol)
+        free(record->context);
     if (record)
         free(record->text);
     free(record);
@@ -48,8 +58,12 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
                         (!fresh->lookup && (uintptr_t)current->epoch >= (uintptr_t)fresh->epoch)))
             return current;
         fresh->previous = CUDA_DYN_AS(void *, current);
-        if (CUDA_DYN_REPLACE(&state->loaded, fresh->previous, fresh))
-            return fresh;
+        if (!CUDA_DYN_REPLACE(&state->loaded, fresh->previous, fresh))
+            continue;
+        if (fresh->lookup == cuda_dyn_os_scope_symbol && !state->works_at_exit &&
+            cuda_dyn_os_has_exit_handlers((struct cuda_dyn_scope *)fresh->context))
+            cuda_dyn_watch_exit(state);
+        return fresh;
     }
 }
 
@@ -72,7 +86,7 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_stat
             cuda_dyn_get(*ahead);
         cuda_dyn_search_toolkits(state, fresh);
     }
-    if (fresh && fresh->text) {
+    if (fresh && fresh->text && cuda_dyn_give_scope(fresh)) {
         current = cuda_dyn_publish(state, fresh);
     } else {
         unrecorded.info = state ? state->info[0] : NULL;
@@ -94,7 +108,7 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_state *state) {
 CUDA_DYN_UNCHECKED
 CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char *symbol) {
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);
-    if (!loaded->lookup || cuda_dyn_refusal(loaded, symbol))
+    if (!loaded->lookup || CUDA_DYN_GET(&state->ended) || cuda_dyn_refusal(loaded, symbol))
         return NULL;
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     void *address = loaded->lookup(loaded->context, symbol);

@@ -27,14 +27,6 @@ int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replacement) {
     if (!known)
         return 0;
     (void)CUDA_DYN_SET(&known->target, CUDA_DYN_AS(void *, replacement));
-    for (void *link = CUDA_DYN_GET(&cuda_dyn_globals.used_slots); link != CUDA_DYN_CLAIMED;) {
-        struct cuda_dyn_slot *slot = (struct cuda_dyn_slot *)link;
-        void *old;
-        do
-            old = CUDA_DYN_GET(&slot->target);
-        while (old && !CUDA_DYN_REPLACE(&slot->target, old,
-                                        CUDA_DYN_IS_ADDRESS(old) ? NULL : CUDA_DYN_STALE));
-        link = slot->next;
-    }
+    cuda_dyn_empty_slots();
     return 1;
 }

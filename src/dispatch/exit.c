@@ -1,0 +1,73 @@
+/* Keeps calls away from a library that has destroyed itself at exit.
+ *
+ * Destructors run in the reverse order of loading. A linked library is loaded before the program,
+ * and so outlives the program's globals and atexit handlers. One that is loaded at a first call
+ * ends before the older ones of those. A handler that is registered right after loading runs just
+ * ahead of the library's own, and from then on calls give a status. */
+#include "dispatch/dispatch.h"
+
+static void cuda_dyn_end_library(struct cuda_dyn_state *state) {
+    (void)CUDA_DYN_SET(&state->ended, state);
+    cuda_dyn_empty_slots();
+}
+
+#if defined(__linux__)
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* From the C++ ABI. Under names of our own, they clash with no header's declarations. */
+int cuda_dyn_abi_atexit(void (*)(void *), void *, void *) __asm__("__cxa_atexit");
+void cuda_dyn_abi_finalize(void *) __asm__("__cxa_finalize");
+#ifdef __cplusplus
+}
+#endif
+
+static CUDA_DYN_THREAD int cuda_dyn_withdrawing;
+static void *cuda_dyn_watching;
+
+static void cuda_dyn_at_exit(void *state) {
+    if (!cuda_dyn_withdrawing)
+        cuda_dyn_end_library((struct cuda_dyn_state *)state);
+}
+
+static void cuda_dyn_withdraw_watches(void) {
+    cuda_dyn_withdrawing = 1;
+    cuda_dyn_abi_finalize(&cuda_dyn_watching);
+    cuda_dyn_withdrawing = 0;
+    (void)CUDA_DYN_SET(&cuda_dyn_watching, NULL);
+}
+
+/* A handler from atexit also runs when its plugin is unloaded, which ends no library. So a watch is
+ * registered under a handle that is no module's, and such a handler only withdraws it. */
+CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
+    if (!CUDA_DYN_REPLACE(&cuda_dyn_watching, NULL, state) ||
+        atexit(cuda_dyn_withdraw_watches) == 0)
+        cuda_dyn_abi_atexit(cuda_dyn_at_exit, state, &cuda_dyn_watching);
+}
+
+#elif defined(_WIN32)
+
+/* A program's handlers run before any DLL ends. A DLL's run when it is detached, which at exit is
+ * after the libraries that it has loaded. */
+CUDA_DYN_UNCHECKED static void cuda_dyn_at_exit(void) {
+    void *is_exiting =
+        cuda_dyn_os_symbol(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
+    if (is_exiting && CUDA_DYN_AS(BOOLEAN(WINAPI *)(void), is_exiting)())
+        for (struct cuda_dyn_state *const *each = cuda_dyn_libraries; *each; each++)
+            if (!(*each)->works_at_exit && (*each)->info[0]->kind != CUDA_DYN_SYSTEM_LIBRARY)
+                cuda_dyn_end_library(*each);
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
+    (void)state;
+    atexit(cuda_dyn_at_exit);
+}
+
+#else
+
+CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
+    (void)state, (void)cuda_dyn_end_library;
+}
+
+#endif
