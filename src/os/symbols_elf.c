@@ -73,6 +73,8 @@ static int cuda_dyn_defines(const struct cuda_dyn_module *module, uint32_t index
     if (module->symbols[index].st_shndx == SHN_UNDEF ||
         strncmp(name, wanted->name, wanted->length) != 0 || name[wanted->length])
         return 0;
+    if (!module->version_numbers)
+        return 1;
     const char *version = cuda_dyn_version_of(module, index);
     return !version ||
            (wanted->version ? strcmp(version, wanted->version) == 0
@@ -214,7 +216,7 @@ static void cuda_dyn_add_tools(struct cuda_dyn_scope **scope, const struct cuda_
 static struct cuda_dyn_scope *cuda_dyn_begin_scope(struct link_map *map) {
     struct cuda_dyn_scope *scope = (struct cuda_dyn_scope *)calloc(1, sizeof *scope);
     cuda_dyn_add_module(&scope, map);
-    if (scope && map)
+    if (scope && scope->modules)
         cuda_dyn_add_needs(&scope, *scope->modules);
     return scope;
 }
