@@ -27,7 +27,8 @@ LLVM_LDFLAGS := $(if $(filter-out /usr,$(LLVM_PREFIX)),-L$(LLVM_LIBDIR) -Xlinker
 # `cuda-dyn doctor` searches with the same code that is emitted.
 SOURCES := $(sort $(wildcard gen/*.c gen/*/*.c gen/*/*/*.c src/os/*.c src/search/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/embedded.o
-EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*/*.[ch] templates/*.in gen/libraries/*.ini))
+EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*/*.[ch] templates/*.in gen/libraries/*.ini \
+  gen/libraries/include/*/*.h))
 
 .DELETE_ON_ERROR:
 .PHONY: all clean have-dependencies print-flags print-link-flags FORCE

@@ -37,6 +37,7 @@ typedef struct {
 } Key;
 
 #define LIBRARY(name, field) "library", name, offsetof(Description, field)
+#define FURTHER(name, field) "further", name, offsetof(FurtherDescription, field)
 #define STATUS(name, field) "status", name, offsetof(StatusDescription, field)
 #define SYSTEM(name, field) "system", name, offsetof(SystemFiles, field)
 
@@ -67,8 +68,15 @@ static const Key keys[] = {
     {LIBRARY("optional", optional), LIST, &name_glob},
     {LIBRARY("since-headers", since_headers), LIST, NULL},
     {LIBRARY("address-types", address_types), LIST, NULL},
+    {LIBRARY("symbol-prefixes", symbol_prefixes), LIST, &identifier},
     {LIBRARY("install", install), TEXT, NULL},
     {LIBRARY("install-headers", install_headers), TEXT, NULL},
+
+    {FURTHER("guard", guard), TEXT, &identifier},
+    {FURTHER("headers", headers), LIST, &header_name},
+    {FURTHER("sections", sections), LIST, &identifier},
+    {FURTHER("aliased", aliased), TEXT, NULL},
+    {FURTHER("aliases", aliases), LIST, NULL},
 
     {STATUS("type", type), TEXT, NULL},
     {STATUS("field", field), TEXT, &identifier},
@@ -125,7 +133,8 @@ const char *description_header_at(const Description *self, const char *path) {
 }
 
 bool description_owns(const Description *self, const char *path) {
-    return match_path_end(self->headers, path) || match_path_end(self->files, path);
+    return match_path_end(self->headers, path) || match_path_end(self->files, path) ||
+           match_path_end(self->further.headers, path);
 }
 
 const Description *description_named(GPtrArray *descriptions, const char *name) {
@@ -135,12 +144,23 @@ const Description *description_named(GPtrArray *descriptions, const char *name) 
     return NULL;
 }
 
+const char *description_api(const Description *self) {
+    return self->api ? self->api : self->name;
+}
+
+/* The NAME of a group [library NAME], which describes one file of an API. Else NULL. */
+static const char *member_of_group(const char *group) {
+    return g_str_has_prefix(group, "library ") ? group + strlen("library ") : NULL;
+}
+
 /* The group of the table that a group of the file takes its keys from. NULL for any keys. */
 static const char *table_group(const char *where, const char *group) {
     static const char *const names =
-        "library status success-from missing-result linux windows cxx cxx-shortcuts";
-    if (is_one_of(group, "library status"))
+        "library further status success-from missing-result linux windows cxx cxx-shortcuts";
+    if (is_one_of(group, "library further status"))
         return group;
+    if (member_of_group(group))
+        return "library";
     if (is_one_of(group, "success-from missing-result cxx cxx-shortcuts"))
         return NULL;
     if (!is_one_of(group, "linux windows") &&
@@ -262,13 +282,16 @@ static void read_group(const Description *self, GKeyFile *file, const char *grou
     }
 }
 
+static GPtrArray *groups_in(GKeyFile *file) {
+    return array_of(pool_own(g_key_file_get_groups(file, NULL), (GDestroyNotify)g_strfreev));
+}
+
 /* The two general groups come first, at their System's place. */
 static void read_system_files(Description *self, GKeyFile *file) {
     GPtrArray *groups = array_of((char **)system_names);
-    GPtrArray *all =
-        array_of(pool_own(g_key_file_get_groups(file, NULL), (GDestroyNotify)g_strfreev));
+    GPtrArray *all = groups_in(file);
     EACH(char, group, all)
-        if (strchr(group, ' '))
+        if (strchr(group, ' ') && !member_of_group(group))
             g_ptr_array_add(groups, group);
     self->system_files = pool_array();
     EACH(const char, group, groups) {
@@ -333,33 +356,42 @@ static bool is_taken(const char *upper_name) {
     return is_one_of(upper_name, "PORTABLE TRACE SHARED");
 }
 
-static void check_name(const Description *self) {
-    const char *objection = objection_to_lower_name(self->name);
+static void check_name(const Description *self, const char *group, const char *name) {
+    const char *objection = objection_to_lower_name(name);
+    const char *upper_name = pool_take(g_ascii_strup(name, -1));
     if (objection)
-        description_fail(self, "library", "name", "%s", objection);
-    if (is_taken(self->upper_name))
-        description_fail(self, "library", "name", "the loader uses CUDA_DYN_%s. Choose another.",
-                         self->upper_name);
+        description_fail(self, group, "name", "%s", objection);
+    if (is_taken(upper_name))
+        description_fail(self, group, "name", "the loader uses CUDA_DYN_%s. Choose another.",
+                         upper_name);
 }
 
-static Description *parse(const char *path, const char *text) {
+/* Lays a group [library NAME] over what the rest of the file says. */
+static void read_member(Description *self, GKeyFile *file, const char *group) {
+    const char *member = member_of_group(group), *title = self->title ? self->title : self->name;
+    if (value_of(file, group, "name"))
+        description_fail(self, group, "name", "the group's heading gives it. Remove this line.");
+    self->api = self->name;
+    self->name = pool_take(g_ascii_strdown(member, -1));
+    self->title = pool_printf("%s (%s)", title, self->name);
+    read_group(self, file, group, self);
+    check_name(self, group, self->name);
+    if (same(self->name, self->api))
+        description_fail(self, group, "name", "is that of the whole API. Choose another.");
+    guint own = 0; /* all may need one file, which does not need itself */
+    if (g_ptr_array_find_with_equal_func(self->needs, self->name, g_str_equal, &own))
+        g_ptr_array_remove_index(self->needs, own);
+    EACH(SystemFiles, files, self->system_files)
+        files->file = files->file ? replace_all(files->file, "{name}", member) : NULL;
+}
+
+/* `member` is the group of one file of an API, or NULL. */
+static Description *read_description(const char *path, GKeyFile *file, const char *member) {
     Description *self = POOL_NEW(Description);
     self->path = path;
-    text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-    g_autoptr(GKeyFile) file = g_key_file_new();
-    GError *error = NULL;
-    bool loaded = g_key_file_load_from_data(file, text, strlen(text), 0, &error);
-    const char *format = value_of(file, "library", "format"); /* a later one may have other keys */
-    if (format && !same(format, decimal(FORMAT)))
-        description_fail(self, "library", "format",
-                         "is %s, and this cuda-dyn reads format %d. Upgrade cuda-dyn.", format,
-                         FORMAT);
-    check_lines(path, text);
-    if (!loaded)
-        fail_at(path, "%s", error->message);
-
     self->overloaded = array_split("*", " ");
     read_group(self, file, "library", self);
+    read_group(self, file, "further", &self->further);
     read_group(self, file, "status", &self->status);
     self->success_from = read_values(self, file, "success-from");
     self->missing_results = read_values(self, file, "missing-result");
@@ -369,10 +401,12 @@ static Description *parse(const char *path, const char *text) {
     self->shortcuts = read_stand_ins(file, "cxx-shortcuts");
 
     require(self, self->name, "library", "name", "zlib");
-    require(self, self->headers->len, "library", "headers", "zlib.h");
+    check_name(self, "library", self->name);
+    if (member)
+        read_member(self, file, member);
+    require(self, self->headers->len, member ? member : "library", "headers", "zlib.h");
     self->upper_name = pool_take(g_ascii_strup(self->name, -1));
     self->title = self->title ? self->title : self->name;
-    check_name(self);
     require(self,
             description_files(self, SYSTEM_LINUX, -1)->file ||
                 description_files(self, SYSTEM_WINDOWS, -1)->file,
@@ -381,30 +415,74 @@ static Description *parse(const char *path, const char *text) {
         require(self, self->status.type, "status", "type", "int");
         require(self, self->status.missing_library, "status", "missing-library", "MY_ERROR");
     }
+    const FurtherDescription *further = &self->further;
+    require(self, further->guard || !further->headers->len, "further", "guard", "ZLIB_H");
+    require(self, further->headers->len || !further->sections->len, "further", "headers", "zlib.h");
+    require(self, further->aliased || !further->aliases->len, "further", "aliased", "^(.*)64$");
     return self;
+}
+
+/* One description, or one for each file of an API. */
+static GPtrArray *parse(const char *path, const char *text) {
+    text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    GError *error = NULL;
+    bool loaded = g_key_file_load_from_data(file, text, strlen(text), 0, &error);
+    const char *format = value_of(file, "library", "format"); /* a later one may have other keys */
+    if (format && !same(format, decimal(FORMAT)))
+        fail_at(path,
+                "[library] format: is %s, and this cuda-dyn reads format %d. Upgrade cuda-dyn.",
+                format, FORMAT);
+    check_lines(path, text);
+    if (!loaded)
+        fail_at(path, "%s", error->message);
+    GPtrArray *descriptions = pool_array(), *groups = groups_in(file);
+    EACH(const char, group, groups)
+        if (member_of_group(group))
+            g_ptr_array_add(descriptions, read_description(path, file, group));
+    if (descriptions->len == 0)
+        g_ptr_array_add(descriptions, read_description(path, file, NULL));
+    return descriptions;
+}
+
+static void add_users(GPtrArray *all, Description *own, int *next_id) {
+    const Description *old = description_named(all, own->name);
+    guint place = 0;
+    if (old && !old->built_in)
+        description_fail(own, "library", "name", "%s describes '%s' too. Choose another.",
+                         old->path, own->name);
+    own->replaces = g_ptr_array_find(all, old, &place);
+    own->id = old ? old->id : (*next_id)++;
+    if (old)
+        all->pdata[place] = own;
+    else
+        g_ptr_array_add(all, own);
+}
+
+/* A user's description with the name of a built-in API replaces all of its files. */
+static void drop_built_in_api(GPtrArray *all, const char *api) {
+    for (guint i = all->len; i-- > 0;) {
+        const Description *description = all->pdata[i];
+        if (description->built_in && same(description_api(description), api))
+            g_ptr_array_remove_index(all, i);
+    }
 }
 
 GPtrArray *descriptions_load(GPtrArray *user_files) {
     GPtrArray *all = pool_array();
     for (const Embedded *file = embedded_files; file->path; file++)
         if (g_str_has_suffix(file->path, ".ini"))
-            g_ptr_array_add(all, parse(file->path, file->text));
+            g_ptr_array_extend(all, parse(file->path, file->text), NULL, NULL);
+    int next_id = 0;
     EACH(Description, description, all) {
-        description->id = (int)description_index;
+        description->id = next_id++;
         description->built_in = true;
     }
     EACH(const char, path, user_files) {
-        Description *own = parse(path, read_text_input(path, "description", LIMIT_MIB));
-        const Description *old = description_named(all, own->name);
-        if (old && !old->built_in)
-            description_fail(own, "library", "name", "%s describes '%s' too. Choose another.",
-                             old->path, own->name);
-        own->replaces = old != NULL;
-        own->id = old ? old->id : (int)all->len;
-        if (old)
-            all->pdata[own->id] = own;
-        else
-            g_ptr_array_add(all, own);
+        GPtrArray *described = parse(path, read_text_input(path, "description", LIMIT_MIB));
+        EACH(Description, own, described)
+            add_users(all, own, &next_id);
+        drop_built_in_api(all, description_api(described->pdata[0]));
     }
     return all;
 }

@@ -29,6 +29,14 @@ typedef struct {
     GPtrArray *text_functions, *name_functions;
 } StatusDescription;
 
+/* [further]: the exports that the main headers do not declare. */
+typedef struct {
+    const char *guard; /* NULL if there are no further headers */
+    GPtrArray *headers, *sections;
+    const char *aliased; /* a regular expression, or NULL */
+    GPtrArray *aliases;
+} FurtherDescription;
+
 /* A line of [success-from] or [missing-result]. */
 typedef struct {
     const char *value;
@@ -58,6 +66,7 @@ typedef struct {
     bool replaces; /* the user's, in place of a built-in one */
     int id;        /* the value of CUDA_DYN_<NAME>, the same in every subset */
     const char *upper_name;
+    const char *api; /* "npp" for each of its files, which are libraries of their own; else NULL */
 
     /* [library] */
     const char *name, *title, *install, *install_headers;
@@ -71,8 +80,9 @@ typedef struct {
     const char *variant_macro, *unless_macro, *undeprecate_macro;
     GPtrArray *keep_macros, *optional; /* globs */
     GPtrArray *overloaded;             /* globs */
-    GPtrArray *address_types;
+    GPtrArray *address_types, *symbol_prefixes;
 
+    FurtherDescription further;
     StatusDescription status;
     GPtrArray *success_from, *missing_results;
     GPtrArray *system_files;
@@ -83,6 +93,8 @@ typedef struct {
 /* The built-in descriptions, then those in `user_files`. One of those may replace a built-in. */
 GPtrArray *descriptions_load(GPtrArray *user_files);
 const Description *description_named(GPtrArray *descriptions, const char *name);
+/* The name of its API, if that is in several files, or else its own. */
+const char *description_api(const Description *self);
 
 const SystemFiles *description_files(const Description *self, System system, int major);
 

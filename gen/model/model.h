@@ -21,6 +21,8 @@ struct Header {
     bool described;       /* a description names it; else it inherits its parent's library */
     bool users_own;       /* HEADER, or a file of the same project */
     bool in_c_view;
+    bool further;        /* only the description's [further] leads to it */
+    bool links_only;     /* its declarations are not the vendor's, and serve only for stubs */
     bool is_synthetic;   /* written by the generator, and not on disk */
     bool wanted;         /* its constants belong to a library that is chosen */
     GPtrArray *siblings; /* the headers of the same product that it includes */

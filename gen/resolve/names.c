@@ -1,5 +1,6 @@
 /* Finds the names that users write for each exported symbol: renames and inline functions. */
 #include "model/macros.h"
+#include "resolve/aliases.h"
 #include "resolve/steps.h"
 
 /* The function that an object-like macro is another name for, or NULL. */
@@ -33,12 +34,29 @@ static void adopt_name(Decl *function, const char *name) {
         function->public_name = name;
 }
 
+/* Only the second view sees a further header, so the plain function is known by its name alone:
+ * that of the variant, without the last suffix. */
+static void link_further(Model *model, Macro *macro, Decl *variant) {
+    const char *suffix = strrchr(variant->name, '_');
+    const char *shorter = suffix ? pool_copy(variant->name, (size_t)(suffix - variant->name)) : "";
+    Decl *plain = same(shorter, macro->name) ? NULL : g_hash_table_lookup(model->names, shorter);
+    Rename *rename = rename_for(model, macro->name);
+    rename->target = plain && plain->symbol ? plain : variant;
+    rename->variant_target = variant;
+    adopt_name(rename->target, macro->name);
+    adopt_name(variant, macro->name);
+}
+
 static void link_variant(Model *model, Macro *macro) {
     if (!macro->header->library->about->variant_macro)
         return;
     Decl *variant = renamed_by(model, model->variant_macros, macro);
     if (!variant || variant->visibility == SEEN_IN_C)
         return;
+    if (variant->header->further) {
+        link_further(model, macro, variant);
+        return;
+    }
     Rename *rename = rename_for(model, macro->name);
     rename->variant_target = variant;
     variant->visibility = SEEN_IN_VARIANT;
@@ -87,4 +105,7 @@ void resolve_names(Model *model) {
     EACH(Decl, decl, model->decls)
         if (decl->kind == DECL_FUNCTION && decl->body && !decl->symbol)
             link_callee(model, decl);
+    EACH(Library, library, model->libraries)
+        if (library->chosen && library->about->further.aliased)
+            add_aliases(model, library);
 }

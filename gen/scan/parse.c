@@ -159,27 +159,44 @@ static const char *remedy_for(const char *message) {
     return ". Install it, or pass its folder with -I";
 }
 
-const char *parse_errors(const Parse *self) {
-    if (!self->unit)
-        return pool_printf("%s:1: error: libclang cannot parse this file. Check -I and -D.\n",
-                           self->path);
+static void append_error(GString *text, const Parse *self, CXDiagnostic diagnostic,
+                         const char *message) {
+    CXString file;
+    unsigned line = 0;
+    clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, NULL);
+    const char *path = take_string(file);
+    g_string_append_printf(text, "%s:%u: error: %.500s%s\n", *path ? path : self->path, line,
+                           message, remedy_for(message));
+}
+
+static const char *errors_of(const Parse *self, bool of_optional_rest) {
     GString *text = pool_string();
     unsigned count = clang_getNumDiagnostics(self->unit), shown = 0;
+    bool in_optional_rest = false;
     for (unsigned i = 0; i < count && shown < ERRORS_SHOWN; i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(self->unit, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-            CXString file;
-            unsigned line = 0;
-            clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, NULL);
-            const char *path = take_string(file);
-            const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
-            g_string_append_printf(text, "%s:%u: error: %.500s%s\n", *path ? path : self->path,
-                                   line, message, remedy_for(message));
+        const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
+        if (same(message, PARSE_OPTIONAL_REST)) {
+            in_optional_rest = true;
+        } else if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+                   in_optional_rest == of_optional_rest) {
+            append_error(text, self, diagnostic, message);
             shown++;
         }
         clang_disposeDiagnostic(diagnostic);
     }
     return shown ? text->str : NULL;
+}
+
+const char *parse_errors(const Parse *self) {
+    if (!self->unit)
+        return pool_printf("%s:1: error: libclang cannot parse this file. Check -I and -D.\n",
+                           self->path);
+    return errors_of(self, false);
+}
+
+const char *parse_optional_errors(const Parse *self) {
+    return errors_of(self, true);
 }
 
 void parse_require_success(const Parse *self) {

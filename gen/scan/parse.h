@@ -28,3 +28,7 @@ void parse_dispose(Parse *self);
 /* The first few errors, as "file:line: error: ..." lines, or NULL. */
 const char *parse_errors(const Parse *self);
 void parse_require_success(const Parse *self);
+
+/* After an #error with this text, errors do not count as the parse's, and are listed apart. */
+#define PARSE_OPTIONAL_REST "cuda_dyn_optional_rest"
+const char *parse_optional_errors(const Parse *self);

@@ -1,11 +1,13 @@
 /* Parses the header twice, at the same time: as C, and as C++ with every variant macro defined.
  * The second view finds what C cannot see: C++-only functions, per-thread stream variants,
- * default arguments, and headers that clash with the first. Stand-ins from the descriptions keep
- * it from parsing heavy C++ headers, so that it takes no longer than the first. */
+ * default arguments, headers that clash with the first, and the further headers. Stand-ins from
+ * the descriptions keep it from parsing heavy C++ headers, so that it takes no longer than the
+ * first. */
 #include "scan/scan.h"
 
 #include "model/macros.h"
 #include "model/toolkit.h"
+#include "scan/further.h"
 #include "scan/view.h"
 
 const char *scan_clang_version(void) {
@@ -39,9 +41,9 @@ typedef enum { AS_C, AS_CXX_WITH_SHORTCUTS, AS_CXX } Reading;
 
 static Parse *start_view(const ScanRequest *request, Reading reading) {
     bool is_cxx = reading != AS_C;
-    Parse *parse = parse_new(request->path, is_cxx ? "c++" : "c");
-    parse->options = CXTranslationUnit_DetailedPreprocessingRecord;
-    if (request->text)
+    Parse *parse = is_cxx ? further_parse_new(request) : parse_new(request->path, "c");
+    parse->options |= CXTranslationUnit_DetailedPreprocessingRecord;
+    if (request->text && !is_cxx)
         parse_replace_file(parse, parse->path, request->text);
     GPtrArray *variants = variant_macros(request), *defines = pool_array();
     EACH(char, define, request->defines)
@@ -206,8 +208,10 @@ Model *scan(const ScanRequest *request) {
         cxx = parse_again(cxx, cxx_only_request(request, model));
     if (needs_cxx_view(model))
         parse_require_success(cxx);
-    if (!parse_errors(cxx))
+    if (!parse_errors(cxx)) {
         read_view(view_new(model, cxx, true, c_view));
+        further_settle(model, cxx);
+    }
     parse_dispose(cxx);
     return model;
 }

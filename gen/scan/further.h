@@ -1,0 +1,15 @@
+/* A library exports more than its main headers declare: interop and profiling calls in headers of
+ * their own, older versions in sections that a macro switches on, and functions for Windows.
+ *
+ * The second parse reads all of these after HEADER, for each library whose guard HEADER has set.
+ * They come last so that they change nothing before them, and an error in them stops no scan. */
+#pragma once
+
+#include "scan/parse.h"
+#include "scan/scan.h"
+
+/* A parse of the request's file as C++, followed by the further headers. */
+Parse *further_parse_new(const ScanRequest *request);
+
+/* Marks the headers that only that ending brought in, and says if they had errors. */
+void further_settle(Model *model, const Parse *parse);
