@@ -28,7 +28,7 @@ LLVM_LDFLAGS := $(if $(filter-out /usr,$(LLVM_PREFIX)),-L$(LLVM_LIBDIR) -Xlinker
 SOURCES := $(sort $(wildcard gen/*.c gen/*/*.c gen/*/*/*.c src/os/*.c src/search/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/embedded.o
 EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*/*.[ch] templates/*.in gen/libraries/*.ini \
-  gen/libraries/include/*/*.h))
+  gen/libraries/include/*/*.h gen/libraries/include/string))
 
 .DELETE_ON_ERROR:
 .PHONY: all clean have-dependencies print-flags print-link-flags FORCE

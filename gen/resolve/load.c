@@ -61,20 +61,28 @@ GPtrArray *load_include_dirs(const LoadRequest *request, Toolkit *toolkit) {
 }
 
 static void note_left_out(const Description *about) {
-    notice("%s is left out: %s is not installed", about->name, (char *)about->headers->pdata[0]);
+    notice("%s is left out: %s is not installed", description_api(about),
+           (char *)about->headers->pdata[0]);
 }
 
+/* The name of an API in several files stands for all of them. */
 static GPtrArray *named_libraries(const LoadRequest *request) {
     GPtrArray *named = pool_array(), *known = pool_array();
-    EACH(Description, description, request->descriptions)
-        g_ptr_array_add(known, (char *)description->name);
+    EACH(Description, description, request->descriptions) {
+        array_add_once(known, description_api(description));
+        array_add_once(known, description->name);
+    }
     GPtrArray *names = array_split(request->libs, ",");
     EACH(char, name, names) {
-        const Description *description = description_named(request->descriptions, g_strstrip(name));
-        if (!description)
+        guint before = named->len;
+        g_strstrip(name);
+        EACH(Description, description, request->descriptions)
+            if (g_ascii_strcasecmp(name, description->name) == 0 ||
+                g_ascii_strcasecmp(name, description_api(description)) == 0)
+                g_ptr_array_add(named, description);
+        if (named->len == before)
             fail("--libs: '%s' is not a library.%s Choose from: %s.", name, suggestion(name, known),
                  array_join(known, ", "));
-        g_ptr_array_add(named, (void *)description);
     }
     if (named->len == 0)
         fail("--libs is empty. Choose from: %s.", array_join(known, ", "));
@@ -124,14 +132,25 @@ static const char *default_wrapper(const LoadRequest *request, GPtrArray *includ
     return text->str;
 }
 
+/* Neighbours with one base name are the same header, as different packages install it. */
+static void append_includes(GString *text, GPtrArray *headers) {
+    const char *last = NULL;
+    EACH(const char, header, headers) {
+        const char *opening = same(base_name(header), last) ? "#elif"
+                              : last                        ? "#endif\n#if"
+                                                            : "#if";
+        append(text, opening, " __has_include(<", header, ">)\n#include <", header, ">\n", NULL);
+        last = base_name(header);
+    }
+    g_string_append(text, "#endif\n");
+}
+
 /* The order is the descriptions', so that the order in --libs does not change the output. */
 static const char *wrapper_for(const LoadRequest *request, GPtrArray *wanted) {
     GString *text = pool_string();
     EACH(Description, description, request->descriptions)
         if (g_ptr_array_find(wanted, description, NULL))
-            EACH(const char, header, description->headers)
-                g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n",
-                                       header, header);
+            append_includes(text, description->headers);
     return text->str;
 }
 
@@ -154,6 +173,7 @@ static bool is_included(const Model *model, const Library *library) {
 
 static void choose_wanted(const LoadRequest *request, Model *model, GPtrArray *wanted,
                           bool required) {
+    GHashTable *left_out = pool_names();
     EACH(Description, about, wanted) {
         Library *library = model_library(model, about->name);
         library->chosen = is_included(model, library);
@@ -162,12 +182,13 @@ static void choose_wanted(const LoadRequest *request, Model *model, GPtrArray *w
         const char *header = about->headers->pdata[0];
         const char *package = about->install_headers;
         if (!required) {
-            note_left_out(about);
+            if (g_hash_table_add(left_out, (char *)description_api(about)))
+                note_left_out(about);
             continue;
         }
         fail("%s: cannot find %s; looked in:\n  %s%sthe system's include folders\nInstall %s, or "
              "pass its folder with -I.",
-             about->name, header, array_join(model->include_dirs, "\n  "),
+             description_api(about), header, array_join(model->include_dirs, "\n  "),
              model->include_dirs->len ? "\n  " : "", package ? package : "the library's headers");
     }
 }

@@ -90,6 +90,8 @@ static void read_elf(Uses *uses, Blob blob, GPtrArray *known) {
                 uses_add(uses, strchr(name, '@') ? pool_copy(name, strcspn(name, "@")) : name);
             else if (same(name, "__gnu_lto_slim"))
                 search_text(uses, blob, known);
+            else
+                g_hash_table_add(uses->defined, (char *)name);
         }
     }
 }
@@ -107,6 +109,8 @@ static void read_coff(Uses *uses, Blob blob, GPtrArray *known) {
             uses_add(uses, g_str_has_prefix(name, "__imp_") ? name + strlen("__imp_") : name);
         else if (same(name, "__gnu_lto_slim"))
             search_text(uses, blob, known);
+        else
+            g_hash_table_add(uses->defined, (char *)name);
     }
 }
 

@@ -8,7 +8,8 @@ typedef struct {
     bool from_source; /* the names are as users write them; else they are exact symbols */
     bool partial;     /* only the known names could be looked for */
     GPtrArray *names;
-    GHashTable *set; /* the same */
+    GHashTable *set;     /* the same */
+    GHashTable *defined; /* the symbols that an object gives to others */
 } Uses;
 
 void uses_add(Uses *uses, const char *name);

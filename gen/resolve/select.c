@@ -2,6 +2,7 @@
 
 #include "model/macros.h"
 #include "os/os.h"
+#include "resolve/unsupplied.h"
 #include "resolve/used_by.h"
 
 static void want(Header *header) {
@@ -17,13 +18,13 @@ static void mark_wanted_headers(Model *model) {
         header->wanted = false;
     EACH(Header, header, model->headers)
         if (header->library && header->library->chosen && header->library->has_functions &&
-            (header->described || !header->in_c_view))
+            (header->described || !header->in_c_view) && !header->further)
             want(header);
     EACH(Library, library, model->libraries) {
         GPtrArray *shared = library->about->constants_from;
         if (library->chosen && library->has_functions)
             EACH(Header, header, model->headers)
-                if (array_has(shared, base_name(header->path)))
+                if (!header->further && array_has(shared, base_name(header->path)))
                     want(header);
     }
 }
@@ -59,6 +60,22 @@ static void add_meaning(Index *index, const char *name, Decl *function) {
     g_ptr_array_add(functions, function);
 }
 
+/* An older version whose symbol is a name that source now uses for a newer one, as cuMemAlloc.
+ * Only an object, or a wildcard, means it. */
+static bool is_superseded(const Model *model, const Decl *decl) {
+    if (!decl->symbol || !decl->header->further)
+        return false;
+    const Decl *namesake = g_hash_table_lookup(model->names, decl->name);
+    return (namesake && namesake != decl) ||
+           g_hash_table_contains(model->renames_by_name, decl->name);
+}
+
+static void mark_superseded(Model *model, const char *glob, bool chosen) {
+    EACH(Decl, decl, model->decls)
+        if (is_superseded(model, decl) && is_candidate(decl) && cuda_dyn_matches(glob, decl->name))
+            decl->chosen = chosen;
+}
+
 static Index index_names(Model *model, const char *prefix) {
     Index index = {model,
                    pool_names(),
@@ -72,7 +89,7 @@ static Index index_names(Model *model, const char *prefix) {
         add_meaning(&index, rename->name, rename->variant_target);
     }
     EACH(Decl, decl, model->decls)
-        if (decl->name)
+        if (decl->name && !is_superseded(model, decl))
             add_meaning(&index, decl->name, decl);
     return index;
 }
@@ -171,7 +188,7 @@ static size_t unwrapped_length(const Index *index, const char *name) {
 }
 
 /* Whether a name in a source is one of the libraries' or of the loader's. */
-static bool matters(void *context, const char *name) {
+static bool matters(void *context, const char *name, bool is_called) {
     Index *index = context;
     if (!index->overloads_read)
         index_overloads(index);
@@ -179,7 +196,8 @@ static bool matters(void *context, const char *name) {
     return g_ascii_strncasecmp(name, index->own, strlen(index->own)) == 0 ||
            g_hash_table_contains(index->meanings, plain) ||
            g_hash_table_contains(index->overloads, plain) ||
-           macro_find(index->model->macros_by_name, plain);
+           macro_find(index->model->macros_by_name, plain) ||
+           (is_called && presumed_owner(index->model, plain));
 }
 
 static void choose_for_source(Index *index, const Uses *uses) {
@@ -196,26 +214,37 @@ static void choose_for_object(const Model *model, const Uses *uses) {
             decl->chosen = true;
 }
 
+static void choose_used(Index *index, GPtrArray *paths) {
+    GPtrArray *inputs = pool_array();
+    index->followed = pool_names();
+    EACH(const char, path, paths) {
+        Uses *uses = POOL_NEW(Uses);
+        *uses = used_by(path, index->names, matters, index);
+        if (uses->from_source)
+            choose_for_source(index, uses);
+        else
+            choose_for_object(index->model, uses);
+        keep_mentioned_libraries(index->model, uses, index->own);
+        g_ptr_array_add(inputs, uses);
+    }
+    report_unsupplied(index->model, inputs);
+}
+
 static void choose_subset(Model *model, const Selection *selection) {
     Index index = index_names(model, selection->prefix);
     EACH(const char, glob, selection->only) {
         GPtrArray *names = names_matching(&index, "--only", glob);
         EACH(const char, name, names)
             choose_name(&index, name);
+        if (strpbrk(glob, "*?"))
+            mark_superseded(model, glob, true);
     }
-    index.followed = pool_names();
-    EACH(const char, path, selection->used_by) {
-        Uses uses = used_by(path, index.names, matters, &index);
-        if (uses.from_source)
-            choose_for_source(&index, &uses);
-        else
-            choose_for_object(model, &uses);
-        keep_mentioned_libraries(model, &uses, index.own);
-    }
+    choose_used(&index, selection->used_by);
     EACH(const char, glob, selection->exclude) {
         GPtrArray *names = names_matching(&index, "--exclude", glob);
         EACH(const char, name, names)
             exclude_name(&index, name);
+        mark_superseded(model, glob, false);
     }
 }
 

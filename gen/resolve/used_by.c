@@ -5,7 +5,7 @@
 enum { SOURCE_LIMIT_MIB = 512 };
 
 Uses used_by(const char *path, GPtrArray *known, NameFilter *matters, void *context) {
-    Uses uses = {false, false, pool_array(), pool_names()};
+    Uses uses = {false, false, pool_array(), pool_names(), pool_names()};
     uses.from_source = !objects_read(&uses, path, known);
     if (!uses.from_source)
         return uses;
@@ -13,7 +13,7 @@ Uses used_by(const char *path, GPtrArray *known, NameFilter *matters, void *cont
     const char *at = text, *end = join_lines(text);
     g_autoptr(GString) name = g_string_new("");
     while (next_name(&at, end, name))
-        if (matters(context, name->str))
+        if (matters(context, name->str, at[strspn(at, " \t")] == '('))
             uses_add(&uses, name->str);
     return uses;
 }

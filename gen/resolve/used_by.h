@@ -3,7 +3,7 @@
 
 #include "resolve/objects.h"
 
-typedef bool NameFilter(void *context, const char *name);
+typedef bool NameFilter(void *context, const char *name, bool is_called);
 
 /* `known` is for objects_read(). A source may hold millions of names, so it gives only those that
  * pass the filter. */

@@ -49,15 +49,27 @@ CUresult cuD3D9RegisterVertexBuffer(void *buffer);
 CUresult cuD3D9UnregisterVertexBuffer(void *buffer);
 CUresult cuD3D9UnmapVertexBuffer(void *buffer);
 BOTH_VERSIONS(cuD3D9MapVertexBuffer, void *pointer, void *size, void *buffer)
+#define cuD3D9CtxCreate cuD3D9CtxCreate_v2
+#define cuD3D9MapVertexBuffer cuD3D9MapVertexBuffer_v2
+#define cuD3D9ResourceGetMappedPointer cuD3D9ResourceGetMappedPointer_v2
+#define cuD3D9ResourceGetMappedSize cuD3D9ResourceGetMappedSize_v2
+#define cuD3D9ResourceGetMappedPitch cuD3D9ResourceGetMappedPitch_v2
+#define cuD3D9ResourceGetSurfaceDimensions cuD3D9ResourceGetSurfaceDimensions_v2
 #endif
 
 #ifndef CUDAD3D10_H
 EACH_DIRECT3D_HAS(D3D10)
 OLDER_DIRECT3D_HAS(D3D10, unsigned subresource)
+#define cuD3D10CtxCreate cuD3D10CtxCreate_v2
+#define cuD3D10ResourceGetMappedPointer cuD3D10ResourceGetMappedPointer_v2
+#define cuD3D10ResourceGetMappedSize cuD3D10ResourceGetMappedSize_v2
+#define cuD3D10ResourceGetMappedPitch cuD3D10ResourceGetMappedPitch_v2
+#define cuD3D10ResourceGetSurfaceDimensions cuD3D10ResourceGetSurfaceDimensions_v2
 #endif
 
 #ifndef CUDAD3D11_H
 EACH_DIRECT3D_HAS(D3D11)
+#define cuD3D11CtxCreate cuD3D11CtxCreate_v2
 #endif
 
 #undef EACH_DIRECT3D_HAS
