@@ -91,29 +91,52 @@ typedef void (*cuda_dyn_trace_handler)(const cuda_dyn_call *call);
 CUDA_DYN_API int cuda_dyn_set_trace_handler(cuda_dyn_trace_handler handler);
 
 /* 1 if a call to the function would reach the library or an override, else 0. */
-#define CUDA_DYN_HAS(function) CUDA_DYN_WITH_(function)(CUDA_DYN_HAS_)
+#define CUDA_DYN_HAS(function) CUDA_DYN_WITH_(function, CUDA_DYN_HAS_)
 
 /* A typed pointer to the library's own function, past any override, or NULL. */
-#define CUDA_DYN_REAL(function) CUDA_DYN_WITH_(function)(CUDA_DYN_REAL_)
+#define CUDA_DYN_REAL(function) CUDA_DYN_WITH_(function, CUDA_DYN_REAL_)
 
 /* Sends later calls to `replacement`, which must have the function's type. NULL restores. */
 #define CUDA_DYN_OVERRIDE(function, replacement)                                                   \
-    cuda_dyn_override_(CUDA_DYN_WITH_(function)(CUDA_DYN_SYMBOL_),                                 \
-                       CUDA_DYN_TYPED_(CUDA_DYN_WITH_(function)(CUDA_DYN_POINTER_), replacement))
+    cuda_dyn_override_(CUDA_DYN_WITH_(function, CUDA_DYN_SYMBOL_),                                 \
+                       CUDA_DYN_TYPED_(CUDA_DYN_WITH_(function, CUDA_DYN_POINTER_), replacement))
 
 typedef void (*cuda_dyn_proc_)(void);
 CUDA_DYN_API int cuda_dyn_has_(cuda_dyn_library library, const char *symbol);
 CUDA_DYN_API cuda_dyn_proc_ cuda_dyn_real_(cuda_dyn_library library, const char *symbol);
 CUDA_DYN_API int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replacement);
 
-/* CUDA_DYN_FN_<function>(F) calls F(library, symbol, a pointer of the function's type). The
- * caller expands `function` first, so that the library's own renames pick the symbol. */
-#define CUDA_DYN_WITH_(function) CUDA_DYN_FN_##function
-#define CUDA_DYN_SYMBOL_(library, symbol, pointer) #symbol
+/* The preprocessor's "if": gives X if `probe` expands to "~, X", and else `otherwise`. */
+#define CUDA_DYN_OR_(probe, otherwise) CUDA_DYN_AGAIN_(CUDA_DYN_SECOND_(probe, otherwise, ~))
+#define CUDA_DYN_SECOND_(first, second, ...) second
+#define CUDA_DYN_AGAIN_(text) text /* without which MSVC would not split the probe */
+#define CUDA_DYN_JOIN_(a, b) CUDA_DYN_PASTE_(a, b)
+#define CUDA_DYN_PASTE_(a, b) a##b
+
+/* Calls F(library, symbol, a pointer of the function's type). The caller expands `function` first,
+ * so that the library's own renames pick the symbol.
+ *
+ * A function may have an entry, CUDA_DYN_FN_<function>(F), which makes that call. Most need none:
+ * their symbol is their name, and their checked wrapper begins with their library's check. */
+#define CUDA_DYN_WITH_(function, F)                                                                \
+    CUDA_DYN_OR_(CUDA_DYN_FN_##function(CUDA_DYN_HAS_ENTRY_), CUDA_DYN_BY_WRAPPER_)(function, F)
+#define CUDA_DYN_HAS_ENTRY_(library, symbol, pointer) ~, CUDA_DYN_BY_ENTRY_
+#define CUDA_DYN_BY_ENTRY_(function, F) CUDA_DYN_FN_##function(F)
+#define CUDA_DYN_BY_WRAPPER_(function, F)                                                          \
+    CUDA_DYN_OR_(CUDA_DYN_JOIN_(CUDA_DYN_KNOWS_, function##_checked()), CUDA_DYN_NOT_BOUND_)       \
+    (function, F)
+#define CUDA_DYN_NOT_BOUND_(function, F) function##_is_not_bound_by_cuda_dyn_h
+
+#define CUDA_DYN_SYMBOL_(library, symbol, pointer) symbol
 #define CUDA_DYN_POINTER_(library, symbol, pointer) pointer
-#define CUDA_DYN_HAS_(library, symbol, pointer) cuda_dyn_has_(library, #symbol)
+#define CUDA_DYN_HAS_(library, symbol, pointer) cuda_dyn_has_(library, symbol)
 #define CUDA_DYN_REAL_(library, symbol, pointer)                                                   \
-    CUDA_DYN_LIKE_(pointer, cuda_dyn_real_(library, #symbol))
+    CUDA_DYN_LIKE_(pointer, cuda_dyn_real_(library, symbol))
+
+/* The symbol of a function that has a checked wrapper. */
+#define CUDA_DYN_SYMBOL_OF_(function)                                                              \
+    CUDA_DYN_OR_(CUDA_DYN_FN_##function(CUDA_DYN_ITS_SYMBOL_), #function)
+#define CUDA_DYN_ITS_SYMBOL_(library, symbol, pointer) ~, symbol
 
 #ifdef __cplusplus
 #define CUDA_DYN_TO_INT_(value) static_cast<int>(value)
@@ -142,11 +165,6 @@ CUDA_DYN_API int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replaceme
 #define CUDA_DYN_FAILED_(name)                                                                     \
     CUDA_DYN_API void name(int status, const char *call, const char *symbol, const char *reason,   \
                            const char *file, int line)
-
-#define CUDA_DYN_CHECKED_(library, function, text, ...)                                            \
-    cuda_dyn_check_##library##_(function(__VA_ARGS__), #function "(" text ")",                     \
-                                CUDA_DYN_SYMBOL_OF_(function), __FILE__, __LINE__)
-#define CUDA_DYN_SYMBOL_OF_(function) CUDA_DYN_WITH_(function)(CUDA_DYN_SYMBOL_)
 
 #ifdef __cplusplus
 }

@@ -36,6 +36,13 @@ Library *model_library(const Model *model, const char *name) {
     return NULL;
 }
 
+void model_leave_unbound(Model *model, Decl *decl, const char *reason) {
+    Unbound *unbound = POOL_NEW(Unbound);
+    *unbound = (Unbound){decl, reason};
+    g_ptr_array_add(model->unbound, unbound);
+    decl->symbol = decl->data_symbol = NULL;
+}
+
 static unsigned depth_of(const Header *header) {
     unsigned depth = 0;
     for (; header->parent; header = header->parent)

@@ -112,7 +112,8 @@ struct Decl {
 
     const char *symbol;      /* what the library exports; NULL for a function that gets no stub */
     const char *data_symbol; /* the same for a variable, which a macro stands in for */
-    const char *symbol_version; /* of either, as in name@VERSION; NULL for the default one */
+    const char *symbol_version; /* of either: "symbol@VERSION", or NULL for the default one */
+    bool unexported;            /* the library's file on this machine lacks it */
     bool reads_data;            /* an inline function that leads to such a variable */
     const char *body;           /* an inline function's body, or a constant's initialiser */
     Visibility visibility;
@@ -188,6 +189,7 @@ struct Library {
     bool tied;          /* the other toolkit has a build of its own, and the two must not mix */
     bool has_functions; /* some of its functions are chosen */
     bool probed;        /* --used-by saw it named, as in cuda_dyn_load() */
+    const char *file;   /* the one on this machine, if it was read */
     Status *status;     /* NULL if it has none */
     /* For each system, if the loader loads it. The second is of --also-toolkit. */
     const struct cuda_dyn_info *info[SYSTEM_COUNT], *other_info[SYSTEM_COUNT];
@@ -221,6 +223,10 @@ typedef struct {
 
 Model *model_new(GPtrArray *descriptions);
 Library *model_library(const Model *model, const char *name);
+
+/* Takes its symbol away, and has a note say why. With no reason, no description names its header.
+ */
+void model_leave_unbound(Model *model, Decl *decl, const char *reason);
 
 /* "cuda, cublas" */
 char *chosen_library_names(const Model *model);

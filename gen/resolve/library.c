@@ -67,6 +67,7 @@ static void resolve_version_macros(const Model *model, Library *library) {
 
 void libraries_resolve(Model *model) {
     resolve_names(model);
+    resolve_data(model);
     EACH(Library, library, model->libraries) {
         if (!library->chosen)
             continue;
@@ -75,6 +76,7 @@ void libraries_resolve(Model *model) {
             fail_unknown_name(model, library, "library", "version", version, "integer constant");
         resolve_version_macros(model, library);
         resolve_status(model, library);
+        resolve_missing_results(model, library);
         resolve_first_versions(model, library);
     }
 }

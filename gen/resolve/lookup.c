@@ -1,5 +1,7 @@
 #include "resolve/lookup.h"
 
+#include "os/os.h"
+
 char letter_for(const Type *type) {
     const Type *plain = type_resolve(type);
     const Decl *tag = type_tag(plain);
@@ -42,4 +44,16 @@ void fail_unknown_name(const Model *model, const Library *library, const char *g
 
 bool is_optional(const Library *library, const char *name) {
     return any_glob_matches(library->about->optional, name);
+}
+
+void report_idle_globs(const Library *library, const char *group, const char *key, GPtrArray *globs,
+                       GPtrArray *names) {
+    EACH(const char, glob, globs) {
+        bool matches = is_optional(library, glob);
+        EACH(const char, name, names)
+            matches = matches || cuda_dyn_matches(glob, name);
+        if (!matches)
+            notice("%s: [%s] %s: '%s' matches nothing.%s", library->about->path, group, key, glob,
+                   suggestion(glob, names));
+    }
 }

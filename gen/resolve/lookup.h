@@ -14,3 +14,7 @@ G_NORETURN void fail_unknown_name(const Model *model, const Library *library, co
 
 /* Whether the description allows the headers to lack `name`. */
 bool is_optional(const Library *library, const char *name);
+/* Notes each glob that matches none of `names`. It is no error, since one description may serve
+ * several versions of a library. */
+void report_idle_globs(const Library *library, const char *group, const char *key, GPtrArray *globs,
+                       GPtrArray *names);

@@ -1,15 +1,17 @@
-/* Reads a description's [status] group against the headers. */
+/* Reads a description's [status] and [success-from] groups against the headers: which type is the
+ * status, what its values are called, which of them are no failure, and which one stands for what
+ * is missing. */
 #include "model/macros.h"
-#include "os/os.h"
+#include "model/syntax.h"
 #include "resolve/evaluate.h"
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
 
-static int64_t status_value(const Model *model, const Library *library, const char *key,
-                            const char *name) {
+static int32_t status_value(const Model *model, const Library *library, const char *group,
+                            const char *key, const char *name) {
     int64_t value = 0;
     if (!evaluate(model, name, &value))
-        fail_unknown_name(model, library, "status", key, name, "integer constant");
+        fail_unknown_name(model, library, group, key, name, "integer constant");
     return (int32_t)value;
 }
 
@@ -21,8 +23,9 @@ static Member *named_value(const char *name, int64_t value) {
 
 static GPtrArray *status_names(const Model *model, const Library *library, const Status *status) {
     GPtrArray *names = pool_array(), *globs = library->about->status.names;
-    if (globs->len == 0 && status->decl && status->decl->kind == DECL_ENUM)
-        return status->decl->members;
+    const Decl *tag = status->field ? type_tag(status->field->type) : status->decl;
+    if (globs->len == 0 && tag && tag->kind == DECL_ENUM)
+        return tag->members;
     int64_t value = 0;
     EACH(Decl, decl, model->decls)
         if (decl->kind == DECL_ENUM && decl->members)
@@ -38,19 +41,6 @@ static GPtrArray *status_names(const Model *model, const Library *library, const
     return names;
 }
 
-/* A note only, since one description may serve several versions of a library. */
-static void report_idle_globs(const Library *library, const char *key, GPtrArray *globs,
-                              GPtrArray *names) {
-    EACH(const char, glob, globs) {
-        bool matches = false;
-        EACH(const char, name, names)
-            matches = matches || cuda_dyn_matches(glob, name);
-        if (!matches && !is_optional(library, glob))
-            notice("%s: [status] %s: '%s' matches nothing.%s", library->about->path, key, glob,
-                   suggestion(glob, names));
-    }
-}
-
 static void check_globs(const Model *model, const Library *library) {
     const StatusDescription *about = &library->about->status;
     GPtrArray *functions = pool_array(), *constants = pool_array();
@@ -59,9 +49,11 @@ static void check_globs(const Model *model, const Library *library) {
             g_ptr_array_add(functions, (char *)decl->public_name);
     EACH(Member, constant, library->status->names)
         g_ptr_array_add(constants, (char *)constant->name);
-    report_idle_globs(library, "functions", about->functions, functions);
-    report_idle_globs(library, "except", about->except, functions);
-    report_idle_globs(library, "names", about->names, constants);
+    report_idle_globs(library, "status", "functions", about->functions, functions);
+    report_idle_globs(library, "status", "except", about->except, functions);
+    report_idle_globs(library, "status", "names", about->names, constants);
+    EACH(ValueFor, line, library->about->success_from)
+        report_idle_globs(library, "success-from", line->value, line->functions, functions);
 }
 
 static void add_describers(const Model *model, Library *library, bool explains) {
@@ -90,54 +82,143 @@ static void add_describers(const Model *model, Library *library, bool explains) 
     }
 }
 
+static bool can_be_status(const Type *type) {
+    const Decl *tag = type_tag(type);
+    return letter_for(type) == 'i' && (tag ? tag->size : type_resolve(type)->size) <= 4;
+}
+
+static bool has_enumerator(const Type *type, const char *name) {
+    const Decl *tag = type_tag(type);
+    if (tag && tag->members)
+        EACH(Member, enumerator, tag->members)
+            if (same(enumerator->name, name))
+                return true;
+    return false;
+}
+
+/* Unless it is named, it is the only field that could be, or the one of missing-library's enum. */
+static Member *status_field(const Library *library, const Decl *record) {
+    const StatusDescription *about = &library->about->status;
+    GPtrArray *names = pool_array(), *possible = pool_array(), *likely = pool_array();
+    EACH(Member, field, record->members) {
+        if (!*field->name || field->bits >= 0 || !can_be_status(field->type))
+            continue;
+        g_ptr_array_add(names, (char *)field->name);
+        g_ptr_array_add(possible, field);
+        if (about->field ? same(field->name, about->field)
+                         : has_enumerator(field->type, about->missing_library))
+            g_ptr_array_add(likely, field);
+    }
+    if (likely->len == 1 || (possible->len == 1 && !about->field))
+        return (likely->len ? likely : possible)->pdata[0];
+    if (possible->len > 0)
+        description_fail(library->about, "status", "field",
+                         "must say which field of %s holds the status. Name one of: %s.",
+                         about->type, array_join(names, ", "));
+    return NULL;
+}
+
+static Decl *type_named(const Model *model, const Library *library, const char *name) {
+    const char *space = strchr(name, ' ');
+    Decl *decl = g_hash_table_lookup(space ? model->tags : model->names, space ? space + 1 : name);
+    if (!decl || (space ? !same(name, pool_printf("%s %s", syntax_keyword(decl), decl->name))
+                        : decl->kind != DECL_TYPEDEF))
+        fail_unknown_name(model, library, "status", "type", name, "type");
+    return !space && type_tag(decl->type) ? type_tag(decl->type) : decl;
+}
+
 static void resolve_status_type(const Model *model, const Library *library, Status *status) {
     const char *name = status->spelling;
-    if (same(name, "int") || same(name, "unsigned int"))
-        return;
-    bool tagged = g_str_has_prefix(name, "enum ");
-    Decl *decl = tagged ? g_hash_table_lookup(model->tags, name + strlen("enum "))
-                        : g_hash_table_lookup(model->names, name);
-    if (!decl || decl->kind != (tagged ? DECL_ENUM : DECL_TYPEDEF))
-        fail_unknown_name(model, library, "status", "type", name, "type");
-    Decl *tag = tagged ? decl : type_tag(decl->type);
-    status->decl = tag ? tag : decl;
-    if (is_record(tag) || !status->decl->type || letter_for(status->decl->type) != 'i' ||
-        type_resolve(status->decl->type)->size > 4)
+    Decl *decl =
+        same(name, "int") || same(name, "unsigned int") ? NULL : type_named(model, library, name);
+    status->decl = decl;
+    if (is_record(decl) && decl->members)
+        status->field = status_field(library, decl);
+    if (decl && !status->field && (is_record(decl) || !decl->type || !can_be_status(decl->type)))
         description_fail(library->about, "status", "type",
-                         "%s cannot be a status. Name an enum or an integer of up to 32 bits.",
+                         "%s cannot be a status. Name an enum, an integer of up to 32 bits, or a "
+                         "struct that holds one.",
+                         name);
+    if (library->about->status.field && !status->field)
+        description_fail(library->about, "status", "field",
+                         "%s is no struct. Remove this line, or name the struct as the type.",
                          name);
 }
 
+/* `text` is one value, or a range: A..B, A.. or ..B. NULL if these headers may lack it, and do. */
+static Success *read_success(const Model *model, const Library *library, const char *group,
+                             const char *key, const char *text) {
+    const char *dots = strstr(text, "..");
+    char *ends[] = {pool_copy(text, dots ? (size_t)(dots - text) : strlen(text)),
+                    pool_printf("%s", dots ? dots + 2 : text)};
+    int32_t values[] = {INT32_MIN, INT32_MAX};
+    int64_t value = 0;
+    for (int i = 0; i < 2; i++) {
+        if (!*g_strstrip(ends[i]))
+            continue;
+        if (is_optional(library, ends[i]) && !evaluate(model, ends[i], &value))
+            return NULL;
+        values[i] = status_value(model, library, group, key, ends[i]);
+    }
+    if (values[0] > values[1])
+        description_fail(library->about, group, key, "'%s' is empty. Write the lower end first.",
+                         text);
+    const Status *status = library->status;
+    bool library_is_in =
+        values[0] <= status->missing_library && status->missing_library <= values[1];
+    if (library_is_in ||
+        (values[0] <= status->missing_function && status->missing_function <= values[1]))
+        description_fail(library->about, "status",
+                         library_is_in ? "missing-library" : "missing-function",
+                         "counts as success, by '%s'. Name an error.", text);
+    Success *success = POOL_NEW(Success);
+    *success = (Success){values[0], values[1], NULL};
+    g_ptr_array_add(status->successes, success);
+    return success;
+}
+
+/* Each name by which a program may call a function that matches. */
+static GPtrArray *names_of_functions(const Model *model, const Library *library, GPtrArray *globs) {
+    GPtrArray *names = pool_array();
+    EACH(Decl, decl, model->decls)
+        if (decl->kind == DECL_FUNCTION && library_of(decl) == library &&
+            any_glob_matches(globs, decl->public_name)) {
+            array_add_once(names, decl->public_name);
+            array_add_once(names, decl->name);
+        }
+    EACH(Rename, rename, model->renames)
+        if (rename->target && array_has(names, rename->target->name))
+            array_add_once(names, rename->name);
+    return names;
+}
+
+static void resolve_successes(const Model *model, const Library *library) {
+    EACH(const char, text, library->about->status.success)
+        read_success(model, library, "status", "success", text);
+    if (library->status->successes->len == 0)
+        read_success(model, library, "status", "success", "0");
+    EACH(ValueFor, line, library->about->success_from) {
+        Success *success = read_success(model, library, "success-from", line->value, line->value);
+        if (success)
+            success->functions = names_of_functions(model, library, line->functions);
+    }
+}
+
 void resolve_status(const Model *model, Library *library) {
-    const Description *about = library->about;
-    Status *status = POOL_NEW(Status);
-    status->spelling = about->status.type;
-    if (!status->spelling)
+    const StatusDescription *about = &library->about->status;
+    if (!about->type)
         return;
+    Status *status = library->status = POOL_NEW(Status);
+    *status =
+        (Status){.spelling = about->type, .successes = pool_array(), .describers = pool_array()};
     resolve_status_type(model, library, status);
     status->names = status_names(model, library, status);
-    status->describers = pool_array();
-    status->successes = pool_array();
-    GPtrArray *successes = about->status.success;
-    int64_t value = 0;
-    EACH(const char, name, successes)
-        if (!is_optional(library, name) || evaluate(model, name, &value))
-            g_ptr_array_add(status->successes,
-                            named_value(name, status_value(model, library, "success", name)));
-    if (status->successes->len == 0)
-        g_ptr_array_add(status->successes, named_value("0", 0));
-    const char *no_library = about->status.missing_library;
-    const char *no_function = about->status.missing_function;
-    status->missing_library = status_value(model, library, "missing-library", no_library);
+    status->missing_library =
+        status_value(model, library, "status", "missing-library", about->missing_library);
     status->missing_function =
-        status_value(model, library, "missing-function", no_function ? no_function : no_library);
-    EACH(Member, success, status->successes)
-        if (success->value == status->missing_library || success->value == status->missing_function)
-            description_fail(about, "status",
-                             success->value == status->missing_library ? "missing-library"
-                                                                       : "missing-function",
-                             "equals %s, which counts as success. Name an error.", success->name);
-    library->status = status;
+        status_value(model, library, "status", "missing-function",
+                     about->missing_function ? about->missing_function : about->missing_library);
+    resolve_successes(model, library);
     check_globs(model, library);
     add_describers(model, library, true);
     add_describers(model, library, false);

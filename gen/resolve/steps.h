@@ -4,5 +4,7 @@
 #include "model/model.h"
 
 void resolve_names(Model *model);
+void resolve_data(Model *model);
 void resolve_status(const Model *model, Library *library);
+void resolve_missing_results(const Model *model, const Library *library);
 void resolve_first_versions(const Model *model, const Library *library);

@@ -2,22 +2,35 @@
 #include "base/tokens.h"
 #include "scan/view.h"
 
-static void leave_unbound(View *self, Decl *decl, const char *reason) {
-    Unbound *unbound = POOL_NEW(Unbound);
-    *unbound = (Unbound){decl, reason};
-    g_ptr_array_add(self->model->unbound, unbound);
-    decl->symbol = NULL;
+static const char *symbol_label(CXCursor cursor, const char *otherwise) {
+    g_autoptr(GArray) children = children_of(cursor);
+    for (guint i = 0; i < children->len; i++)
+        if (g_array_index(children, CXCursor, i).kind == CXCursor_AsmLabelAttr)
+            return take_string(clang_getCursorSpelling(g_array_index(children, CXCursor, i)));
+    return otherwise;
+}
+
+static bool ends_in_noreturn(CXType type) {
+    return g_str_has_suffix(take_string(clang_getTypeSpelling(clang_getCanonicalType(type))),
+                            "((noreturn))");
+}
+
+/* GNU's attribute is part of the type, and the standard ones belong to the declaration. */
+static bool never_returns(CXCursor cursor) {
+    const char *text = clang_Cursor_hasAttrs(cursor) ? print_cursor(cursor, false) : "";
+    return strstr(text, "_Noreturn") || strstr(text, "[[noreturn]]") ||
+           (ends_in_noreturn(clang_getCursorType(cursor)) &&
+            !ends_in_noreturn(clang_getCursorResultType(cursor)));
 }
 
 static void read_attributes(Decl *function, CXCursor cursor) {
+    if (!library_of(function)->about->built_in) /* none of CUDA's does, and asking takes time */
+        function->never_returns |= never_returns(cursor);
     if (!clang_Cursor_hasAttrs(cursor))
         return;
     function->deprecated |= clang_getCursorAvailability(cursor) == CXAvailability_Deprecated;
-    g_autoptr(GArray) children = children_of(cursor);
-    for (guint i = 0; i < children->len; i++)
-        if (g_array_index(children, CXCursor, i).kind == CXCursor_AsmLabelAttr && function->symbol)
-            function->symbol =
-                take_string(clang_getCursorSpelling(g_array_index(children, CXCursor, i)));
+    if (function->symbol)
+        function->symbol = symbol_label(cursor, function->symbol);
 }
 
 static const char *initialiser_of(CXCursor cursor) {
@@ -67,15 +80,13 @@ static const char *obstacle_to_binding(const Decl *function, CXCursor cursor) {
             return "its symbol is not a C identifier";
     if (clang_getFunctionTypeCallingConv(type) != CXCallingConv_C)
         return "it has a calling convention of its own";
-    if (result->kind == TYPE_VOID &&
-        (strstr(take_string(clang_getTypeSpelling(type)), "((noreturn))") ||
-         (clang_Cursor_hasAttrs(cursor) && strstr(print_cursor(cursor, false), "_Noreturn"))))
-        return "it must not return, which a stub would if the library were missing";
     bool passable = is_passable(result, false);
     EACH(Member, parameter, function->type->parameters)
         passable &= is_passable(parameter->type, true);
     if (!passable)
         return "it passes a vector, atomic, reference or incomplete type by value";
+    if (function->never_returns && returns_wide(function))
+        return "it never returns, yet its result is a struct or a wide number";
     if (function->type->variadic && returns_wide(function))
         return "it is variadic and returns a struct or a wide number";
     return NULL;
@@ -101,7 +112,7 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
     g_hash_table_insert(self->model->names, (char *)name, function);
     if (!header->library) {
         if (!header->platform && !defined && !internal)
-            leave_unbound(self, function, NULL);
+            model_leave_unbound(self->model, function, NULL);
         return;
     }
     function->type = view_function_type(self, defined ? definition : cursor);
@@ -119,7 +130,7 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
                                ? "it has C++ linkage"
                                : obstacle_to_binding(function, cursor);
     if (obstacle)
-        leave_unbound(self, function, obstacle);
+        model_leave_unbound(self->model, function, obstacle);
     if (self->is_cxx && self->restating)
         read_default_arguments(function, cursor);
 }
@@ -132,12 +143,27 @@ static void read_variable(View *self, CXCursor cursor, const char *name, const H
     if (!header->library)
         return;
     variable->type = view_type(self, clang_getCursorType(cursor));
-    if (clang_getCursorLinkage(cursor) == CXLinkage_External)
-        leave_unbound(self, variable,
-                      "it is data, which no stub can stand in for; get its address from the "
-                      "loader's symbol function");
-    else
+    variable->size = clang_Type_getSizeOf(clang_getCursorType(cursor));
+    if (clang_getCursorLinkage(cursor) != CXLinkage_External)
         variable->body = initialiser_of(cursor);
+    else if (clang_getCursorTLSKind(cursor) != CXTLS_None)
+        model_leave_unbound(self->model, variable, "it is data of which each thread has its own");
+    else if (!clang_Cursor_hasVarDeclExternalStorage(cursor) ||
+             !clang_Cursor_isNull(clang_getCursorDefinition(cursor)))
+        model_leave_unbound(self->model, variable, "it is data that the header defines");
+    else
+        variable->data_symbol = symbol_label(cursor, name);
+}
+
+/* __asm__(".symver name, symbol@VERSION"), with which a header picks a symbol's version. */
+static void read_symbol_versions(View *self, CXCursor cursor) {
+    g_autoptr(GRegex) directive =
+        g_regex_new("\\.symver(?:\\s|\\\\t)+(\\w+)\\s*,\\s*(\\w+)@+([\\w.]+)", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(directive, print_cursor(cursor, false), 0, &match);
+         g_match_info_matches(match); g_match_info_next(match, NULL))
+        g_hash_table_insert(self->symbol_versions, pool_take(g_match_info_fetch(match, 1)),
+                            pool_take(g_match_info_expand_references(match, "\\2@\\3", NULL)));
 }
 
 /* Without dim3's constructor, `dim3 grid = {4}` would silently mean (4, 0, 0). */
@@ -164,8 +190,10 @@ static void read_decl(View *self, CXCursor cursor) {
         return;
     switch (cursor.kind) {
     case CXCursor_LinkageSpec:
-    case CXCursor_UnexposedDecl: { /* extern "C" */
+    case CXCursor_UnexposedDecl: { /* extern "C", or __asm__ */
         g_autoptr(GArray) children = children_of(cursor);
+        if (!self->is_cxx && !header->platform)
+            read_symbol_versions(self, cursor);
         view_read_decls(self, children);
         break;
     }
@@ -189,9 +217,19 @@ static void read_decl(View *self, CXCursor cursor) {
     }
 }
 
+/* The directive may stand before or after the declaration. */
+static void apply_symbol_versions(const View *self) {
+    if (g_hash_table_size(self->symbol_versions) > 0)
+        EACH(Decl, decl, self->model->decls)
+            if (decl->symbol || decl->data_symbol)
+                decl->symbol_version = g_hash_table_lookup(
+                    self->symbol_versions, decl->symbol ? decl->symbol : decl->data_symbol);
+}
+
 void view_read_decls(View *self, GArray *cursors) {
     for (guint i = 0; i < cursors->len; i++)
         if (clang_isDeclaration(g_array_index(cursors, CXCursor, i).kind))
             read_decl(self, g_array_index(cursors, CXCursor, i));
     view_complete_records(self);
+    apply_symbol_versions(self);
 }

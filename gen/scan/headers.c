@@ -1,5 +1,6 @@
 /* The preprocessor's side of a view: which files were read, whose they are, and their macros. */
 #include "model/macros.h"
+#include "model/owner.h"
 #include "model/toolkit.h"
 #include "scan/view.h"
 
@@ -26,6 +27,7 @@ View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlie
         .headers = pool_pointers(),
         .decls = pool_pointers(),
         .parameter_types = pool_pointers(),
+        .symbol_versions = pool_names(),
         .incomplete =
             pool_own(g_array_new(FALSE, FALSE, sizeof(CXCursor)), (GDestroyNotify)g_array_unref)};
     return self;
@@ -61,17 +63,10 @@ Header *view_locate(View *self, CXCursor cursor, unsigned *offset) {
     return header_of(self, file, NULL);
 }
 
-/* A user's description comes last and wins. The main file is a library's only by exact name. */
+/* The main file is a library's only by exact name. */
 static bool claim(View *self, Header *header) {
-    EACH(Library, library, self->model->libraries) {
-        const Description *about = library->about;
-        if (description_owns(about, header->path) &&
-            (header->parent || description_header_at(about, header->path) ||
-             array_has(about->files, base_name(header->path)))) {
-            header->library = library;
-            header->described = true;
-        }
-    }
+    header->library = owner_of(self->model, header->path, !header->parent);
+    header->described = header->library != NULL;
     if (header->library && !self->is_cxx)
         header->library->present = true;
     return header->described;
@@ -110,6 +105,8 @@ static void classify(View *self, Header *header, CXFile file, const char *name) 
         return;
     else if (parent->users_own)
         header->users_own = !system;
+    else if (parent->library && array_has(parent->library->about->include_first, name))
+        return;
     else if (is_quoted(parent, header->offset_in_parent) || lies_with(header, parent))
         header->library = parent->library;
 }

@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *headers;         /* by CXFile */
     GHashTable *decls;           /* by canonical declaration */
     GHashTable *parameter_types; /* by CXType */
+    GHashTable *symbol_versions; /* "symbol@VERSION", by the name that .symver gives it */
     GArray *incomplete;          /* records whose fields are still to be read */
     unsigned depth;
 } View;

@@ -25,5 +25,6 @@ int cuda_dyn_has_(cuda_dyn_library library, const char *symbol) {
 }
 
 cuda_dyn_proc_ cuda_dyn_real_(cuda_dyn_library library, const char *symbol) {
-    return CUDA_DYN_AS(cuda_dyn_proc_, cuda_dyn_symbol(library, symbol));
+    void *address = cuda_dyn_symbol(library, symbol);
+    return CUDA_DYN_AS(cuda_dyn_proc_, address);
 }

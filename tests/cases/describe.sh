@@ -49,7 +49,7 @@ test_zlib_and_sqlite_share_a_program() {
             # shellcheck disable=SC2086
             "$CUDA_DYN" generate --describe "$ROOT/examples/descriptions/$name.ini" --prefix "$name" ${flags%:*} 2>notes
         done
-        has notes 'sqlite3_version is not bound: it is data' 'variadic' sqlite3_mprintf
+        has notes 'variadic' sqlite3_mprintf
         # shellcheck disable=SC2086
         cc -Wall -Wextra -Werror -I. ${flags#*:} "$ROOT/tests/generator/zlib_and_sqlite.c" zlib_dyn.c sqlite_dyn.c -o both
         readelf -d both >dynamic

@@ -1,0 +1,68 @@
+#include "emit/data.h"
+
+#include "base/template.h"
+#include "emit/vendor.h"
+#include "model/syntax.h"
+
+/* The bytes that stand in for an array or a struct whose size the headers do not give. */
+enum { UNKNOWN_SIZE = 65536 };
+
+static const char *type_definition(const Decl *variable) {
+    const char *name = pool_printf("cuda_dyn_type_of_%s", variable->name);
+    const char *spelled = syntax_declare(variable->type, name);
+    /* An anonymous struct that is written out again is another type. */
+    return strchr(spelled, '{') ? pool_printf("CUDA_DYN_TYPE_OF_(%s) %s", variable->name, name)
+                                : spelled;
+}
+
+static void append_copy(GString *out, const Decl *function, const char *ending) {
+    Decl copy = *function;
+    copy.name = pool_printf("cuda_dyn_inline_%s", function->name);
+    g_string_append(out, "static inline ");
+    syntax_prototype(out, &copy);
+    g_string_append(out, ending);
+}
+
+const char *emit_data_macros(const Model *model) {
+    GString *variables = pool_string(), *declared = pool_string(), *defined = pool_string();
+    EACH(Decl, decl, model->decls) {
+        const char *name = decl->name;
+        if (decl->data_symbol && library_of(decl)->chosen)
+            append(variables, "\ntypedef ", type_definition(decl), ";\n#undef ", name,
+                   "\nCUDA_DYN_DATA_(", name, ")\n#define ", name, " (*cuda_dyn_data_", name,
+                   "())\n", NULL);
+        if (!decl->reads_data || !decl->chosen || decl->visibility != SEEN_IN_C)
+            continue;
+        append_copy(declared, decl, pool_printf(";\n#define %s cuda_dyn_inline_%s\n", name, name));
+        append_copy(defined, decl, pool_printf(" %s\n", decl->body));
+    }
+    if (variables->len + declared->len == 0)
+        return "";
+    const char *copies = declared->len ? pool_printf("\n%s\n%s", declared->str, defined->str) : "";
+    return template_fill("templates/data.h.in", "lines",
+                         emit_quietly(pool_printf("%s%s", variables->str, copies)), NULL);
+}
+
+/* 0 for what a program cannot read: void, or a struct that the headers keep opaque. */
+static int64_t size_pointed_to(const Type *pointee) {
+    const Decl *tag = type_tag(pointee);
+    if (pointee->kind == TYPE_VOID || (tag && !tag->members))
+        return 0;
+    return MAX(tag ? tag->size : 0, UNKNOWN_SIZE); /* it may point to the first of many */
+}
+
+const char *emit_data_entry(const Decl *variable) {
+    const Type *type = type_resolve(variable->type);
+    const Type *pointee = type->kind == TYPE_POINTER ? type_resolve(type->inner) : NULL;
+    const char *stand_in = "ZEROS";
+    int64_t size = variable->size > 0 ? variable->size : UNKNOWN_SIZE;
+    if (pointee && pointee->kind == TYPE_FUNCTION) {
+        stand_in = "FUNCTION_POINTER";
+    } else if (pointee && size_pointed_to(pointee) > 0) {
+        stand_in = "POINTER_TO_ZEROS";
+        size = size_pointed_to(pointee);
+    }
+    return pool_printf("CUDA_DYN_DATA_SYMBOL(%s, %s, %s, %s, %s)\n",
+                       library_of(variable)->about->name, variable->name,
+                       c_literal(variable->data_symbol), stand_in, decimal(size));
+}

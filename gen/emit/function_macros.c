@@ -1,0 +1,179 @@
+#include "emit/function_macros.h"
+
+#include "model/macros.h"
+#include "model/syntax.h"
+
+static bool is_checked(const Decl *function) {
+    return function && function->chosen && library_of(function)->chosen && returns_status(function);
+}
+
+static bool wrapper_is_taken(const Model *model, const char *name) {
+    g_autofree char *wrapper = g_strconcat(name, "_checked", NULL);
+    return g_hash_table_contains(model->names, wrapper) ||
+           macro_find(model->macros_by_name, wrapper);
+}
+
+/* False if the name is taken. */
+static bool append_checked(GString *out, const Model *model, const char *name,
+                           const Decl *function) {
+    const Description *about = library_of(function)->about;
+    if (wrapper_is_taken(model, name)) {
+        notice("%s gets no checked wrapper: the library has a %s_checked of its own", name, name);
+        return false;
+    }
+    if (function->symbol || function->callee)
+        append(out, "#define ", name, "_checked(...) CUDA_DYN_IN_", about->name, "_(", name,
+               ", #__VA_ARGS__, __VA_ARGS__)\n", NULL);
+    else
+        append(out, "#define ", name, "_checked(...) CUDA_DYN_CHECK_", about->upper_name, "(", name,
+               "(__VA_ARGS__))\n", NULL);
+    return true;
+}
+
+static bool is_overloaded(const Decl *function) {
+    return any_glob_matches(library_of(function)->about->overloaded, function->name);
+}
+
+/* Whether a checked wrapper tells all that an entry would; see CUDA_DYN_WITH_ in loader.h. */
+static bool is_plain(const Model *model, const Decl *function) {
+    return same(function->symbol, function->name) && !is_overloaded(function) &&
+           !macro_find(model->macros_by_name, function->name);
+}
+
+static void append_entry(GString *out, const Decl *decl) {
+    const Decl *exported = decl->symbol ? decl : decl->callee;
+    if (!exported)
+        return;
+    bool spelled = is_overloaded(exported);
+    append(out, "#define CUDA_DYN_FN_", decl->reads_data ? "cuda_dyn_inline_" : "", decl->name,
+           "(F) F(CUDA_DYN_", library_of(exported)->about->upper_name, ", \"", exported->symbol,
+           "\", ", spelled ? "CUDA_DYN_NULL_(" : "&",
+           spelled ? syntax_pointer_to(exported->type) : exported->name, spelled ? "))\n" : ")\n",
+           NULL);
+}
+
+/* What a source file cannot call stands under a condition, which is cheaper to skip than to read.
+ */
+static const char *callable_if(const Decl *function) {
+    const Macro *guard =
+        function->visibility == SEEN_ELSEWHERE ? include_guard(function->header) : NULL;
+    const char *variant =
+        function->visibility == SEEN_IN_VARIANT ? library_of(function)->about->variant_macro : NULL;
+    /* Only a header that clashes with the others is sure to have come first. */
+    return guard && same(guard->name, library_of(function)->about->unless_macro) ? guard->name
+                                                                                 : variant;
+}
+
+/* A standalone header has no way to reach what HEADER does not include. */
+static bool is_offered(const Emission *emission, const Decl *function) {
+    return function->chosen && !function->header->links_only &&
+           !(emission->restatement && function->visibility == SEEN_ELSEWHERE);
+}
+
+char *emit_function_macros(const Emission *emission) {
+    const Model *model = emission->model;
+    GPtrArray *conditions = pool_array(), *blocks = pool_array();
+    GString *always = pool_string();
+    EACH(Rename, rename, model->renames)
+        if (is_checked(rename->target))
+            append_checked(always, model, rename->name, rename->target);
+    const Decl *last = NULL;
+    GString *out = always;
+    EACH(Decl, decl, model->decls) {
+        if (!is_offered(emission, decl))
+            continue;
+        if (!last || last->header != decl->header || last->visibility != decl->visibility) {
+            const char *condition = callable_if(decl);
+            guint place = blocks->len;
+            if (condition &&
+                !g_ptr_array_find_with_equal_func(conditions, condition, g_str_equal, &place)) {
+                g_ptr_array_add(conditions, (char *)condition);
+                g_ptr_array_add(blocks, pool_string());
+            }
+            out = condition ? blocks->pdata[place] : always;
+        }
+        last = decl;
+        const Rename *rename = g_hash_table_lookup(model->renames_by_name, decl->name);
+        bool wrapped = is_checked(decl) && !(rename && is_checked(rename->target)) &&
+                       append_checked(out, model, decl->name, decl);
+        if (!wrapped || !is_plain(model, decl))
+            append_entry(out, decl);
+    }
+    EACH(GString, block, blocks)
+        append(always, "\n#ifdef ", (char *)conditions->pdata[block_index], "\n", block->str,
+               "#endif\n", NULL);
+    return always->str;
+}
+
+/* The condition under which a source file has the types that the function's declaration needs. */
+static const char *declared_if(const Decl *function) {
+    const Macro *guard = include_guard(function->header);
+    if (function->visibility == SEEN_IN_VARIANT)
+        return pool_printf("defined(%s)", callable_if(function));
+    const char *included = guard                         ? pool_printf("defined(%s)", guard->name)
+                           : function->header->in_c_view ? "1"
+                                                         : "0";
+    return function->visibility == SEEN_IN_CXX ? pool_printf("%s && defined(__cplusplus)", included)
+                                               : included;
+}
+
+/* Older headers may lack a function, which then cannot be declared again. "" if that is not known.
+ */
+static const char *recent_enough(const Library *library) {
+    const char *macro = library->minor_macro;
+    return macro ? pool_printf(" && (!defined(%s) || %s >= %d)", macro, macro, library->minor) : "";
+}
+
+/* An inline function cannot be declared again, so a macro passes its result through a function
+ * that has the attribute. */
+static void append_must_use(GString *out, const Decl *function, bool renamed) {
+    const char *name = function->name;
+    if (renamed)
+        append(out, "#ifndef ", name, "\n", NULL);
+    if (function->body)
+        append(out, "#define ", name, "(...) cuda_dyn_must_use_", library_of(function)->about->name,
+               "_(", name, "(__VA_ARGS__))\n", NULL);
+    else
+        append(out, "CUDA_DYN_MUST_USE_(", name, ")\n", NULL);
+    g_string_append(out, renamed ? "#endif\n" : "");
+}
+
+/* Most files skip these lines, which takes half the time with four names on each. */
+static void append_run(GString *out, const Model *model, GPtrArray *run) {
+    const Decl *first = run->pdata[0];
+    GPtrArray *names = pool_array();
+    append(out, "#if ", declared_if(first), recent_enough(library_of(first)), "\n", NULL);
+    EACH(Decl, decl, run) {
+        bool renamed =
+            decl->reads_data || g_hash_table_contains(model->renames_by_name, decl->name);
+        if (renamed || decl->body)
+            append_must_use(out, decl, renamed);
+        else
+            g_ptr_array_add(names, (char *)decl->name);
+        if (names->len == 4) {
+            append(out, "CUDA_DYN_MUST_USE_4_(", array_join(names, ", "), ")\n", NULL);
+            g_ptr_array_set_size(names, 0);
+        }
+    }
+    EACH(const char, name, names)
+        append(out, "CUDA_DYN_MUST_USE_(", name, ")\n", NULL);
+    g_string_append(out, "#endif\n");
+    g_ptr_array_set_size(run, 0);
+}
+
+char *emit_must_use(const Emission *emission) {
+    GString *out = pool_string();
+    GPtrArray *run = pool_array(); /* functions that stand under one condition */
+    EACH(Decl, decl, emission->model->decls) {
+        if (!is_offered(emission, decl) || !is_checked(decl) || decl->header->further ||
+            (decl->body && decl->visibility != SEEN_IN_C))
+            continue;
+        const Decl *first = run->len ? run->pdata[0] : decl;
+        if (first->header != decl->header || first->visibility != decl->visibility)
+            append_run(out, emission->model, run);
+        g_ptr_array_add(run, decl);
+    }
+    if (run->len > 0)
+        append_run(out, emission->model, run);
+    return out->str;
+}

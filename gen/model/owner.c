@@ -1,0 +1,60 @@
+#include "model/owner.h"
+
+/* 0 for not at all, 1 for a glob of `files`, and more the longer its name in `headers` is. */
+static size_t exactness(const Description *about, const char *path, bool exactly) {
+    const char *name = description_header_at(about, path);
+    if (name)
+        return 1 + strlen(name);
+    return exactly ? array_has(about->files, base_name(path)) : description_owns(about, path);
+}
+
+static bool is_built_in_header(const Model *model, const char *name) {
+    EACH(Library, library, model->libraries)
+        if (library->about->built_in && description_owns(library->about, name))
+            return true;
+    return false;
+}
+
+/* A user may describe anew what is built in. With a header of its own beside, it is another
+ * library, which only needs CUDA's headers. */
+static bool takes_over(const Model *model, const Description *own, const char *path) {
+    if (description_header_at(own, path))
+        EACH(const char, name, own->headers)
+            if (!is_built_in_header(model, name))
+                return false;
+    return true;
+}
+
+G_NORETURN static void fail_clash(const Description *first, const Description *second,
+                                  const char *path) {
+    description_fail(second, "library", description_header_at(second, path) ? "headers" : "files",
+                     "%s belongs to %s too, by %s. A header has one library; in the other's "
+                     "description, list it under include-first.",
+                     path, first->name, first->built_in ? "its built-in description" : first->path);
+}
+
+static Library *best_of(const Model *model, const char *path, bool exactly, bool built_in) {
+    Library *best = NULL, *rival = NULL;
+    size_t most = 0;
+    EACH(Library, library, model->libraries) {
+        size_t how =
+            library->about->built_in == built_in ? exactness(library->about, path, exactly) : 0;
+        if (how == 0 || how < most)
+            continue;
+        rival = how == most ? best : NULL;
+        best = library;
+        most = how;
+    }
+    if (rival && !built_in)
+        fail_clash(rival->about, best->about, path);
+    return best;
+}
+
+Library *owner_of(const Model *model, const char *path, bool exactly) {
+    Library *built_in = best_of(model, path, exactly, true);
+    Library *own = best_of(model, path, exactly, false);
+    if (own && built_in && description_header_at(built_in->about, path) &&
+        !takes_over(model, own->about, path))
+        fail_clash(built_in->about, own->about, path);
+    return own ? own : built_in;
+}

@@ -1,0 +1,8 @@
+/* Each header belongs to one library, whose file its functions are looked up in. Where several
+ * descriptions match a header, the one that names it most exactly has it. A tie is an error. */
+#pragma once
+
+#include "model/model.h"
+
+/* The library whose description names the header, or NULL. With `exactly`, no glob counts. */
+Library *owner_of(const Model *model, const char *path, bool exactly);

@@ -1,0 +1,71 @@
+/* Prepares the libraries' data symbols. No stub can stand in for a variable, so cuda_dyn.h turns
+ * each one's name into a macro that asks the loader for its address. That macro comes too late for
+ * the headers' own inline functions, so cuda_dyn.h has a copy of each that leads to such data. */
+#include "model/macros.h"
+#include "resolve/steps.h"
+
+static bool is_parameter_of_inline(const Model *model, const char *name) {
+    EACH(Decl, decl, model->decls)
+        if (decl->kind == DECL_FUNCTION && decl->body)
+            EACH(Member, parameter, decl->type->parameters)
+                if (same(parameter->name, name))
+                    return true;
+    return false;
+}
+
+/* Whether the name means something else too, which a macro would spoil. */
+static bool has_other_meaning(const Model *model, const char *name) {
+    const Macro *macro = macro_find(model->macros_by_name, name);
+    return g_hash_table_contains(model->field_names, name) ||
+           g_hash_table_contains(model->tags, name) || is_parameter_of_inline(model, name) ||
+           (macro && (macro->function_like || !same(tokens_text(macro_body(macro)), name)));
+}
+
+static const Decl *data_read_by(const Model *model, const Decl *decl) {
+    GPtrArray *written = tokenize_string(decl->body);
+    GPtrArray *tokens = macros_expand(model->macros_by_name, written, NULL, NULL);
+    EACH(Token, token, tokens ? tokens : written) {
+        const Decl *used = g_hash_table_lookup(model->names, token->text);
+        if (used && used != decl && (used->data_symbol || used->reads_data))
+            return used;
+    }
+    return NULL;
+}
+
+static bool can_be_copied(const Model *model, const Decl *decl) {
+    return decl->kind == DECL_FUNCTION && !macro_find(model->macros_by_name, decl->name);
+}
+
+/* Returns whether it found another. */
+static bool mark_readers(const Model *model) {
+    bool found = false;
+    EACH(Decl, decl, model->decls)
+        if (decl->body && !decl->reads_data && can_be_copied(model, decl) &&
+            data_read_by(model, decl))
+            found = decl->reads_data = true;
+    return found;
+}
+
+void resolve_data(Model *model) {
+    bool any = false;
+    EACH(Decl, decl, model->decls) {
+        if (decl->data_symbol && has_other_meaning(model, decl->name))
+            model_leave_unbound(model, decl,
+                                "it is data, and its name has another meaning too; get its address "
+                                "from the loader's symbol function");
+        any |= decl->data_symbol != NULL;
+    }
+    if (!any)
+        return;
+    while (mark_readers(model))
+        continue;
+    EACH(Decl, decl, model->decls) {
+        const Decl *data = decl->body && !decl->reads_data ? data_read_by(model, decl) : NULL;
+        if (data)
+            model_leave_unbound(
+                model, decl,
+                pool_printf("it refers to %s, which is found only at run time, so a "
+                            "program that uses it will not link",
+                            data->name));
+    }
+}
