@@ -21,38 +21,82 @@ static const struct cuda_dyn_loaded *probe_any_version(const Model *model, Libra
     return NULL;
 }
 
-static int run(char **arguments) {
-    char *chosen = NULL;
-    const GOptionEntry options[] = {{"toolkit", 0, 0, G_OPTION_ARG_FILENAME, &chosen,
-                                     "Look for the library versions of this toolkit", "DIR"},
-                                    {0}};
-    if (command_parse(&doctor_command, arguments, options, NULL)->len > 0)
-        fail("doctor takes no operand. See 'cuda-dyn doctor --help'.");
-    Toolkit *toolkit = toolkit_find(chosen);
+static void print_toolkit(const Toolkit *toolkit, bool verbose) {
     if (toolkit->root)
         printf("toolkit: CUDA %s, %s (from %s)\n", toolkit_version(toolkit), toolkit->root,
                toolkit->origin);
     else
-        printf("toolkit: none; looked for cuda.h under:%s\n", toolkit->looked->str);
+        printf("toolkit: none%s%s\n", verbose ? "; looked for cuda.h under:" : "",
+               verbose ? toolkit->looked->str : "");
+}
+
+static void print_library(const Library *library, const struct cuda_dyn_loaded *loaded,
+                          bool verbose) {
+    const Description *about = library->about;
+    if (!loaded)
+        printf("%s: not found in any version. %s\n", about->name, about->install);
+    else if (loaded->lookup || verbose)
+        cuda_dyn_describe(stdout, loaded);
+    else
+        printf("%s: %s\n", about->name, loaded->summary);
+}
+
+/* A driver runs the libraries of its own major version and of all earlier ones. */
+static const char *objection_to_driver(const struct cuda_dyn_loaded *driver,
+                                       const Toolkit *toolkit) {
+    struct cuda_dyn_version has;
+    int wanted = toolkit->version / 1000;
+    if (!driver->lookup ||
+        !cuda_dyn_ask_version(&driver->info->version, driver->lookup, driver->context, &has) ||
+        has.status != 0 || has.major >= wanted)
+        return NULL;
+    return pool_printf("the driver is too old for the toolkit. It runs CUDA up to %d.%d, and the "
+                       "toolkit is %s. Update the driver, or use CUDA %d",
+                       has.major, has.minor, toolkit_version(toolkit), has.major);
+}
+
+/* Returns the objection if the toolkit runs on none of them. */
+static const char *print_gpus(GPtrArray *gpus, const Toolkit *toolkit) {
+    int major = toolkit->version / 1000, oldest = toolkit->root ? cuda_dyn_oldest_gpu_of(major) : 0;
+    bool any_runs = false;
+    EACH(Gpu, gpu, gpus) {
+        bool runs = gpu->major * 10 + gpu->minor >= oldest;
+        printf("GPU %u: %s, compute capability %d.%d, %u MiB%s\n", gpu_index, gpu->name, gpu->major,
+               gpu->minor, (unsigned)(gpu->memory >> 20), runs ? "" : ", too old for the toolkit");
+        any_runs |= runs;
+    }
+    return any_runs || gpus->len == 0
+               ? NULL
+               : pool_printf("CUDA %d needs compute capability %d.%d or later. Use an earlier CUDA",
+                             major, oldest / 10, oldest % 10);
+}
+
+static int run(char **arguments) {
+    char *chosen = NULL;
+    gboolean verbose = FALSE;
+    const GOptionEntry options[] = {
+        {"toolkit", 0, 0, G_OPTION_ARG_FILENAME, &chosen,
+         "Look for the library versions of this toolkit", "DIR"},
+        {"verbose", 0, 0, G_OPTION_ARG_NONE, &verbose, "List the places that were tried", NULL},
+        {0}};
+    if (command_parse(&doctor_command, arguments, options, NULL)->len > 0)
+        fail("doctor takes no operand. See 'cuda-dyn doctor --help'.");
+    Toolkit *toolkit = toolkit_find(chosen);
+    print_toolkit(toolkit, verbose);
 
     LoadRequest request = {.descriptions = descriptions_load(pool_array()),
                            .include_dirs = pool_array()};
     Model *model = model_new(request.descriptions);
     model->include_dirs = load_include_dirs(&request, toolkit);
+    const char *old_driver = NULL, *problem = NULL;
     EACH(Library, library, model->libraries) {
         const struct cuda_dyn_loaded *loaded = probe_any_version(model, library);
-        if (loaded)
-            cuda_dyn_describe(stdout, loaded);
-        else
-            printf("%s: not found in any version. %s\n", library->about->name,
-                   library->about->install);
+        print_library(library, loaded, verbose);
+        if (same(library->about->name, "cuda"))
+            old_driver = objection_to_driver(loaded, toolkit);
     }
-
-    const char *problem = NULL;
-    GPtrArray *gpus = gpus_present(&problem);
-    EACH(Gpu, gpu, gpus)
-        printf("GPU %u: %s, compute capability %d.%d, %u MiB\n", gpu_index, gpu->name, gpu->major,
-               gpu->minor, (unsigned)(gpu->memory >> 20));
+    const char *old_gpus = print_gpus(gpus_present(&problem), toolkit);
+    problem = old_driver ? old_driver : old_gpus ? old_gpus : problem;
     printf(problem ? "CUDA is not usable: %s.\n" : "CUDA is usable.\n", problem);
     return problem ? 1 : 0;
 }

@@ -24,8 +24,9 @@ static const char *call_literal(const struct cuda_dyn_version_call *call) {
 }
 
 static const char *dependencies_array(const struct cuda_dyn_info *info, const char *array) {
-    static const char *const roles[] = {"PART",   "NEEDED",    "PRELOADED",
-                                        "OPENED", "NEIGHBOUR", "ANY_NEIGHBOUR"};
+    static const char *const roles[] = {"PART",      "FULL_PART", "OPTIONAL_PART",
+                                        "NEEDED",    "OPENED",    "REQUIRED",
+                                        "PRELOADED", "MARKED",    "NEIGHBOUR"};
     if (!info->steps)
         return "";
     GString *out = pool_string();
@@ -33,15 +34,33 @@ static const char *dependencies_array(const struct cuda_dyn_info *info, const ch
     for (const struct cuda_dyn_dependency *other = info->dependencies; other && other->file;
          other++)
         append(out, "    {CUDA_DYN_", roles[other->role], ", ", literal(other->file), ", ",
-               literal(other->variable), "},\n", NULL);
+               literal(other->detail), "},\n", NULL);
     return g_string_append(out, "    {CUDA_DYN_PART, NULL, NULL}};\n")->str;
 }
 
 static const char *files_fields(const struct cuda_dyn_info *info, const char *array) {
-    return pool_printf("    /* file */ %s,\n    /* build */ %s, %d,\n    /* dependencies */ %s, %s",
-                       literal(info->file), call_literal(&info->build), info->build_major,
-                       info->steps ? array : "NULL",
+    return pool_printf("    /* file */ %s,\n    /* folders */ %s,\n    /* family */ %s,\n"
+                       "    /* build */ %s, %d,\n    /* dependencies */ %s, %s",
+                       literal(info->file), list_literal(info->folders),
+                       info->kind == CUDA_DYN_TOOLKIT_LIBRARY ? "CUDA_DYN_TOOLKIT_FAMILY"
+                                                              : list_literal(info->family),
+                       call_literal(&info->build), info->build_major, info->steps ? array : "NULL",
                        info->steps ? "&cuda_dyn_dependency_steps" : "NULL");
+}
+
+/* All of a toolkit's libraries have the same family, which is printed once. */
+static const char *family_definition(const Model *model) {
+    EACH(Library, library, model->libraries) {
+        if (!*library->info || library->about->kind != KIND_TOOLKIT)
+            continue;
+        const char *lists[SYSTEM_COUNT];
+        for (System system = 0; system < SYSTEM_COUNT; system++)
+            lists[system] = replace_all(list_literal(library->info[system]->family), "\n", " \\\n");
+        return pool_printf("\n#ifdef _WIN32\n#define CUDA_DYN_TOOLKIT_FAMILY \\\n    %s\n#else\n"
+                           "#define CUDA_DYN_TOOLKIT_FAMILY \\\n    %s\n#endif\n",
+                           lists[SYSTEM_WINDOWS], lists[SYSTEM_LINUX]);
+    }
+    return "";
 }
 
 static const char *info_definition(const struct cuda_dyn_info *const on[SYSTEM_COUNT],
@@ -56,11 +75,12 @@ static const char *info_definition(const struct cuda_dyn_info *const on[SYSTEM_C
         "templates/info.c.in", "id", id, "arrays", info->steps || windows->steps ? arrays : "",
         "name", literal(info->name), "title", literal(info->title), "remedy", literal(info->remedy),
         "variable", literal(info->variable), "prefix-variables",
-        list_literal(info->prefix_variables), "kind", kinds[info->kind], "version",
-        call_literal(&info->version), "stub-status", decimal(info->stub_status), "no-library",
-        decimal(info->no_library), "no-function", decimal(info->no_function), "tied",
-        decimal(info->tied), "refusals", list_literal(info->refusals), "windows",
-        files_fields(windows, array), "linux", files_fields(info, array), NULL);
+        list_literal(info->prefix_variables), "kind", kinds[info->kind], "cuda-major",
+        decimal(info->cuda_major), "version", call_literal(&info->version), "stub-status",
+        decimal(info->stub_status), "no-library", decimal(info->no_library), "no-function",
+        decimal(info->no_function), "tied", decimal(info->tied), "refusals",
+        list_literal(info->refusals), "windows", files_fields(windows, array), "linux",
+        files_fields(info, array), NULL);
 }
 
 static void append_library(GString *out, const Library *library) {
@@ -106,8 +126,9 @@ const char *emit_libraries(const Model *model) {
         append_library(definitions, library);
         add_note(notes, library);
     }
-    append(out, definitions->str, "\nstruct cuda_dyn_state *const cuda_dyn_libraries[] = {\n",
-           table->str, "    NULL};\n", NULL);
+    append(out, family_definition(model), definitions->str,
+           "\nstruct cuda_dyn_state *const cuda_dyn_libraries[] = {\n", table->str, "    NULL};\n",
+           NULL);
     if (notes->len > 0)
         append(out, "\nCUDA_DYN_NOTE(", c_literal(pool_printf("[%s]", array_join(notes, ","))),
                ")\n", NULL);

@@ -10,12 +10,15 @@
 /* The files that only some libraries lead to are left out where none does. */
 static char *runtime_for(const Model *model, bool has_dependencies, bool has_other_toolkit,
                          bool has_statuses) {
+    static const char dependency_files[] =
+        "src/search/dependencies.c src/search/installation.c src/search/plan.c src/search/parts.c "
+        "src/search/build.c";
     GPtrArray *paths = pool_array(), *folders = array_split("os search dispatch", " ");
     EACH(const char, folder, folders)
         for (const Embedded *file = embedded_files; file->path; file++)
             if (g_str_has_prefix(file->path, pool_printf("src/%s/", folder)) &&
                 g_str_has_suffix(file->path, ".c") &&
-                (has_dependencies || !same(file->path, "src/search/dependencies.c")) &&
+                (has_dependencies || !is_one_of(file->path, dependency_files)) &&
                 (*model_library(model, "cudart")->info ||
                  !same(file->path, "src/dispatch/last_error.c")) &&
                 (has_other_toolkit || !same(file->path, "src/dispatch/toolkits.c")) &&
@@ -67,8 +70,10 @@ char *emit_source(const Emission *emission) {
         "templates/cuda_dyn.c.in", "origin", emission->origin, "settings", settings, "platform",
         template_fold("src/os/platform.h src/os/atomics.h src/os/system_headers.h"), "interface",
         emit_interface(model), "declarations",
-        template_fold(
-            "src/os/os.h src/os/symbols.h src/search/info.h src/search/search.h src/dispatch/dispatch.h"),
+        template_fold(pool_printf(
+            "%s%s",
+            "src/os/os.h src/os/symbols.h src/search/info.h src/search/search.h src/dispatch/dispatch.h",
+            has_dependencies ? " src/search/dependencies.h" : "")),
         "runtime", runtime_for(model, has_dependencies, has_other_toolkit, *stubs.statuses),
         "stub-macros", template_fold("src/dispatch/stubs.h src/dispatch/stubs_asm.h"), "libraries",
         emit_libraries(model), "types", types, "signatures", stubs.signatures, "names", stubs.names,

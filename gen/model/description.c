@@ -27,6 +27,9 @@ static Rule header_name = {
 static Rule file_name = {.pattern = "^(?!.*\\s#)[^/\\\\\"',;]+$",
                          .remedy =
                              "Give one file's name alone, without a folder, quotes or a comment."};
+static Rule folder_name = {.pattern = "^[^/\\\\:]+(/[^/\\\\:]+)*$",
+                           .remedy = "Give a folder under a prefix, with /, such as nvvm/lib64."};
+static Rule build_mark = {.pattern = "^[^/\\\\:]+:\\s*\\S.*$", .remedy = "Write FILE: TEXT."};
 
 typedef struct {
     const char *group; /* "system" stands for [linux], [windows] and their versions */
@@ -90,7 +93,13 @@ static const Key keys[] = {
     {STATUS("name-functions", name_functions), LIST, NULL},
 
     {SYSTEM("file", file), TEXT, &file_name},
+    {SYSTEM("folders", folders), LIST, &folder_name},
     {SYSTEM("parts", parts), LIST, NULL},
+    {SYSTEM("full-parts", full_parts), LIST, &file_name},
+    {SYSTEM("optional-parts", optional_parts), LIST, &file_name},
+    {SYSTEM("opens", opens), LIST, &file_name},
+    {SYSTEM("requires", required), LIST, &file_name},
+    {SYSTEM("build-marks", build_marks), LIST, &build_mark},
     {SYSTEM("preloads", preloads), LIST, NULL},
     {SYSTEM("build-call", build_call), CALL, NULL},
     {SYSTEM("build-major", build_major), TEXT, NULL},

@@ -50,7 +50,10 @@ typedef struct {
     System system;
     int major; /* -1 for the group that serves all others */
     const char *file;
-    GPtrArray *parts, *preloads;
+    GPtrArray *folders;
+    GPtrArray *parts, *full_parts, *optional_parts, *preloads;
+    GPtrArray *opens, *required; /* names of other libraries, or of files */
+    GPtrArray *build_marks;      /* "FILE: TEXT" */
     VersionCall *build_call;
     const char *build_major;
 } SystemFiles;

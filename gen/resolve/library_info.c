@@ -47,15 +47,30 @@ static const char *fill(const Request *self, Library *library, const char *key, 
     return text;
 }
 
-static void depend(Request *self, enum cuda_dyn_role role, const char *file, const char *variable) {
-    struct cuda_dyn_dependency dependency = {role, file, variable};
+static void depend(Request *self, enum cuda_dyn_role role, const char *file, const char *detail) {
+    for (guint i = 0; i < self->dependencies->len; i++) {
+        const struct cuda_dyn_dependency *known =
+            &g_array_index(self->dependencies, struct cuda_dyn_dependency, i);
+        if (known->role == role && same(known->file, file) && same(known->detail, detail))
+            return;
+    }
+    struct cuda_dyn_dependency dependency = {role, file, detail};
     if (file)
         g_array_append_val(self->dependencies, dependency);
 }
 
-static void add_preloads(Request *self, Library *library) {
-    EACH(const char, file, files_of(self, library)->preloads)
-        depend(self, CUDA_DYN_PRELOADED, fill(self, library, "preloads", file), "");
+static void depend_on_files(Request *self, Library *library, enum cuda_dyn_role role,
+                            const char *key, GPtrArray *files, const char *detail) {
+    EACH(const char, file, files)
+        depend(self, role, fill(self, library, key, file), detail);
+}
+
+/* The library's file in any version, or NULL. */
+static const char *file_pattern(const Request *self, const Library *library) {
+    const char *text = description_files(library->about, self->system, -1)->file;
+    for (const char *open; text && (open = strchr(text, '{'));)
+        text = replace_all(text, pool_copy(open, MIN(strcspn(open, "}") + 1, strlen(open))), "*");
+    return text;
 }
 
 static Library *related(const Model *model, const Library *library, const char *key,
@@ -67,47 +82,34 @@ static Library *related(const Model *model, const Library *library, const char *
     return other;
 }
 
-/* A relative whose headers are not installed has no known version, and is left to the OS. */
-static void add_relatives(Request *self, enum cuda_dyn_role role, const char *key,
-                          GPtrArray *names) {
-    EACH(const char, name, names) {
-        Library *other = related(self->model, self->library, key, name);
-        const char *pattern = files_of(self, other)->file,
-                   *file = fill(self, other, "file", pattern);
-        depend(self, role, file, variable_of(self, other));
-        if (file && role == CUDA_DYN_NEIGHBOUR)
-            depend(self, CUDA_DYN_ANY_NEIGHBOUR, replace_all(pattern, "{major}", "*"), "");
-        else if (file)
-            add_preloads(self, other);
-    }
+/* Without its headers a library's version is not known. A need may then be any version, since the
+ * file that is linked to it tells which. One that is opened is left to the OS. */
+static void depend_on_library(Request *self, enum cuda_dyn_role role, Library *other) {
+    const char *file = fill(self, other, "file", files_of(self, other)->file);
+    if (!file && role == CUDA_DYN_NEEDED)
+        file = file_pattern(self, other);
+    if (!file)
+        return;
+    depend(self, role, file, variable_of(self, other));
+    depend_on_files(self, other, CUDA_DYN_PRELOADED, "preloads", files_of(self, other)->preloads,
+                    file);
 }
 
-static struct cuda_dyn_version_call version_call(const Request *self, const VersionCall *call,
-                                                 const char *group, const char *key) {
-    call = library_version_call(self->model, self->library, call, group, key);
-    return call ? (struct cuda_dyn_version_call){call->function, (enum cuda_dyn_gives)call->gives,
-                                                 (int)call->major_unit, (int)call->minor_unit}
-                : (struct cuda_dyn_version_call){0};
+/* Each item is a library's name, or else a file's. */
+static void depend_on_opened(Request *self, Library *opener, enum cuda_dyn_role role,
+                             const char *key, GPtrArray *items) {
+    EACH(const char, item, items)
+        if (strchr(item, '.'))
+            depend(self, role, fill(self, opener, key, item), "");
+        else
+            depend_on_library(self, role, related(self->model, opener, key, item));
 }
 
-static void add_files(Request *self, struct cuda_dyn_info *info) {
-    Library *library = self->library;
-    const SystemFiles *files = files_of(self, library);
-    EACH(const char, file, files->parts)
-        depend(self, CUDA_DYN_PART, fill(self, library, "parts", file), "");
-    add_preloads(self, library);
-    add_relatives(self, CUDA_DYN_NEEDED, "needs", library->about->needs);
-    add_relatives(self, CUDA_DYN_OPENED, "opens", library->about->opens);
-    add_relatives(self, CUDA_DYN_NEIGHBOUR, "neighbour", library->about->neighbours);
-    const char *major = fill(self, library, "build-major", files->build_major);
-    if (major) {
-        info->build = version_call(self, files->build_call, files->group, "build-call");
-        info->build_major = (int)g_ascii_strtoll(major, NULL, 10);
-    }
-    if (self->dependencies->len > 0 || major) {
-        info->dependencies = (void *)self->dependencies->data;
-        info->steps = &cuda_dyn_dependency_steps;
-    }
+static void add_opens(Request *self, Library *opener) {
+    const SystemFiles *files = files_of(self, opener);
+    depend_on_opened(self, opener, CUDA_DYN_OPENED, "opens", opener->about->opens);
+    depend_on_opened(self, opener, CUDA_DYN_OPENED, "opens", files->opens);
+    depend_on_opened(self, opener, CUDA_DYN_REQUIRED, "requires", files->required);
 }
 
 /* The runtime's form of a list. */
@@ -118,11 +120,86 @@ static const char *packed(GPtrArray *texts) {
     return list->str;
 }
 
+/* A toolkit's libraries are all one family. Another library's family is those that it needs. */
+static const char *family_of(const Request *self) {
+    const Description *about = self->library->about;
+    GPtrArray *patterns = pool_array();
+    EACH(Library, other, self->model->libraries) {
+        bool is_kin = about->kind == KIND_TOOLKIT ? other->about->kind == KIND_TOOLKIT
+                                                  : array_has(about->needs, other->about->name);
+        const char *pattern = is_kin ? file_pattern(self, other) : NULL;
+        if (pattern)
+            array_add_once(patterns, pattern);
+    }
+    return packed(patterns);
+}
+
+static struct cuda_dyn_version_call version_call(const Request *self, const VersionCall *call,
+                                                 const char *group, const char *key) {
+    call = library_version_call(self->model, self->library, call, group, key);
+    return call ? (struct cuda_dyn_version_call){call->function, (enum cuda_dyn_gives)call->gives,
+                                                 (int)call->major_unit, (int)call->minor_unit}
+                : (struct cuda_dyn_version_call){0};
+}
+
+/* What tells the CUDA version of a build. */
+static void add_build(Request *self, struct cuda_dyn_info *info) {
+    Library *library = self->library;
+    const SystemFiles *files = files_of(self, library);
+    EACH(const char, name, library->about->neighbours) {
+        Library *other = related(self->model, library, "neighbour", name);
+        depend(self, CUDA_DYN_NEIGHBOUR, fill(self, other, "file", files_of(self, other)->file),
+               file_pattern(self, other));
+    }
+    const char *major = fill(self, library, "build-major", files->build_major);
+    if (!major)
+        return;
+    info->build = version_call(self, files->build_call, files->group, "build-call");
+    info->build_major = (int)g_ascii_strtoll(major, NULL, 10);
+    EACH(const char, mark, files->build_marks) {
+        size_t colon = strcspn(mark, ":");
+        depend(self, CUDA_DYN_MARKED,
+               fill(self, library, "build-marks", g_strstrip(pool_copy(mark, colon))),
+               g_strstrip(pool_printf("%s", mark + colon + 1)));
+    }
+}
+
+static void add_files(Request *self, struct cuda_dyn_info *info) {
+    Library *library = self->library;
+    const SystemFiles *files = files_of(self, library);
+    depend_on_files(self, library, CUDA_DYN_PART, "parts", files->parts, "");
+    depend_on_files(self, library, CUDA_DYN_FULL_PART, "full-parts", files->full_parts, "");
+    depend_on_files(self, library, CUDA_DYN_OPTIONAL_PART, "optional-parts", files->optional_parts,
+                    "");
+    depend_on_files(self, library, CUDA_DYN_PRELOADED, "preloads", files->preloads, info->file);
+    add_opens(self, library);
+    EACH(const char, name, library->about->needs) {
+        Library *need = related(self->model, library, "needs", name);
+        depend_on_library(self, CUDA_DYN_NEEDED, need);
+        add_opens(self, need);
+    }
+    add_build(self, info);
+    if (library->about->kind != KIND_DRIVER || self->dependencies->len > 0 || info->build.symbol) {
+        info->dependencies = (void *)self->dependencies->data;
+        info->steps = &cuda_dyn_dependency_steps;
+    }
+}
+
+static const char *folders_of(const Request *self) {
+    GPtrArray *folders = pool_array();
+    EACH(const char, pattern, files_of(self, self->library)->folders) {
+        const char *folder = fill(self, self->library, "folders", pattern);
+        if (folder)
+            g_ptr_array_add(folders, (char *)folder);
+    }
+    return packed(folders);
+}
+
 struct cuda_dyn_info *library_info(const Model *model, Library *library, System system,
                                    const char *prefix) {
     const Description *about = library->about;
     Request self = {model, library, system, prefix,
-                    pool_own(g_array_new(TRUE, TRUE, sizeof(struct cuda_dyn_dependency)),
+                    pool_own(g_array_sized_new(TRUE, TRUE, sizeof(struct cuda_dyn_dependency), 1),
                              (GDestroyNotify)g_array_unref)};
     GPtrArray *variables =
         array_split(about->kind == KIND_SYSTEM ? "" : "CUDA_HOME CUDA_PATH", " ");
@@ -139,12 +216,17 @@ struct cuda_dyn_info *library_info(const Model *model, Library *library, System 
         .variable = variable_of(&self, library),
         .prefix_variables = packed(variables),
         .kind = (enum cuda_dyn_kind)about->kind,
+        .cuda_major = about->kind == KIND_TOOLKIT
+                          ? MAX(library_major(model, model_library(model, "cuda")), 0)
+                          : 0,
         .version = version_call(&self, about->version_call, "library", "version-call"),
         .stub_status = (int)stub,
         .no_library = library->status ? (int)library->status->missing_library : 0,
         .no_function = library->status ? (int)library->status->missing_function : 0,
         .tied = library->tied,
         .refusals = "",
+        .folders = folders_of(&self),
+        .family = family_of(&self),
         .file = fill(&self, library, "file", files_of(&self, library)->file)};
     if (info->file)
         add_files(&self, info);
@@ -174,6 +256,15 @@ static void resolve_info(Model *model, const Model *other, Library *library, con
     }
 }
 
+/* The driver and NVML tell which of two toolkits this machine can run. */
+static void resolve_judges(Model *model, Library *library, const char *prefix) {
+    Library *driver = model_library(model, "cuda");
+    resolve_info(model, NULL, driver, prefix);
+    resolve_info(model, NULL, model_library(model, "nvml"), prefix);
+    if (!g_ptr_array_find(library->ahead, driver, NULL))
+        g_ptr_array_add(library->ahead, driver);
+}
+
 void resolve_library_infos(Model *model, const Model *other, const char *prefix) {
     EACH(Library, library, model->libraries) {
         if (!library->chosen)
@@ -187,5 +278,7 @@ void resolve_library_infos(Model *model, const Model *other, const char *prefix)
             resolve_info(model, other, ahead, prefix);
             g_ptr_array_add(library->ahead, ahead);
         }
+        if (*library->other_info)
+            resolve_judges(model, library, prefix);
     }
 }

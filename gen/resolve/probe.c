@@ -12,8 +12,16 @@ struct cuda_dyn_loaded *probe_library(const Model *model, Library *library) {
     loaded->info = info;
     loaded->lookup = found ? cuda_dyn_os_symbol : NULL;
     loaded->context = search.handle;
-    loaded->text =
-        pool_own(found ? g_steal_pointer(&search.path) : cuda_dyn_explain(&search), free);
+    if (found) {
+        loaded->text = pool_printf("%s", search.path);
+    } else if (search.passing) {
+        loaded->text = loaded->summary = pool_printf("%s", search.passing);
+    } else {
+        cuda_dyn_explain(&search, &loaded->text);
+        cuda_dyn_summarize(&search, &loaded->summary);
+        pool_own(loaded->text, free);
+        pool_own(loaded->summary, free);
+    }
     cuda_dyn_end_search(&search);
     return loaded;
 }

@@ -111,13 +111,14 @@ CUDA_DYN_PRIVATE void *cuda_dyn_target(struct cuda_dyn_state *state, const char 
 
 #if CUDA_DYN_TOOLKITS > 1
 CUDA_DYN_PRIVATE int cuda_dyn_may_use(const struct cuda_dyn_info *info, int toolkit, int settle);
-CUDA_DYN_PRIVATE void cuda_dyn_follow_host(void);
+CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state,
+                                            const char *folders);
 CUDA_DYN_PRIVATE const char *cuda_dyn_refusal(const struct cuda_dyn_loaded *loaded,
                                               const char *symbol);
 CUDA_DYN_PRIVATE int cuda_dyn_toolkit_of(const struct cuda_dyn_state *state, void *handle);
 #else
 #define cuda_dyn_may_use(info, toolkit, settle) 1
-#define cuda_dyn_follow_host() (void)0
+#define cuda_dyn_first_toolkit(state, folders) 0
 #define cuda_dyn_refusal(loaded, symbol) NULL
 #define cuda_dyn_toolkit_of(state, handle) 0
 #endif

@@ -1,17 +1,38 @@
 /* Each library's state: searched at first need, published once, never unloaded. */
 #include "dispatch/dispatch.h"
 
-static void cuda_dyn_search_toolkits(const struct cuda_dyn_state *state,
-                                     struct cuda_dyn_loaded *result) {
-    cuda_dyn_follow_host();
+static void cuda_dyn_record_failure(struct cuda_dyn_search *search, int toolkit,
+                                    struct cuda_dyn_loaded *result) {
+    int excluded = !cuda_dyn_may_use(search->info, toolkit, 0);
+    (void)toolkit;
+    if (excluded) {
+        search->source = CUDA_DYN_IN_FOLDER;
+        cuda_dyn_pass_over(search, search->file ? search->file : "",
+                           "this process already uses another major version of CUDA");
+    }
+    if (result->text)
+        cuda_dyn_append(&result->text, "\n");
+    cuda_dyn_explain(search, &result->text);
+    if (!result->summary && !excluded)
+        cuda_dyn_summarize(search, &result->summary);
+}
+
+/* Fills `result`, or returns why there is no result for now. `shortages` is their count before any
+ * of the work that leads to it. */
+static const char *cuda_dyn_search_toolkits(const struct cuda_dyn_state *state, void *shortages,
+                                            struct cuda_dyn_loaded *result) {
     const struct cuda_dyn_folders *added =
         (const struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_globals.folders);
-    for (int toolkit = 0; toolkit < CUDA_DYN_TOOLKITS && !result->lookup; toolkit++) {
+    const char *passing = NULL, *folders = added ? added->list : "";
+    int first = cuda_dyn_first_toolkit(state, folders);
+    for (int turn = 0; turn < CUDA_DYN_TOOLKITS && !result->lookup && !passing; turn++) {
+        int toolkit = first ^ turn;
         const struct cuda_dyn_info *info = state->info[toolkit];
         if (!info)
             break;
         struct cuda_dyn_search search;
-        cuda_dyn_begin_search(&search, info, added ? added->list : "");
+        cuda_dyn_begin_search(&search, info, folders);
+        search.shortages = shortages;
         if (cuda_dyn_may_use(info, toolkit, 0) && cuda_dyn_find(&search) &&
             cuda_dyn_may_use(info, toolkit, 1)) {
             free(result->text);
@@ -21,15 +42,17 @@ static void cuda_dyn_search_toolkits(const struct cuda_dyn_state *state,
             result->text = search.path;
             search.path = NULL;
         } else {
-            if (!cuda_dyn_may_use(info, toolkit, 0))
-                cuda_dyn_pass_over(&search, search.file ? search.file : "",
-                                   "this process already uses another major version of CUDA");
-            char *why = cuda_dyn_explain(&search);
-            cuda_dyn_append(&result->text, "%s%s", toolkit ? "\n" : "", why ? why : "");
-            free(why);
+            cuda_dyn_record_failure(&search, toolkit, result);
+            passing = search.passing;
         }
         cuda_dyn_end_search(&search);
     }
+    if (!result->lookup && !result->summary)
+        cuda_dyn_append(&result->summary,
+                        "cannot load %s, as this process uses another major version of CUDA",
+                        result->info->title);
+    return passing || result->lookup || cuda_dyn_shortages() == shortages ? passing
+                                                                          : CUDA_DYN_SHORTAGE;
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record) {
@@ -43,20 +66,33 @@ CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record) {
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record) {
     if (record && record->lookup == cuda_dyn_os_scope_symbol)
         free(record->context);
-    if (record)
+    if (record) {
         free(record->text);
+        free(record->summary);
+    }
     free(record);
 }
 
+#define CUDA_DYN_EPOCH_OF(record) CUDA_DYN_AS(void **, &(record)->epoch)
+
 /* Returns the record that stands afterwards. A loaded library is never replaced, and a failure
- * replaces only an older failure. */
+ * replaces only an older failure. That must stay, as its text may be in use, so a retry that fails
+ * in the same way only renews it. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_state *state,
                                                                 struct cuda_dyn_loaded *fresh) {
     for (;;) {
         const struct cuda_dyn_loaded *current = CUDA_DYN_PEEK(state);
-        if (current && (current->lookup ||
-                        (!fresh->lookup && (uintptr_t)current->epoch >= (uintptr_t)fresh->epoch)))
+        if (current && current->lookup)
             return current;
+        if (current && !fresh->lookup) {
+            void *epoch = CUDA_DYN_GET(CUDA_DYN_EPOCH_OF(current));
+            if ((uintptr_t)epoch >= (uintptr_t)fresh->epoch)
+                return current;
+            if (strcmp(current->text, fresh->text) == 0) {
+                (void)CUDA_DYN_REPLACE(CUDA_DYN_EPOCH_OF(current), epoch, fresh->epoch);
+                return current;
+            }
+        }
         fresh->previous = CUDA_DYN_AS(void *, current);
         if (!CUDA_DYN_REPLACE(&state->loaded, fresh->previous, fresh))
             continue;
@@ -67,33 +103,39 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
     }
 }
 
+/* A failure that is not published needs no memory. */
+static const struct cuda_dyn_loaded *cuda_dyn_fail_for_now(const struct cuda_dyn_state *state,
+                                                           const char *why) {
+    static CUDA_DYN_THREAD struct cuda_dyn_loaded unrecorded;
+    unrecorded.info = state ? state->info[0] : NULL;
+    unrecorded.text = unrecorded.summary = CUDA_DYN_AS(char *, why);
+    unrecorded.passing = 1;
+    return &unrecorded;
+}
+
 /* Never NULL, and its text is never NULL. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_state *state) {
-    static CUDA_DYN_THREAD struct cuda_dyn_loaded unrecorded;
     const struct cuda_dyn_loaded *current = state ? CUDA_DYN_PEEK(state) : NULL;
-    void *epoch = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
-    if (current && (current->lookup || current->epoch == epoch))
+    void *epoch = CUDA_DYN_GET(&cuda_dyn_globals.epoch), *shortages = cuda_dyn_shortages();
+    if (current && (current->lookup || CUDA_DYN_GET(CUDA_DYN_EPOCH_OF(current)) == epoch))
         return current;
 
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    const char *passing =
+        state ? CUDA_DYN_SHORTAGE : "this loader was generated without that library";
     struct cuda_dyn_loaded *fresh =
-        state ? (struct cuda_dyn_loaded *)calloc(1, sizeof *fresh) : NULL;
+        state ? (struct cuda_dyn_loaded *)cuda_dyn_allocate(sizeof *fresh) : NULL;
     if (fresh) {
         fresh->info = state->info[0];
         fresh->epoch = epoch;
         /* The runtime opens the driver by bare name, and so gets the one that is loaded here. */
         for (struct cuda_dyn_state *const *ahead = state->ahead; ahead && *ahead; ahead++)
             cuda_dyn_get(*ahead);
-        cuda_dyn_search_toolkits(state, fresh);
+        passing = cuda_dyn_search_toolkits(state, shortages, fresh);
     }
-    if (fresh && fresh->text && cuda_dyn_give_scope(fresh)) {
-        current = cuda_dyn_publish(state, fresh);
-    } else {
-        unrecorded.info = state ? state->info[0] : NULL;
-        unrecorded.text = CUDA_DYN_AS(
-            char *, state ? "out of memory" : "this loader was generated without that library");
-        current = &unrecorded;
-    }
+    if (!passing && !cuda_dyn_give_scope(fresh))
+        passing = CUDA_DYN_SHORTAGE;
+    current = passing ? cuda_dyn_fail_for_now(state, passing) : cuda_dyn_publish(state, fresh);
     if (current != fresh)
         cuda_dyn_discard(fresh);
     cuda_dyn_os_restore_errno(saved);

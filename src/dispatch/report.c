@@ -10,7 +10,7 @@ void cuda_dyn_report(void *stream) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     for (struct cuda_dyn_state *const *each = cuda_dyn_libraries; *each; each++) {
         struct cuda_dyn_state *state = *each;
-        struct cuda_dyn_loaded untried = {state->info[0], NULL, NULL, NULL, NULL, NULL};
+        struct cuda_dyn_loaded untried = {state->info[0], NULL, NULL, NULL, NULL, 0, NULL, NULL};
         const struct cuda_dyn_loaded *loaded = CUDA_DYN_PEEK(state);
         cuda_dyn_describe((FILE *)stream, loaded ? loaded : &untried);
     }

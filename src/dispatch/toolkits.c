@@ -1,4 +1,5 @@
-/* For --also-toolkit: keeps the libraries of two major versions from mixing in one process. */
+/* For --also-toolkit: chooses the major version that this machine can run, and keeps the libraries
+ * of the two from mixing in one process. */
 #include "dispatch/dispatch.h"
 
 static void *cuda_dyn_toolkit; /* 1 + the toolkit that the process has settled on */
@@ -14,24 +15,114 @@ CUDA_DYN_PRIVATE int cuda_dyn_may_use(const struct cuda_dyn_info *info, int tool
     return !settled || settled == wanted;
 }
 
-static int cuda_dyn_is_resident(const struct cuda_dyn_info *info) {
-    const char *file = info ? info->file : NULL;
-    char *path = file ? cuda_dyn_os_resident(file) : NULL;
+static int cuda_dyn_has_resident(const char *name) {
+    char *path = cuda_dyn_os_resident(name);
     int resident = path != NULL;
     free(path);
     return resident;
 }
 
-/* A host program that has loaded the other toolkit's libraries has settled it already. */
-CUDA_DYN_PRIVATE void cuda_dyn_follow_host(void) {
-    if (cuda_dyn_os_unavailable())
-        return;
+/* Where both builds have one name, what the library needs or answers tells them apart. */
+static int cuda_dyn_is_resident(const struct cuda_dyn_info *info) {
+    char *why = NULL, *path = info && info->file ? cuda_dyn_os_resident(info->file) : NULL;
+    void *handle = path && info->build.symbol ? cuda_dyn_os_open(path, &why) : NULL;
+    struct cuda_dyn_version version;
+    int resident = path != NULL;
+    if (handle && cuda_dyn_ask_version(&info->build, cuda_dyn_os_symbol, handle, &version))
+        resident = version.status != 0 || version.major == info->build_major;
+    if (resident)
+        CUDA_DYN_EACH_FILE(need, info, CUDA_DYN_NEEDED)
+            resident = resident && (strchr(need->file, '*') || cuda_dyn_has_resident(need->file));
+    if (handle)
+        cuda_dyn_os_close(handle);
+    free(path);
+    free(why);
+    return resident;
+}
+
+/* A host program that has loaded one toolkit's libraries has settled it already. */
+static void cuda_dyn_follow_host(void) {
     for (struct cuda_dyn_state *const *each = cuda_dyn_libraries;
          *each && !CUDA_DYN_GET(&cuda_dyn_toolkit); each++) {
         const struct cuda_dyn_info *const *info = (*each)->info;
-        if (cuda_dyn_is_resident(info[1]) && !cuda_dyn_is_resident(info[0]))
-            cuda_dyn_may_use(info[1], 1, 1);
+        void *shortages = cuda_dyn_shortages();
+        int other = cuda_dyn_is_resident(info[1]);
+        if (info[1] && other != cuda_dyn_is_resident(info[0]) && shortages == cuda_dyn_shortages())
+            cuda_dyn_may_use(info[other], other, 1);
     }
+}
+
+/* With two toolkits, the generator gives every loader the driver and NVML. */
+static struct cuda_dyn_state *cuda_dyn_state_named(const char *name) {
+    struct cuda_dyn_state *const *each = cuda_dyn_libraries;
+    while (strcmp((*each)->info[0]->name, name) != 0)
+        each++;
+    return *each;
+}
+
+static int cuda_dyn_driver_runs(const struct cuda_dyn_info *info) {
+    const struct cuda_dyn_loaded *driver = CUDA_DYN_PEEK(cuda_dyn_state_named("cuda"));
+    struct cuda_dyn_version version;
+    return !driver || !driver->lookup ||
+           !cuda_dyn_ask_version(&driver->info->version, driver->lookup, driver->context,
+                                 &version) ||
+           version.status != 0 || version.major >= info->cuda_major;
+}
+
+/* The lowest compute capability among the GPUs, or 0. The driver tells only after cuInit, which
+ * would break the children of a later fork; NVML does not. */
+CUDA_DYN_UNCHECKED
+static int cuda_dyn_ask_nvml(void *nvml) {
+    void *start = cuda_dyn_os_symbol(nvml, "nvmlInit_v2");
+    void *stop = cuda_dyn_os_symbol(nvml, "nvmlShutdown");
+    void *get_count = cuda_dyn_os_symbol(nvml, "nvmlDeviceGetCount_v2");
+    void *get_device = cuda_dyn_os_symbol(nvml, "nvmlDeviceGetHandleByIndex_v2");
+    void *get_capability = cuda_dyn_os_symbol(nvml, "nvmlDeviceGetCudaComputeCapability");
+    unsigned count = 0;
+    int lowest = 0;
+    if (!start || !get_count || !get_device || !get_capability ||
+        CUDA_DYN_AS(int (*)(void), start)() != 0)
+        return 0;
+    CUDA_DYN_AS(int (*)(unsigned *), get_count)(&count);
+    for (unsigned index = 0; index < count; index++) {
+        void *device = NULL;
+        int major = 0, minor = 0;
+        if (CUDA_DYN_AS(int (*)(unsigned, void **), get_device)(index, &device) == 0 &&
+            CUDA_DYN_AS(int (*)(void *, int *, int *), get_capability)(device, &major, &minor) ==
+                0 &&
+            (!lowest || major * 10 + minor < lowest))
+            lowest = major * 10 + minor;
+    }
+    if (stop)
+        CUDA_DYN_AS(int (*)(void), stop)();
+    return lowest;
+}
+
+/* Starting NVML takes time, so that waits until the answer is seen to matter. */
+static int cuda_dyn_gpu_needs_other(const struct cuda_dyn_state *state, const char *folders) {
+    int own = cuda_dyn_oldest_gpu_of(state->info[0]->cuda_major), lowest = 0;
+    if (own <= cuda_dyn_oldest_gpu_of(state->info[1]->cuda_major))
+        return 0;
+    struct cuda_dyn_search other, nvml;
+    cuda_dyn_begin_search(&other, state->info[1], folders);
+    cuda_dyn_begin_search(&nvml, cuda_dyn_state_named("nvml")->info[0], folders);
+    other.locating = 1;
+    if (cuda_dyn_find(&other) && cuda_dyn_find(&nvml))
+        lowest = cuda_dyn_ask_nvml(nvml.handle);
+    cuda_dyn_end_search(&other);
+    cuda_dyn_end_search(&nvml);
+    return lowest && lowest < own;
+}
+
+/* The toolkit to search first: the program's own, unless only the other can run here. */
+CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state,
+                                            const char *folders) {
+    if (!state->info[0]->tied || cuda_dyn_os_unavailable() || cuda_dyn_os_forked_while_loading())
+        return 0;
+    cuda_dyn_follow_host();
+    return state->info[1] && !CUDA_DYN_GET(&cuda_dyn_toolkit) &&
+           cuda_dyn_driver_runs(state->info[1]) &&
+           (!cuda_dyn_driver_runs(state->info[0]) || cuda_dyn_gpu_needs_other(state, folders));
 }
 
 /* The library's own name tells when a handle is the other toolkit's. */

@@ -11,37 +11,61 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name) {
     const char *value = getuid() == geteuid() && getgid() == getegid() ? getenv(name) : NULL;
-    return value && *value ? cuda_dyn_join(value, "", "") : NULL;
+    return value && *value ? cuda_dyn_duplicate(value) : NULL;
 }
 
 #define CUDA_DYN_NOTHING(type, name, parameters, uses)                                             \
-    CUDA_DYN_PRIVATE type cuda_dyn_os_##name parameters {                                          \
+    CUDA_DYN_PRIVATE type cuda_dyn_##name parameters {                                             \
         uses;                                                                                      \
         return (type)0;                                                                            \
     }
-CUDA_DYN_NOTHING(char *, real_path, (const char *a), (void)a)
-CUDA_DYN_NOTHING(char *, own_path, (cuda_dyn_base a), (void)a)
-CUDA_DYN_NOTHING(char *, next_match, (const char *a, const char *b, const char *c),
+CUDA_DYN_NOTHING(char *, os_real_path, (const char *a), (void)a)
+CUDA_DYN_NOTHING(char *, os_own_path, (cuda_dyn_base a), (void)a)
+CUDA_DYN_NOTHING(void *, os_module, (cuda_dyn_base a), (void)a)
+CUDA_DYN_NOTHING(char *, os_next_match, (const char *a, const char *b, const char *c),
                  ((void)a, (void)b, (void)c))
-CUDA_DYN_NOTHING(void *, open, (const char *a, char **b), ((void)a, (void)b))
-CUDA_DYN_NOTHING(void *, symbol, (void *a, const char *b), ((void)a, (void)b))
-CUDA_DYN_NOTHING(char *, path_of, (void *a), (void)a)
-CUDA_DYN_NOTHING(char *, resident, (const char *a), (void)a)
-CUDA_DYN_NOTHING(int, would_find, (void *a, const char *b, const char *c),
+CUDA_DYN_NOTHING(void *, os_open, (const char *a, char **b), ((void)a, (void)b))
+CUDA_DYN_NOTHING(void *, os_open_apart, (const char *a, void *b), ((void)a, (void)b))
+CUDA_DYN_NOTHING(void *, os_symbol, (void *a, const char *b), ((void)a, (void)b))
+CUDA_DYN_NOTHING(char *, os_path_of, (void *a), (void)a)
+CUDA_DYN_NOTHING(char *, os_nth_resident, (cuda_dyn_name_test a, const char *b, int c),
                  ((void)a, (void)b, (void)c))
-CUDA_DYN_NOTHING(int, walk_loader_path, (const char *a, cuda_dyn_visit b, void *c),
+CUDA_DYN_NOTHING(char *, os_would_open, (void *a, const char *b), ((void)a, (void)b))
+CUDA_DYN_NOTHING(int, os_supplies, (const char *a), (void)a)
+CUDA_DYN_NOTHING(int, os_walk_loader_path,
+                 (void *a, enum cuda_dyn_stretch b, const char *c, cuda_dyn_visit d, void *e),
+                 ((void)a, (void)b, (void)c, (void)d, (void)e))
+CUDA_DYN_NOTHING(const char *, image_need, (const struct cuda_dyn_image *a, int b),
+                 ((void)a, (void)b))
+CUDA_DYN_NOTHING(int, image_only_returns, (const struct cuda_dyn_image *a, const char *b, int c),
                  ((void)a, (void)b, (void)c))
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_map(const char *path, struct cuda_dyn_file *file) {
+    (void)path;
+    memset(file, 0, sizeof *file);
+    return cuda_dyn_os_unavailable();
+}
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_dyn_image *image) {
+    return cuda_dyn_os_map(path, &image->file);
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_unmap(const struct cuda_dyn_file *file) {
+    (void)file;
+}
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
     (void)handle;
     return "";
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_os_forked_while_loading(void) {
+    return 0;
+}
+
 CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
     (void)change, (void)cancel_state;
 }
-
-CUDA_DYN_NOTHING(int, is_cut_short, (const char *a), (void)a)
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {
     (void)handle;

@@ -5,9 +5,17 @@
 
 #include "loader.h"
 
+/* A shortage of memory or descriptors makes a file that is there look absent. Whatever meets one
+ * counts it, so that work during which the count rose can be given up as a whole. */
+CUDA_DYN_PRIVATE void cuda_dyn_count_shortage(void);
+CUDA_DYN_PRIVATE void *cuda_dyn_shortages(void);
+/* Zeroed memory, or NULL. */
+CUDA_DYN_PRIVATE void *cuda_dyn_allocate(size_t size);
+
 /* Text. A string that is built here is on the heap, and NULL if memory ran out. */
 
 CUDA_DYN_PRIVATE char *cuda_dyn_copy(const char *text, size_t length);
+CUDA_DYN_PRIVATE char *cuda_dyn_duplicate(const char *text);
 CUDA_DYN_PRIVATE char *cuda_dyn_join(const char *first, const char *between, const char *last);
 CUDA_DYN_PRIVATE void cuda_dyn_vappend(char **text, const char *format, va_list arguments);
 CUDA_DYN_PRIVATE void cuda_dyn_append(char **text, const char *format, ...) CUDA_DYN_PRINTF(2);
@@ -21,31 +29,61 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_next(const char *item);
 enum { CUDA_DYN_LONGEST_SHOWN = 1024 };
 CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome);
 
-/* Paths. */
-
-typedef int (*cuda_dyn_visit)(void *context, const char *path);
-CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_dyn_visit visit,
-                                   void *context);
-CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
-                                    const char *below);
-CUDA_DYN_PRIVATE int cuda_dyn_exists(void *unused, const char *path);
-CUDA_DYN_PRIVATE char *cuda_dyn_folder_of(const char *path);
-
-/* The operating system. Paths are UTF-8. */
+/* Paths, which are UTF-8. A walk ends when a visit returns nonzero, and returns whether one did. */
 
 #ifdef _WIN32
 #define CUDA_DYN_SLASH "\\"
 #define CUDA_DYN_SLASHES "\\/"
 #define CUDA_DYN_LIST_SEPARATOR ";"
-#define CUDA_DYN_LIB_FOLDER "bin"
-#define CUDA_DYN_WHEEL_LAYOUT "*/bin/x86_64\0*/bin/x64\0*/bin\0"
 #else
 #define CUDA_DYN_SLASH "/"
 #define CUDA_DYN_SLASHES "/"
 #define CUDA_DYN_LIST_SEPARATOR ":"
-#define CUDA_DYN_LIB_FOLDER "lib"
-#define CUDA_DYN_WHEEL_LAYOUT "*/lib\0"
 #endif
+
+typedef int (*cuda_dyn_visit)(void *context, const char *path);
+CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_dyn_visit visit,
+                                   void *context);
+CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *owner, const char *pattern,
+                                        cuda_dyn_visit visit, void *context);
+CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
+                                    const char *below);
+CUDA_DYN_PRIVATE int cuda_dyn_exists(const char *path);
+/* A visit that ends the walk at a file that exists, and stores its path in a `char *`. */
+CUDA_DYN_PRIVATE int cuda_dyn_keep_existing(void *place, const char *path);
+CUDA_DYN_PRIVATE int cuda_dyn_is_same_file(const char *a, const char *b);
+CUDA_DYN_PRIVATE const char *cuda_dyn_base_name(const char *path);
+CUDA_DYN_PRIVATE char *cuda_dyn_folder_of(const char *path);
+
+/* Files that are read where they lie. None of their code runs. */
+
+struct cuda_dyn_file {
+    const char *bytes;
+    size_t size;
+};
+/* Returns why the file cannot be mapped, or NULL. Either way it can be unmapped. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_map(const char *path, struct cuda_dyn_file *file);
+CUDA_DYN_PRIVATE void cuda_dyn_os_unmap(const struct cuda_dyn_file *file);
+CUDA_DYN_PRIVATE size_t cuda_dyn_find_text(const struct cuda_dyn_file *file, size_t from,
+                                           const char *text);
+
+/* A library's file, in ELF or PE. Its texts last until `file` is unmapped. */
+struct cuda_dyn_image {
+    struct cuda_dyn_file file;
+    const char *name;     /* the one that it was built with, or "" */
+    const char *run_path; /* where it looks for its needs, or "" */
+    int run_path_leads;   /* that comes ahead of LD_LIBRARY_PATH, and serves its needs' needs */
+    const void *table;    /* the format's own way to the rest */
+};
+/* Maps the file. Returns why this process could not load it, or NULL. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_dyn_image *image);
+/* The name of a library that it is linked to, or NULL after the last. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_image_need(const struct cuda_dyn_image *image, int nth);
+/* Whether the function is seen to do nothing but return `value`. */
+CUDA_DYN_PRIVATE int cuda_dyn_image_only_returns(const struct cuda_dyn_image *image,
+                                                 const char *symbol, int value);
+
+/* The operating system. */
 
 /* What the program's last failed system call left behind, kept across the loader's work. */
 struct cuda_dyn_errno {
@@ -55,11 +93,12 @@ struct cuda_dyn_errno {
 CUDA_DYN_PRIVATE struct cuda_dyn_errno cuda_dyn_os_save_errno(void);
 CUDA_DYN_PRIVATE void cuda_dyn_os_restore_errno(struct cuda_dyn_errno saved);
 
-/* Why this program can load no library at all, or NULL. */
+/* Why this process can load no library at all, or NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void);
+/* Whether it is a child that inherited a half-loaded library, and so must load no more. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_forked_while_loading(void);
 /* Counts a search that begins (1) or ends (-1). `cancel_state` is kept between the two. */
 CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state);
-CUDA_DYN_PRIVATE int cuda_dyn_os_is_cut_short(const char *path);
 /* NULL if the variable is unset or empty, or the program runs with raised privileges. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name);
 CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path);
@@ -69,24 +108,52 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_own_path(cuda_dyn_base base);
 /* The name in `folder` that matches `pattern` and ranks next under `below`, or first. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pattern,
                                               const char *below);
-/* `path` is absolute, or a bare name for the OS loader. Sets `*why` on failure. */
+/* Sets `*why` on failure. */
 CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why);
+/* Loads a library where the program cannot see it: with `first`, or alone if that is NULL. Returns
+ * NULL where the system has no such place. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_open_apart(const char *path, void *first);
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle);
 CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle);
 /* The name that a loaded library was built with, whatever its file is called now, or "". */
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle);
-/* The path of the library of this name that is in the process already, or NULL. */
-CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name);
-/* Whether the library `handle`, opening `name` itself, would get `wanted`, or any if NULL. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted);
+
+/* A library that is in the process already is resident. This gives the path of the nth one, in the
+ * order of loading, whose name passes `test`, or NULL. */
+typedef int (*cuda_dyn_name_test)(const char *key, const char *name);
+CUDA_DYN_PRIVATE char *cuda_dyn_os_nth_resident(cuda_dyn_name_test test, const char *key, int nth);
+#define cuda_dyn_os_resident(pattern) cuda_dyn_os_nth_resident(cuda_dyn_matches, pattern, 0)
+
+/* The file that the library `opener` would get if it opened `name` itself, or NULL. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_would_open(void *opener, const char *name);
+/* Whether the OS loader supplies this library by means of its own, whatever folders hold. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_supplies(const char *name);
+
 #ifdef _WIN32
 CUDA_DYN_PRIVATE char *cuda_dyn_os_system_folder(void);
+/* The folders that AddDllDirectory and SetDllDirectory were given, written like PATH, or NULL. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_added_folders(void);
 #else
-/* Visits each place, but for the cache, where the OS loader looks when this module opens `name`. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(const char *name, cuda_dyn_visit visit,
+/* The places where the OS loader looks when `module` opens `name`: first those of run paths and
+ * LD_LIBRARY_PATH, which a program ships with, and then the system's. */
+enum cuda_dyn_stretch { CUDA_DYN_SHIPPED_PLACES, CUDA_DYN_SYSTEM_PLACES };
+CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(void *module, enum cuda_dyn_stretch stretch,
+                                                  const char *name, cuda_dyn_visit visit,
                                                   void *context);
 #endif
+/* The handle of the module that holds this code, or of the program. NULL in a static program. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_module(cuda_dyn_base base);
+
+#ifdef __linux__
+/* Counts a shortage if errno tells of one. Returns errno's text. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_failure(void);
+/* Whether the library is loaded, once any loading that is under way has ended. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_open(const char *path);
+/* The value of the nth entry with this tag in an ELF dynamic section, or 0. */
+CUDA_DYN_PRIVATE uintptr_t cuda_dyn_dynamic_value(const void *section, long tag, int nth);
+#endif
+
 #ifdef CUDA_DYN_TRACE
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void);
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void);

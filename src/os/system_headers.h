@@ -20,7 +20,9 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #ifdef CUDA_DYN_TRACE
 #include <sys/syscall.h>
 #endif

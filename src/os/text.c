@@ -1,5 +1,23 @@
-/* Strings and lists. Text grows to fit, so a long path is never cut into another. */
+/* Memory, strings and lists. Text grows to fit, so a long path is never cut into another. */
 #include "os/os.h"
+
+static void *cuda_dyn_shortage_count;
+
+CUDA_DYN_PRIVATE void *cuda_dyn_shortages(void) {
+    return CUDA_DYN_GET(&cuda_dyn_shortage_count);
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_count_shortage(void) {
+    void *old = cuda_dyn_shortages(); /* if the swap fails, another thread has raised it */
+    (void)CUDA_DYN_REPLACE(&cuda_dyn_shortage_count, old, (void *)((uintptr_t)old + 1));
+}
+
+CUDA_DYN_PRIVATE void *cuda_dyn_allocate(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory)
+        cuda_dyn_count_shortage();
+    return memory;
+}
 
 CUDA_DYN_PRIVATE void cuda_dyn_vappend(char **text, const char *format, va_list arguments) {
     va_list again;
@@ -10,6 +28,8 @@ CUDA_DYN_PRIVATE void cuda_dyn_vappend(char **text, const char *format, va_list 
     if (grown) {
         vsnprintf(grown + used, (size_t)more + 1, format, again);
         *text = grown;
+    } else {
+        cuda_dyn_count_shortage();
     }
     va_end(again);
 }
@@ -33,6 +53,21 @@ CUDA_DYN_PRIVATE char *cuda_dyn_copy(const char *text, size_t length) {
     return copy;
 }
 
+CUDA_DYN_PRIVATE char *cuda_dyn_duplicate(const char *text) {
+    return cuda_dyn_join(text, "", "");
+}
+
+/* In a path, Windows tells neither the cases nor the two slashes apart. */
+static int cuda_dyn_fold(char letter) {
+#ifdef _WIN32
+    if (letter >= 'A' && letter <= 'Z')
+        return letter - 'A' + 'a';
+    if (letter == '\\')
+        return '/';
+#endif
+    return letter;
+}
+
 /* A glob with * and ?. */
 CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name) {
     const char *after_star = NULL, *resume = NULL;
@@ -40,7 +75,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name) {
         if (*pattern == '*') {
             after_star = ++pattern;
             resume = name;
-        } else if (*pattern == *name || *pattern == '?') {
+        } else if (cuda_dyn_fold(*pattern) == cuda_dyn_fold(*name) || *pattern == '?') {
             name++;
             while (*pattern == '?' && (*name & 0xc0) == 0x80) /* the rest of a UTF-8 character */
                 name++;
@@ -76,5 +111,19 @@ CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *p
         (*best && cuda_dyn_compare(name, *best) <= 0))
         return;
     free(*best);
-    *best = cuda_dyn_join(name, "", "");
+    *best = cuda_dyn_duplicate(name);
+}
+
+/* The offset just past the first `text` from `from` on, or 0. Windows has no memmem. */
+CUDA_DYN_PRIVATE size_t cuda_dyn_find_text(const struct cuda_dyn_file *file, size_t from,
+                                           const char *text) {
+    size_t length = strlen(text);
+    while (from + length <= file->size) {
+        const char *at = (const char *)memchr(file->bytes + from, *text, file->size - from);
+        from = at ? (size_t)(at - file->bytes) : file->size;
+        if (from + length <= file->size && memcmp(at, text, length) == 0)
+            return from + length;
+        from++;
+    }
+    return 0;
 }

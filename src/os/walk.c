@@ -1,23 +1,41 @@
-/* Expands paths with wildcards, newest version first. */
+/* Paths, and walks over those that a wildcard or a list of folders stands for. */
 #include "os/os.h"
 
+CUDA_DYN_PRIVATE const char *cuda_dyn_base_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !strchr(CUDA_DYN_SLASHES, name[-1]))
+        name--;
+    return name;
+}
+
 CUDA_DYN_PRIVATE char *cuda_dyn_folder_of(const char *path) {
-    size_t length = strlen(path);
-    while (length > 0 && !strchr(CUDA_DYN_SLASHES, path[length - 1]))
-        length--;
+    size_t length = (size_t)(cuda_dyn_base_name(path) - path);
     return cuda_dyn_copy(path, length ? length - 1 : 0);
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_exists(void *unused, const char *path) {
+CUDA_DYN_PRIVATE int cuda_dyn_exists(const char *path) {
     char *real = cuda_dyn_os_real_path(path);
     int exists = real != NULL;
-    (void)unused;
     free(real);
     return exists;
 }
 
-/* Visits base/pattern until a visit returns nonzero. Only `pattern` holds wildcards, so a
- * user's folder is always taken as it is spelled. */
+CUDA_DYN_PRIVATE int cuda_dyn_keep_existing(void *place, const char *path) {
+    return cuda_dyn_exists(path) && (*(char **)place = cuda_dyn_duplicate(path)) != NULL;
+}
+
+/* Either may be NULL. */
+CUDA_DYN_PRIVATE int cuda_dyn_is_same_file(const char *a, const char *b) {
+    char *real_a = a ? cuda_dyn_os_real_path(a) : NULL;
+    char *real_b = b ? cuda_dyn_os_real_path(b) : NULL;
+    int same = real_a && real_b && strcmp(real_a, real_b) == 0;
+    free(real_a);
+    free(real_b);
+    return same;
+}
+
+/* Visits base/pattern, newest version first. Only `pattern` holds wildcards, so a user's folder is
+ * always taken as it is spelled. */
 CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_dyn_visit visit,
                                    void *context) {
     if (!*pattern)
@@ -40,5 +58,25 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_d
         name = following;
     }
     free(step);
+    return done;
+}
+
+/* Walks each folder of a list that is written like PATH. In the run path of the file `owner`,
+ * $ORIGIN stands for that file's folder. */
+CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *owner, const char *pattern,
+                                        cuda_dyn_visit visit, void *context) {
+    int done = 0;
+    while (!done && *(list += strspn(list, CUDA_DYN_LIST_SEPARATOR))) {
+        int origin = 0, length = (int)strcspn(list, CUDA_DYN_LIST_SEPARATOR);
+        if (owner)
+            origin = !strncmp(list, "$ORIGIN", 7) ? 7 : !strncmp(list, "${ORIGIN}", 9) ? 9 : 0;
+        char *folder = NULL;
+        cuda_dyn_append(&folder, "%.*s%.*s",
+                        origin ? (int)(cuda_dyn_base_name(owner) - owner) - 1 : 0,
+                        origin ? owner : "", length - origin, list + origin);
+        done = folder && cuda_dyn_walk(folder, pattern, visit, context);
+        free(folder);
+        list += length;
+    }
     return done;
 }

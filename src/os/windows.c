@@ -22,7 +22,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_restore_errno(struct cuda_dyn_errno saved) {
 }
 
 static wchar_t *cuda_dyn_wide_buffer(void) {
-    return (wchar_t *)calloc(CUDA_DYN_LONGEST_PATH + 8, sizeof(wchar_t));
+    return (wchar_t *)cuda_dyn_allocate((CUDA_DYN_LONGEST_PATH + 8) * sizeof(wchar_t));
 }
 
 static wchar_t *cuda_dyn_widen(const char *text) {
@@ -37,7 +37,7 @@ static wchar_t *cuda_dyn_widen(const char *text) {
 
 static char *cuda_dyn_narrow(const wchar_t *wide) {
     int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
-    char *text = size > 0 ? (char *)malloc((size_t)size) : NULL;
+    char *text = size > 0 ? (char *)cuda_dyn_allocate((size_t)size) : NULL;
     if (text)
         WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, size, NULL, NULL);
     return text;
@@ -84,14 +84,22 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
     return NULL;
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_os_forked_while_loading(void) {
+    return 0;
+}
+
 CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
     (void)change, (void)cancel_state;
 }
 
-/* Windows turns such a file down by itself. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_is_cut_short(const char *path) {
-    (void)path;
-    return 0;
+/* Counts a shortage if the last error tells of one. Returns that error. */
+static DWORD cuda_dyn_last_error(void) {
+    DWORD code = GetLastError();
+    if (code == ERROR_NOT_ENOUGH_MEMORY || code == ERROR_OUTOFMEMORY ||
+        code == ERROR_TOO_MANY_OPEN_FILES || code == ERROR_NO_SYSTEM_RESOURCES ||
+        code == ERROR_COMMITMENT_LIMIT)
+        cuda_dyn_count_shortage();
+    return code;
 }
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name) {
@@ -116,20 +124,56 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path) {
            (path[0] && path[1] == ':' && strspn(path + 2, CUDA_DYN_SLASHES) > 0);
 }
 
-CUDA_DYN_PRIVATE char *cuda_dyn_os_real_path(const char *path) {
-    wchar_t *native = cuda_dyn_native(path);
-    HANDLE file =
-        native ? CreateFileW(native, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                             NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
-               : INVALID_HANDLE_VALUE;
-    if (file == INVALID_HANDLE_VALUE) {
-        free(native);
+/* Returns NULL on failure. Frees `native`. */
+static HANDLE cuda_dyn_open_file(wchar_t *native, DWORD access) {
+    if (!native)
         return NULL;
-    }
-    DWORD length = GetFinalPathNameByHandleW(file, native, CUDA_DYN_LONGEST_PATH, 0);
+    HANDLE file =
+        CreateFileW(native, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                    OPEN_EXISTING, access ? 0 : FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    DWORD code = file == INVALID_HANDLE_VALUE ? cuda_dyn_last_error() : 0;
+    free(native);
+    SetLastError(code);
+    return code ? NULL : file;
+}
+
+/* Closes `file`. */
+static char *cuda_dyn_final_path(HANDLE file) {
+    wchar_t *path = cuda_dyn_wide_buffer();
+    DWORD length = path ? GetFinalPathNameByHandleW(file, path, CUDA_DYN_LONGEST_PATH, 0) : 0;
     CloseHandle(file);
-    char *real = cuda_dyn_take_path(native, length);
-    return real ? real : cuda_dyn_join(path, "", ""); /* some volumes have no final names */
+    return cuda_dyn_take_path(path, length);
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_real_path(const char *path) {
+    HANDLE file = cuda_dyn_open_file(cuda_dyn_native(path), 0);
+    char *real = file ? cuda_dyn_final_path(file) : NULL;
+    return file && !real ? cuda_dyn_duplicate(path) : real; /* some volumes have no final names */
+}
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_map(const char *path, struct cuda_dyn_file *file) {
+    LARGE_INTEGER size;
+    memset(file, 0, sizeof *file);
+    HANDLE handle = cuda_dyn_open_file(cuda_dyn_native(path), GENERIC_READ);
+    if (!handle)
+        return strerror(GetLastError() == ERROR_ACCESS_DENIED ? EACCES : ENOENT);
+    HANDLE mapping = GetFileSizeEx(handle, &size)
+                         ? CreateFileMappingW(handle, NULL, PAGE_READONLY, 0, 0, NULL)
+                         : NULL;
+    file->bytes = mapping ? (const char *)MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0) : NULL;
+    if (file->bytes)
+        file->size = (size_t)size.QuadPart;
+    else
+        cuda_dyn_last_error();
+    if (mapping)
+        CloseHandle(mapping);
+    CloseHandle(handle);
+    return file->bytes ? NULL : "the file is empty, or cannot be read";
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_unmap(const struct cuda_dyn_file *file) {
+    if (file->bytes)
+        UnmapViewOfFile(file->bytes);
 }
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle) {
@@ -138,14 +182,17 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle) {
         path, path ? GetModuleFileNameW((HMODULE)handle, path, CUDA_DYN_LONGEST_PATH) : 0);
 }
 
+CUDA_DYN_PRIVATE void *cuda_dyn_os_module(cuda_dyn_base base) {
+    HMODULE module = GetModuleHandleW(NULL);
+    if (base == CUDA_DYN_FROM_MODULE)
+        GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                               GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                           CUDA_DYN_AS(LPCWSTR, &cuda_dyn_in_this_module), &module);
+    return module;
+}
+
 CUDA_DYN_PRIVATE char *cuda_dyn_os_own_path(cuda_dyn_base base) {
-    HMODULE module = NULL;
-    if (base == CUDA_DYN_FROM_MODULE &&
-        !GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
-                                GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-                            CUDA_DYN_AS(LPCWSTR, &cuda_dyn_in_this_module), &module))
-        return NULL;
-    return cuda_dyn_os_path_of(module);
+    return cuda_dyn_os_path_of(cuda_dyn_os_module(base));
 }
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pattern,
@@ -154,6 +201,8 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pa
     wchar_t *native = all ? cuda_dyn_native(all) : NULL;
     WIN32_FIND_DATAW item;
     HANDLE listing = native ? FindFirstFileW(native, &item) : INVALID_HANDLE_VALUE;
+    if (listing == INVALID_HANDLE_VALUE)
+        cuda_dyn_last_error();
     free(native);
     free(all);
     if (listing == INVALID_HANDLE_VALUE)
@@ -180,27 +229,25 @@ static char *cuda_dyn_system_reason(DWORD code) {
 }
 
 CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why) {
-    int absolute = cuda_dyn_os_is_absolute(path);
-    wchar_t *native = absolute ? cuda_dyn_native(path) : cuda_dyn_widen(path);
+    wchar_t *native = cuda_dyn_native(path);
     DWORD code = GetLastError(), mode = 0;
     HMODULE module = NULL;
     if (native) {
         SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode); /* no dialog for a broken file */
-        module = LoadLibraryExW(native, NULL,
-                                LOAD_LIBRARY_SEARCH_DEFAULT_DIRS |
-                                    (absolute ? LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR : 0));
-        code = GetLastError();
+        module = LoadLibraryExW(
+            native, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR);
+        code = module ? 0 : cuda_dyn_last_error();
         SetThreadErrorMode(mode, NULL);
     }
     free(native);
-    if (!module) {
+    if (!module)
         *why = cuda_dyn_system_reason(code);
-        char *real = absolute && code == ERROR_MOD_NOT_FOUND ? cuda_dyn_os_real_path(path) : NULL;
-        if (real)
-            cuda_dyn_append(why, "; the file is there, so a DLL that it needs is not");
-        free(real);
-    }
     return module;
+}
+
+CUDA_DYN_PRIVATE void *cuda_dyn_os_open_apart(const char *path, void *first) {
+    (void)path, (void)first;
+    return NULL;
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {
@@ -221,40 +268,88 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
                    : "";
 }
 
-CUDA_DYN_PRIVATE char *cuda_dyn_os_resident(const char *name) {
-    wchar_t *wide = cuda_dyn_widen(name);
-    HMODULE module = NULL;
-    char *path = wide && GetModuleHandleExW(0, wide, &module) ? cuda_dyn_os_path_of(module) : NULL;
-    if (module)
-        FreeLibrary(module);
-    free(wide);
+/* The loaded modules, ending with NULL. Others may be loading more meanwhile. */
+static HMODULE *cuda_dyn_modules(void) {
+    for (DWORD room = 1024 * sizeof(HMODULE);; room *= 2) {
+        DWORD needed = 0;
+        HMODULE *modules = (HMODULE *)cuda_dyn_allocate(room + sizeof(HMODULE));
+        if (!modules || !K32EnumProcessModules(GetCurrentProcess(), modules, room, &needed) ||
+            needed <= room)
+            return modules;
+        free(modules);
+    }
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_nth_resident(cuda_dyn_name_test test, const char *key, int nth) {
+    HMODULE *modules = cuda_dyn_modules();
+    char *path = NULL;
+    for (const HMODULE *module = modules; module && *module && nth >= 0; module++) {
+        wchar_t wide[MAX_PATH];
+        char *name = K32GetModuleBaseNameW(GetCurrentProcess(), *module, wide, MAX_PATH)
+                         ? cuda_dyn_narrow(wide)
+                         : NULL;
+        if (name && test(key, name) && nth-- == 0)
+            path = cuda_dyn_os_path_of(*module);
+        free(name);
+    }
+    free(modules);
     return path;
 }
 
-/* The file that LoadLibrary would take. Mapping it as data runs none of it. Frees `name`. */
-static char *cuda_dyn_mapped_name(wchar_t *name) {
-    HMODULE data = name ? LoadLibraryExW(name, NULL, LOAD_LIBRARY_AS_DATAFILE) : NULL;
-    char *path = cuda_dyn_take(
-        name,
-        data ? K32GetMappedFileNameW(GetCurrentProcess(), data, name, CUDA_DYN_LONGEST_PATH) : 0);
-    if (data)
-        FreeLibrary(data);
-    return path;
+/* The file that LoadLibrary would take. Mapping it as data runs none of it, and gives its path in
+ * the kernel's spelling, which GLOBALROOT opens. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_would_open(void *opener, const char *name) {
+    static const wchar_t root[] = L"\\\\?\\GLOBALROOT";
+    wchar_t *buffer = cuda_dyn_widen(name);
+    HMODULE data = buffer ? LoadLibraryExW(buffer, NULL, LOAD_LIBRARY_AS_DATAFILE) : NULL;
+    (void)opener; /* a DLL's own folder plays no part in what it opens */
+    if (!data) {
+        cuda_dyn_last_error();
+        free(buffer);
+        return NULL;
+    }
+    wchar_t *mapped = (wchar_t *)memcpy(buffer, root, sizeof root) + wcslen(root);
+    K32GetMappedFileNameW(GetCurrentProcess(), data, mapped, CUDA_DYN_LONGEST_PATH - sizeof root);
+    FreeLibrary(data);
+    if (wcsncmp(mapped, L"\\?\?\\", 4) == 0) /* as Wine spells it */
+        memmove(buffer + 4, mapped + 4, (wcslen(mapped) - 3) * sizeof(wchar_t));
+    HANDLE file = cuda_dyn_open_file(buffer, 0);
+    return file ? cuda_dyn_final_path(file) : NULL;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_os_would_find(void *handle, const char *name, const char *wanted) {
-    char *first = cuda_dyn_mapped_name(cuda_dyn_widen(name));
-    char *real = first && wanted ? cuda_dyn_mapped_name(cuda_dyn_native(wanted)) : NULL;
-    int finds = first && (!wanted || (real && strcmp(first, real) == 0));
-    (void)handle; /* a DLL's own folder plays no part in what it opens */
-    free(first);
-    free(real);
-    return finds;
+/* No documented call lists them. ntdll has had these two since Windows 8, and Wine has them. */
+CUDA_DYN_UNCHECKED
+CUDA_DYN_PRIVATE char *cuda_dyn_os_added_folders(void) {
+    void *ntdll = GetModuleHandleW(L"ntdll.dll");
+    void *get = cuda_dyn_os_symbol(ntdll, "LdrGetDllPath");
+    void *release = cuda_dyn_os_symbol(ntdll, "RtlReleasePath");
+    wchar_t *list = NULL, *unused = NULL;
+    if (!get || !release ||
+        CUDA_DYN_AS(LONG(WINAPI *)(LPCWSTR, ULONG, wchar_t **, wchar_t **),
+                    get)(L"any.dll", LOAD_LIBRARY_SEARCH_USER_DIRS, &list, &unused) != 0)
+        return NULL;
+    char *folders = cuda_dyn_narrow(list);
+    CUDA_DYN_AS(void(WINAPI *)(wchar_t *), release)(list);
+    return folders;
 }
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_system_folder(void) {
     wchar_t *system = cuda_dyn_wide_buffer();
     return cuda_dyn_take(system, system ? GetSystemDirectoryW(system, CUDA_DYN_LONGEST_PATH) : 0);
+}
+
+/* An API set is a name without a file. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_supplies(const char *name) {
+    if (cuda_dyn_matches("api-ms-*", name) || cuda_dyn_matches("ext-ms-*", name))
+        return 1;
+    char *folder = cuda_dyn_os_system_folder();
+    char *path = folder ? cuda_dyn_join(folder, "\\", name) : NULL;
+    char *real = path ? cuda_dyn_os_real_path(path) : NULL;
+    int supplied = real != NULL;
+    free(real);
+    free(path);
+    free(folder);
+    return supplied;
 }
 
 #ifdef CUDA_DYN_TRACE

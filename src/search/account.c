@@ -11,7 +11,11 @@ CUDA_DYN_PRIVATE int cuda_dyn_pass_over(struct cuda_dyn_search *search, const ch
     va_end(arguments);
     if (why) {
         cuda_dyn_append(&search->tried, "\n  %.*s: %s", CUDA_DYN_LONGEST_SHOWN, what, why);
-        cuda_dyn_log(what, why);
+        if (!search->cause && (search->source == CUDA_DYN_NAMED ||
+                               (cuda_dyn_base_name(what) != what && cuda_dyn_exists(what))))
+            cuda_dyn_append(&search->cause, "%.*s: %s", CUDA_DYN_LONGEST_SHOWN, what, why);
+        if (!search->locating)
+            cuda_dyn_log(what, why);
     }
     free(why);
     return 0;
@@ -27,19 +31,37 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_usable(struct cuda_dyn_search *search, const ch
                               path);
 }
 
-CUDA_DYN_PRIVATE char *cuda_dyn_explain(const struct cuda_dyn_search *search) {
-    const char *title = search->info->title;
+CUDA_DYN_PRIVATE int cuda_dyn_ran_short(const struct cuda_dyn_search *search) {
+    return cuda_dyn_shortages() != search->shortages;
+}
+
+/* Returns whether there is more to say. */
+static int cuda_dyn_begin_account(const struct cuda_dyn_search *search, char **text) {
     const char *obstacle = cuda_dyn_os_unavailable();
-    char *text = NULL;
-    if (obstacle || (!search->file && !search->tried))
-        cuda_dyn_append(&text, "%s is not available %s", title,
+    if (obstacle || (!search->file && !search->tried)) {
+        cuda_dyn_append(text, "%s is not available %s", search->info->title,
                         obstacle ? obstacle : "on this system");
-    else
-        cuda_dyn_append(&text,
-                        "cannot load %s (%s); tried:%s\n%s\nIf it is installed, set %s to the "
-                        "file's absolute path, or %s.",
-                        title, search->file ? search->file : search->variable,
+        return 0;
+    }
+    cuda_dyn_append(text, "cannot load %s (%s)", search->info->title,
+                    search->file ? search->file : search->variable);
+    return 1;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_explain(const struct cuda_dyn_search *search, char **text) {
+    if (cuda_dyn_begin_account(search, text))
+        cuda_dyn_append(text,
+                        "; tried:%s\n%s\nIf it is installed, set %s to the file's absolute path, "
+                        "or %s.",
                         search->tried ? search->tried : "", search->info->remedy, search->variable,
-                        search->named ? "unset it" : "add its folder to CUDA_DYN_PATH");
-    return text;
+                        search->source == CUDA_DYN_NAMED ? "unset it"
+                                                         : "add its folder to CUDA_DYN_PATH");
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_summarize(const struct cuda_dyn_search *search, char **text) {
+    int named = search->source == CUDA_DYN_NAMED;
+    if (cuda_dyn_begin_account(search, text))
+        cuda_dyn_append(text, ": %s. %s%s%s", search->cause ? search->cause : "not found",
+                        named ? "Correct or unset " : search->info->remedy,
+                        named ? search->variable : "", named ? "." : "");
 }

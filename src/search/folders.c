@@ -4,65 +4,70 @@
 /* Several names often lead to one folder; it is tried once. */
 CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *context, const char *path) {
     struct cuda_dyn_search *search = (struct cuda_dyn_search *)context;
+    if (!cuda_dyn_os_is_absolute(path))
+        return cuda_dyn_pass_over(search, path, "skipped, as it is not an absolute path");
     char *folder = cuda_dyn_folder_of(path);
-    char *real = folder ? cuda_dyn_os_real_path(folder) : NULL;
+    char *real = folder ? cuda_dyn_os_real_path(*folder ? folder : "/") : NULL;
     char *key = NULL;
     if (real)
-        cuda_dyn_append(&key, "\n%s%s\n", real, path + strlen(folder));
+        cuda_dyn_append(&key, "\n%s/%s\n", real, cuda_dyn_base_name(path));
     int fresh = key ? !search->seen || !strstr(search->seen, key) : !search->terse;
     if (key && fresh)
         cuda_dyn_append(&search->seen, "%s", key);
     free(key);
     free(real);
     free(folder);
-    return fresh && cuda_dyn_try(search, path, CUDA_DYN_IN_FOLDER);
+    return fresh && cuda_dyn_try(search, path);
 }
 
 /* Tries each folder of a variable that is written like PATH. */
-CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable,
-                                       const char *separators) {
+CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable) {
     char *value = cuda_dyn_os_getenv(variable);
-    int found = 0;
-    search->loader_unsafe = 0;
-    if (value && strlen(value) > CUDA_DYN_LONGEST_VALUE) {
-        search->loader_unsafe = !cuda_dyn_is_usable(search, variable, value);
-    } else {
-        for (char *entry = value, *rest; entry && !found; entry = rest) {
-            char *end = entry + strcspn(entry, separators);
-            rest = *end ? end + 1 : NULL;
-            *end = '\0';
-            if (*entry && cuda_dyn_is_usable(search, variable, entry))
-                found = cuda_dyn_walk(entry, search->file, cuda_dyn_try_in_folder, search);
-            else if (cuda_dyn_walk(*entry ? entry : ".", search->file, cuda_dyn_exists, NULL))
-                search->loader_unsafe = 1;
-        }
-    }
+    int over =
+        value &&
+        (strlen(value) <= CUDA_DYN_LONGEST_VALUE || cuda_dyn_is_usable(search, variable, value)) &&
+        cuda_dyn_walk_list(value, NULL, search->file, cuda_dyn_try_in_folder, search);
     free(value);
-    return found;
+    return over;
 }
 
-/* Tries $variable/ROOT/FOLDER for each of the two lists, or /ROOT/FOLDER with no variable. */
-CUDA_DYN_PRIVATE int cuda_dyn_try_roots(struct cuda_dyn_search *search, const char *variable,
+static int cuda_dyn_try_layout(struct cuda_dyn_search *search, const char *base, const char *root,
+                               const char *layout) {
+    int over = 0;
+    for (; *layout && !over; layout = cuda_dyn_next(layout)) {
+        char *pattern = NULL;
+        cuda_dyn_append(&pattern, "%s%s%s/%s", root, *root ? "/" : "", layout, search->file);
+        over = pattern && cuda_dyn_walk(base, pattern, cuda_dyn_try_in_folder, search);
+        free(pattern);
+    }
+    return over;
+}
+
+/* Tries base/ROOT/FOLDER for each root, if there are any, and for each folder of the layout and of
+ * the library's own. */
+CUDA_DYN_PRIVATE int cuda_dyn_try_under(struct cuda_dyn_search *search, const char *base,
                                         const char *roots, const char *layout) {
-    char *base = variable ? cuda_dyn_os_getenv(variable) : cuda_dyn_join("/", "", "");
-    int found = 0;
-    if (base && (!variable || cuda_dyn_is_usable(search, variable, base))) {
-        size_t seen = search->seen ? strlen(search->seen) : 0;
-        search->terse = 1;
-        do {
-            for (const char *folder = layout; *folder && !found; folder = cuda_dyn_next(folder)) {
-                char *pattern = NULL;
-                cuda_dyn_append(&pattern, "%s%s%s/%s", roots, *roots ? "/" : "", folder,
-                                search->file);
-                found = pattern && cuda_dyn_walk(base, pattern, cuda_dyn_try_in_folder, search);
-                free(pattern);
-            }
-        } while (!found && *roots && *(roots = cuda_dyn_next(roots)));
-        search->terse = 0;
-        if (variable && !found && seen == (search->seen ? strlen(search->seen) : 0))
-            cuda_dyn_pass_over(search, variable, "nothing more to try under %.*s",
+    int over;
+    search->terse = 1;
+    do
+        over = cuda_dyn_try_layout(search, base, roots, layout) ||
+               cuda_dyn_try_layout(search, base, roots, search->info->folders);
+    while (!over && *roots && *(roots = cuda_dyn_next(roots)));
+    search->terse = 0;
+    return over;
+}
+
+/* The same, under the folder that a variable names. */
+CUDA_DYN_PRIVATE int cuda_dyn_try_variable(struct cuda_dyn_search *search, const char *variable,
+                                           const char *roots, const char *layout) {
+    char *base = cuda_dyn_os_getenv(variable);
+    int over = 0;
+    if (base && cuda_dyn_is_usable(search, variable, base)) {
+        over = cuda_dyn_try_under(search, base, roots, layout);
+        if (!over && (!search->tried || !strstr(search->tried, base)))
+            cuda_dyn_pass_over(search, variable, "nothing to try under %.*s",
                                CUDA_DYN_LONGEST_SHOWN, base);
     }
     free(base);
-    return found;
+    return over;
 }

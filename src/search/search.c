@@ -1,24 +1,55 @@
-/* The order in which a library is looked for. */
+/* The order in which a library is looked for: what the user chose, what the program ships with,
+ * the active environment, and then the system. */
 #include "search/search.h"
 
-static int cuda_dyn_try_everywhere(struct cuda_dyn_search *search) {
-    char *resident = cuda_dyn_os_resident(search->file);
-    int found = resident && cuda_dyn_try(search, resident, CUDA_DYN_RESIDENT);
-    free(resident);
-    if (found || (search->info->steps && search->info->steps->try_beside_needs(search)) ||
-        cuda_dyn_try_list(search, "CUDA_DYN_PATH", CUDA_DYN_LIST_SEPARATOR))
+static int cuda_dyn_try_resident(struct cuda_dyn_search *search) {
+    search->source = CUDA_DYN_RESIDENT;
+    int over = 0;
+    char *path;
+    for (int nth = 0;
+         !over && (path = cuda_dyn_os_nth_resident(cuda_dyn_matches, search->file, nth)) != NULL;
+         nth++) {
+        over = cuda_dyn_try(search, path);
+        free(path);
+    }
+    return over;
+}
+
+static int cuda_dyn_try_places(struct cuda_dyn_search *search) {
+    const struct cuda_dyn_steps *steps = search->info->steps;
+    search->source = CUDA_DYN_IN_FOLDER;
+    if (cuda_dyn_try_list(search, "CUDA_DYN_PATH"))
         return 1;
     CUDA_DYN_EACH(folder, search->folders)
         if (cuda_dyn_walk(folder, search->file, cuda_dyn_try_in_folder, search))
             return 1;
-    if (cuda_dyn_try_environment(search, "VIRTUAL_ENV") ||
-        cuda_dyn_try_environment(search, "CONDA_PREFIX") || cuda_dyn_try_loader(search))
+    search->source = CUDA_DYN_BY_LOADER;
+    if (cuda_dyn_try_shipped(search))
         return 1;
-    CUDA_DYN_EACH(variable, search->info->prefix_variables) {
-        if (cuda_dyn_try_prefix(search, variable))
+    search->source = CUDA_DYN_IN_FOLDER;
+    if ((steps && steps->try_related(search)) || cuda_dyn_try_environment(search, "VIRTUAL_ENV") ||
+        cuda_dyn_try_environment(search, "CONDA_PREFIX"))
+        return 1;
+    search->source = CUDA_DYN_BY_LOADER;
+    if (cuda_dyn_try_system(search))
+        return 1;
+    search->source = CUDA_DYN_IN_FOLDER;
+    CUDA_DYN_EACH(variable, search->info->prefix_variables)
+        if (cuda_dyn_try_prefix(search, variable) ||
+            (steps && steps->try_beside_prefix(search, variable)))
             return 1;
-    }
     return cuda_dyn_try_usual(search);
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_try_everywhere(struct cuda_dyn_search *search) {
+    char *named = cuda_dyn_os_getenv(search->variable);
+    if (!named)
+        return search->file && (cuda_dyn_try_resident(search) || cuda_dyn_try_places(search));
+    search->source = CUDA_DYN_NAMED;
+    if (!cuda_dyn_is_usable(search, search->variable, named) || !cuda_dyn_try(search, named))
+        cuda_dyn_pass_over(search, search->variable, "is set, so no other file is tried");
+    free(named);
+    return 1;
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search,
@@ -28,31 +59,31 @@ CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search,
     search->file = info->file;
     search->variable = info->variable;
     search->folders = folders;
+    search->shortages = cuda_dyn_shortages();
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
     if (cuda_dyn_os_unavailable())
         return 0;
+    if (cuda_dyn_os_forked_while_loading()) {
+        search->passing =
+            "libraries are not available after a fork during loading; load before forking";
+        return 0;
+    }
     int cancel_state = 0;
     cuda_dyn_os_count_search(1, &cancel_state);
-    char *named = cuda_dyn_os_getenv(search->variable);
-    int found;
-    search->named = named != NULL;
-    if (named)
-        found = (cuda_dyn_is_usable(search, search->variable, named) &&
-                 cuda_dyn_try(search, named, CUDA_DYN_NAMED)) ||
-                cuda_dyn_pass_over(search, search->variable, "is set, so no other file is tried");
-    else
-        found = search->file && cuda_dyn_try_everywhere(search);
-    free(named);
+    cuda_dyn_try_everywhere(search);
     cuda_dyn_os_count_search(-1, &cancel_state);
-    if (found)
+    if (search->handle)
         cuda_dyn_log(search->path, "loaded");
-    return found;
+    else if (cuda_dyn_ran_short(search))
+        search->passing = CUDA_DYN_SHORTAGE;
+    return search->path != NULL;
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_end_search(struct cuda_dyn_search *search) {
-    free(search->tried);
     free(search->seen);
     free(search->path);
+    free(search->tried);
+    free(search->cause);
 }

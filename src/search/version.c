@@ -51,3 +51,8 @@ CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loade
         cuda_dyn_append(&text, "%d.%d", version.major, version.minor);
     return text;
 }
+
+/* CUDA 13 dropped Maxwell, Pascal and Volta, and CUDA 12 dropped Kepler. */
+CUDA_DYN_PRIVATE int cuda_dyn_oldest_gpu_of(int cuda_major) {
+    return cuda_major >= 13 ? 75 : cuda_major == 12 ? 50 : 35;
+}

@@ -196,5 +196,5 @@ test_files_that_are_cut_short_crash_nothing() {
     rm cut/libcudnn_ops.so.9
     head -c 300000 "$TOOLKIT_LIB/libcudnn_ops.so.9" >cut/libcudnn_ops.so.9
     CUDA_DYN_CUDNN_LIBRARY=$PWD/cut/libcudnn.so.9 "$CUDA_DYN" doctor --toolkit "$TOOLKIT" >output || true
-    has output 'incomplete: libcudnn_ops.so.9 is cut short'
+    has output 'incomplete: libcudnn_ops.so.9: the file is cut short'
 }

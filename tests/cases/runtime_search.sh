@@ -21,8 +21,11 @@ search_on() {
 
 # Each place wins over all later ones, and is then taken away.
 order() {
-    local folder places=(path1 path2 added1 added2 "venv/$WHEELS/cu77/$LIB" "conda/$WHEELS/cu77/$LIB"
-        "conda/$CONDA_LIB" loader1 loader2 "home/$LIB" "cuda/$LIB")
+    local environments=("venv/$WHEELS/cu77/$LIB" "conda/$WHEELS/cu77/$LIB" "conda/$CONDA_LIB")
+    local folder places=(path1 path2 added1 added2 loader1 loader2 "${environments[@]}")
+    # PATH is how the system's copies are found.
+    [ -z "$EXE" ] || places=("${places[@]:0:4}" "${environments[@]}" loader1 loader2)
+    places+=("home/$LIB" "cuda/$LIB")
     for folder in named resident "${places[@]}"; do put "$folder" cudart; done
     export CUDA_DYN_PATH VIRTUAL_ENV CONDA_PREFIX CUDA_HOME CUDA_PATH "$LOADER_PATH=$(at loader1 loader2)"
     CUDA_DYN_PATH=$(at path1 path2) VIRTUAL_ENV=$(at venv) CONDA_PREFIX=$(at conda)
@@ -60,7 +63,7 @@ layouts() {
         rm -r "${folder%%/*}"
     done
     put "cudnn/$LIB" cudnn+ cudart
-    CUDNN_PATH=$(at cudnn) probe load cudnn load cudart
+    CUDNN_PATH=$(at cudnn) probe load cudart load cudnn
     loaded "cudnn/$LIB" cudnn
     has out 'cannot load the CUDA runtime'
 }
@@ -101,8 +104,8 @@ unusable_files() {
     CUDA_DYN_LOG=1 CUDA_DYN_PATH=$(at "${folders[@]}" needy good) probe load cudart load cublas
     loaded good cudart
     has out "${folders[@]/%//$file: }" "cuda-dyn: good/$file: loaded" 'cannot load cuBLAS'
-    [ -z "$EXE" ] || has out 'a DLL that it needs is not'
-    [ -n "$EXE" ] || has out 'cut short' 'libcublasLt.so.77' "foreign/$file: built for another processor"
+    has out "cut/$file: the file is cut short" "foreign/$file: built for another processor" \
+        "needs $(file_of cublasLt), which was not found"
     export "$LOADER_PATH=$(at cut)"
     put "home/$LIB" cudart
     CUDA_HOME=$(at home) probe load cudart
@@ -189,26 +192,27 @@ own_handle_and_report() {
 }
 
 one_installation() {
-    local lt
+    local lt system=system/$LIB
     lt=$(file_of cublasLt)
-    put system cublas cublasLt
+    put "$system" cublas cublasLt
     put "venv/$WHEELS/cublas/$LIB" cublas
     put "venv/$WHEELS/other/$LIB" cublasLt
     put lone cublas
-    export "$LOADER_PATH=$(at system)"
+    export CUDA_HOME
+    CUDA_HOME=$(at system)
     VIRTUAL_ENV=$(at venv) probe load cublas load cublaslt
     loaded "venv/$WHEELS/cublas/$LIB" cublas
     loaded "venv/$WHEELS/other/$LIB" cublasLt
-    VIRTUAL_ENV=$(at venv) probe open "$(at "system/$lt")" load cublas
-    loaded system cublas
+    VIRTUAL_ENV=$(at venv) probe open "$(at "$system/$lt")" load cublas
+    loaded "$system" cublas
     CUDA_DYN_PATH=$(at lone) probe load cublas
-    loaded system cublas
-    CUDA_DYN_CUBLASLT_LIBRARY=$(at "system/$lt") CUDA_DYN_PATH=$(at lone) probe load cublas load cublaslt
+    loaded "$system" cublas
+    CUDA_DYN_CUBLASLT_LIBRARY=$(at "$system/$lt") CUDA_DYN_PATH=$(at lone) probe load cublas load cublaslt
     loaded lone cublas
-    loaded system cublasLt
-    rm "system/$(file_of cublas)"
-    VIRTUAL_ENV=$(at venv) probe open "$(at "system/$lt")" load cublas
-    has out 'cannot load cuBLAS' "would be bound to system/$lt, of another installation"
+    loaded "$system" cublasLt
+    rm "$system/$(file_of cublas)"
+    VIRTUAL_ENV=$(at venv) probe open "$(at "$system/$lt")" load cublas
+    has out 'cannot load cuBLAS' "would be bound to $system/$lt, of another installation"
 }
 
 unfit_cudnn() {
@@ -219,7 +223,7 @@ unfit_cudnn() {
     put beside-old cublasLt:76
     CUDA_DYN_LOG=1 CUDA_DYN_PATH=$(at "${folders[@]}") probe load cudnn let-open cudnn "$(file_of cudnn_graph)"
     loaded good cudnn
-    has out "incomplete: $(file_of cudnn_adv) is not beside it" 'built for another major version, 76.0' \
+    has out "incomplete: $(file_of cudnn_adv) is not beside it" 'built for another major version, 76' \
         "lies with beside-old/$(file_of cublasLt 76)" 'opened good/'
 }
 
@@ -245,9 +249,12 @@ files_opened_later() {
 }
 
 run_paths() {
+    local name
     put cudnn cudnn+ cublasLt
     # shellcheck disable=SC2016
-    link_library "cudnn/$(file_of cudnn)" "$FAKES/fake.o" '-Wl,-rpath,$ORIGIN'
+    for name in cudnn cudnn_graph; do
+        link_library "cudnn/$(file_of "$name")" "$FAKES/fake.o" '-Wl,-rpath,$ORIGIN'
+    done
     CUDA_DYN_PATH=$(at cudnn) probe load cudnn resident libcudnn_ops.so.77 resident libcublasLt.so.77 \
         let-open cudnn libcudnn_ops.so.77
     equal "$(grep -c 'resident nothing' out)" 2
@@ -368,9 +375,10 @@ test_setgid_program_ignores_the_environment() {
 
 test_doctor() {
     on gcc
-    CUDA_DYN_CUDA_LIBRARY=$FAKES/libcuda.so.1 "$CUDA_DYN" doctor --toolkit "$CACHE/toolkit/77" >out
-    has out "cuda: loaded, version 11.1, $FAKES/libcuda.so.1" 'cudart: cannot load' \
-        'GPU 0: Fake GPU 0, compute capability 8.6, 8192 MiB' 'CUDA is usable.'
+    CUDA_DYN_CUDA_LIBRARY=$FAKES/libcuda.so.1 refuses 'the driver is too old for the toolkit' \
+        "$CUDA_DYN" doctor --toolkit "$CACHE/toolkit/77"
+    has refusal "cuda: loaded, version 11.1, $FAKES/libcuda.so.1" 'cudart: cannot load' \
+        'GPU 0: Fake GPU 0, compute capability 8.6, 8192 MiB'
     CUDA_DYN_CUDA_LIBRARY=$FAKES/stub/libcuda.so.1 refuses 'CUDA is not usable' \
         "$CUDA_DYN" doctor --toolkit "$CACHE/toolkit/77"
     has refusal 'a stub, which serves only for linking'

@@ -1,0 +1,98 @@
+/* Tells which major version of CUDA a library was built for, where its name does not. cuDNN is the
+ * case in point: libcudnn.so.9 exists for CUDA 12 and 13, and once loaded it never unloads, so the
+ * answer is needed before. Its files and folder tell first; failing that, it is asked apart. */
+#include "search/dependencies.h"
+
+/* The number that `text` begins with, if a dot or the text's end follows it, else -1. */
+static int cuda_dyn_major_at(const char *text, const char *end) {
+    int major = 0, digits = 0;
+    for (text += text < end && *text == ' '; text < end && *text >= '0' && *text <= '9'; text++)
+        if (++digits < 4)
+            major = major * 10 + (*text - '0');
+    return digits > 0 && digits < 4 && (text == end || *text == '.' || !*text) ? major : -1;
+}
+
+/* A build for a later CUDA may carry kernels from an earlier one, so any mention of ours counts. */
+static int cuda_dyn_major_in_file(const char *path, const char *mark, int ours) {
+    enum { MOST_READ = 64 << 20 };
+    struct cuda_dyn_file whole, start;
+    int major = -1;
+    cuda_dyn_os_map(path, &whole);
+    start.bytes = whole.bytes;
+    start.size = whole.size < MOST_READ ? whole.size : (size_t)MOST_READ;
+    for (size_t at = 0; major != ours && (at = cuda_dyn_find_text(&start, at, mark)) != 0;) {
+        int mentioned = cuda_dyn_major_at(start.bytes + at, start.bytes + start.size);
+        major = mentioned < 0 ? major : mentioned;
+    }
+    cuda_dyn_os_unmap(&whole);
+    return major;
+}
+
+/* -1 if nothing tells. NVIDIA's installer for Windows names the folder: bin\12.9. */
+static int cuda_dyn_marked_major(const struct cuda_dyn_plan *plan) {
+    const struct cuda_dyn_info *info = plan->search->info;
+    int major = -1;
+    CUDA_DYN_EACH_FILE(marked, info, CUDA_DYN_MARKED) {
+        char *path = major < 0 ? cuda_dyn_beside(plan->candidate, marked->file) : NULL;
+        if (path)
+            major = cuda_dyn_major_in_file(path, marked->detail, info->build_major);
+        free(path);
+#ifdef _WIN32
+        for (const char *at = plan->candidate; *at && major < 0; at++)
+            if (cuda_dyn_matches("/bin/\?\?.\?/*", at))
+                major = cuda_dyn_major_at(at + strlen("/bin/"), at + strlen(at));
+#endif
+    }
+    return major;
+}
+
+static int cuda_dyn_has_right_neighbours(struct cuda_dyn_plan *plan) {
+    CUDA_DYN_EACH_FILE(neighbour, plan->search->info, CUDA_DYN_NEIGHBOUR) {
+        char *other = cuda_dyn_has_beside(plan->candidate, neighbour->file)
+                          ? NULL
+                          : cuda_dyn_beside(plan->candidate, neighbour->detail);
+        int fit = !other || cuda_dyn_pass_over(plan->search, plan->candidate,
+                                               "lies with %s, of another major version", other);
+        free(other);
+        if (!fit)
+            return 0;
+    }
+    return 1;
+}
+
+static int cuda_dyn_turn_down_build(struct cuda_dyn_plan *plan, int major) {
+    return cuda_dyn_pass_over(plan->search, plan->candidate, "built for another major version, %d",
+                              major);
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_says_built_for_us(struct cuda_dyn_plan *plan, void *handle) {
+    const struct cuda_dyn_info *info = plan->search->info;
+    struct cuda_dyn_version version;
+    return !cuda_dyn_ask_version(&info->build, cuda_dyn_os_symbol, handle, &version) ||
+           version.status != 0 || version.major == info->build_major ||
+           cuda_dyn_turn_down_build(plan, version.major);
+}
+
+/* Loads the plan from `file` on, apart from the program, and asks its last file. Where that cannot
+ * be done, the library is asked once it is loaded. */
+static int cuda_dyn_ask_apart(struct cuda_dyn_plan *plan, const struct cuda_dyn_planned *file,
+                              void *first) {
+    void *handle = cuda_dyn_os_open_apart(file->path, first);
+    if (!handle)
+        return 1;
+    int fit = file->next ? cuda_dyn_ask_apart(plan, file->next, first ? first : handle)
+                         : cuda_dyn_says_built_for_us(plan, handle);
+    cuda_dyn_os_close(handle);
+    return fit;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_seems_built_for_us(struct cuda_dyn_plan *plan) {
+    const struct cuda_dyn_info *info = plan->search->info;
+    int major = cuda_dyn_marked_major(plan);
+    if (major >= 0)
+        return major == info->build_major || cuda_dyn_turn_down_build(plan, major);
+    if (plan->search->source == CUDA_DYN_IN_FOLDER && !cuda_dyn_has_right_neighbours(plan))
+        return 0;
+    return !info->build.symbol || cuda_dyn_ran_short(plan->search) ||
+           cuda_dyn_ask_apart(plan, plan->first, NULL);
+}

@@ -1,0 +1,163 @@
+/* An installation is a set of folders that were installed together: those under a toolkit's prefix,
+ * NVIDIA's wheels in one site-packages, or one CUDA version's prefixes in the HPC SDK. It is told
+ * from the path of any of its files. */
+#include "search/dependencies.h"
+
+static int cuda_dyn_walk_layout(const char *base, const char *layout, const char *name,
+                                cuda_dyn_visit visit, void *context) {
+    int done = 0;
+    for (; *layout && !done; layout = cuda_dyn_next(layout)) {
+        char *pattern = cuda_dyn_join(layout, "/", name);
+        done = pattern && cuda_dyn_walk(base, pattern, visit, context);
+        free(pattern);
+    }
+    return done;
+}
+
+/* What is left of `folder` once one of the layout's folders is taken off its end, or NULL. The
+ * longest wins, so that targets/x86_64-linux/lib is not taken for a prefix's lib. */
+static char *cuda_dyn_base_of(const char *folder, const char *layout) {
+    const char *longest = NULL;
+    CUDA_DYN_EACH(pattern, layout) {
+        const char *tail = folder + strlen(folder);
+        for (const char *step = pattern; step && tail > folder; step = strchr(step + 1, '/'))
+            while (--tail > folder && !strchr(CUDA_DYN_SLASHES, *tail))
+                continue;
+        if (*tail && cuda_dyn_matches(pattern, tail + 1) && (!longest || tail < longest))
+            longest = tail;
+    }
+    return longest ? cuda_dyn_copy(folder, (size_t)(longest - folder)) : NULL;
+}
+
+/* The HPC SDK has cuda/13.0, math_libs/13.0 and comm_libs/13.0/nccl side by side. */
+static int cuda_dyn_walk_sdk(const char *prefix, const char *name, cuda_dyn_visit visit,
+                             void *context) {
+    char *sdk = cuda_dyn_base_of(prefix, "cuda/*\0math_libs/*\0");
+    int done = 0;
+    for (const char *part = "cuda\0math_libs\0comm_libs\0"; sdk && *part && !done;
+         part = cuda_dyn_next(part)) {
+        char *other = NULL;
+        cuda_dyn_append(&other, "%s/%s/%s", sdk, part, cuda_dyn_base_name(prefix));
+        done = other && cuda_dyn_walk_layout(other, CUDA_DYN_PREFIX_LAYOUT "nccl/lib\0", name,
+                                             visit, context);
+        free(other);
+    }
+    free(sdk);
+    return done;
+}
+
+static int cuda_dyn_walk_around(const char *folder, const char *name, cuda_dyn_visit visit,
+                                void *context) {
+    char *packages = cuda_dyn_base_of(folder, CUDA_DYN_WHEEL_LAYOUT);
+    char *prefix = packages ? NULL : cuda_dyn_base_of(folder, CUDA_DYN_PREFIX_LAYOUT);
+    int done =
+        cuda_dyn_walk(folder, name, visit, context) ||
+        (packages && cuda_dyn_walk_layout(packages, CUDA_DYN_WHEEL_LAYOUT, name, visit, context)) ||
+        (prefix && (cuda_dyn_walk_layout(prefix, CUDA_DYN_PREFIX_LAYOUT, name, visit, context) ||
+                    cuda_dyn_walk_sdk(prefix, name, visit, context)));
+    free(packages);
+    free(prefix);
+    return done;
+}
+
+/* A link belongs both where it lies and where it leads. A resident library's path may be relative
+ * to a working folder of long ago. */
+CUDA_DYN_PRIVATE int cuda_dyn_walk_installation(const char *path, const char *name,
+                                                cuda_dyn_visit visit, void *context) {
+    if (!cuda_dyn_os_is_absolute(path))
+        return 0;
+    char *folder = cuda_dyn_folder_of(path), *real = cuda_dyn_os_real_path(path);
+    char *real_folder = real ? cuda_dyn_folder_of(real) : NULL;
+    int done = folder && (cuda_dyn_walk_around(folder, name, visit, context) ||
+                          (real_folder && strcmp(real_folder, folder) != 0 &&
+                           cuda_dyn_walk_around(real_folder, name, visit, context)));
+    free(real_folder);
+    free(real);
+    free(folder);
+    return done;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_walk_versions(const char *path, const char *name,
+                                            cuda_dyn_visit visit, void *context) {
+    if (cuda_dyn_walk_installation(path, name, visit, context))
+        return 1;
+    char *longer = cuda_dyn_matches("*.so.*", name) ? cuda_dyn_join(name, ".", "*") : NULL;
+    int done = longer && cuda_dyn_walk_installation(path, longer, visit, context);
+    free(longer);
+    return done;
+}
+
+CUDA_DYN_PRIVATE char *cuda_dyn_beside(const char *path, const char *name) {
+    char *found = NULL;
+    cuda_dyn_walk_versions(path, name, cuda_dyn_keep_existing, &found);
+    return found;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_has_beside(const char *path, const char *name) {
+    char *found = cuda_dyn_beside(path, name);
+    int has = found != NULL;
+    free(found);
+    return has;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_is_in_family(const char *family, const char *name) {
+    CUDA_DYN_EACH(pattern, family)
+        if (cuda_dyn_matches(pattern, name))
+            return 1;
+    return 0;
+}
+
+static int cuda_dyn_try_installation(struct cuda_dyn_search *search, const char *path) {
+    search->terse = 1;
+    int over = cuda_dyn_walk_installation(path, search->file, cuda_dyn_try_in_folder, search);
+    search->terse = 0;
+    return over;
+}
+
+/* A Python extension lies somewhere under site-packages, or Debian's dist-packages. Frees `path`.
+ */
+static int cuda_dyn_try_own_wheels(struct cuda_dyn_search *search, char *path) {
+    int over = 0;
+    for (const char *name; path && !over && (name = cuda_dyn_base_name(path)) > path;) {
+        over = cuda_dyn_matches("\?\?\?\?-packages", name) &&
+               cuda_dyn_try_under(search, path, "", CUDA_DYN_WHEEL_LAYOUT);
+        path[name - path - 1] = '\0';
+    }
+    free(path);
+    return over;
+}
+
+/* The module's path is taken both as it was loaded and as links lead. */
+CUDA_DYN_PRIVATE int cuda_dyn_try_related(struct cuda_dyn_search *search) {
+    int over = cuda_dyn_try_own_wheels(
+                   search, cuda_dyn_os_path_of(cuda_dyn_os_module(CUDA_DYN_FROM_MODULE))) ||
+               cuda_dyn_try_own_wheels(search, cuda_dyn_os_own_path(CUDA_DYN_FROM_MODULE)) ||
+               (search->close_to && cuda_dyn_try_installation(search, search->close_to));
+    char *path;
+    for (int nth = 0; !over && (path = cuda_dyn_os_nth_resident(cuda_dyn_is_in_family,
+                                                                search->info->family, nth)) != NULL;
+         nth++) {
+        over = cuda_dyn_try_installation(search, path);
+        free(path);
+    }
+    return over;
+}
+
+/* The rest of the HPC SDK, if the variable names a prefix in it. Its plain "cuda" has links into
+ * the default version. */
+CUDA_DYN_PRIVATE int cuda_dyn_try_beside_prefix(struct cuda_dyn_search *search,
+                                                const char *variable) {
+    char *value = cuda_dyn_os_getenv(variable);
+    char *link =
+        value && cuda_dyn_os_is_absolute(value) ? cuda_dyn_join(value, "/", "lib64") : NULL;
+    char *folder = link ? cuda_dyn_os_real_path(link) : NULL;
+    char *prefix = folder ? cuda_dyn_base_of(folder, CUDA_DYN_PREFIX_LAYOUT) : NULL;
+    search->terse = 1;
+    int over = prefix && cuda_dyn_walk_sdk(prefix, search->file, cuda_dyn_try_in_folder, search);
+    search->terse = 0;
+    free(prefix);
+    free(folder);
+    free(link);
+    free(value);
+    return over;
+}

@@ -1,0 +1,163 @@
+/* The files that a library opens later, by bare name: its parts, and other libraries. They are
+ * large and often never used, so one is left alone if the library will come to the right file by
+ * itself. Otherwise it is loaded now, by its path, and the library later finds it resident. */
+#include "search/dependencies.h"
+
+/* Ends the walk if the part is there and unfit. */
+static int cuda_dyn_judge_part(void *context, const char *path) {
+    struct cuda_dyn_plan *plan = (struct cuda_dyn_plan *)context;
+    struct cuda_dyn_image image;
+    if (!cuda_dyn_exists(path))
+        return 0;
+    const char *why = cuda_dyn_image_read(path, &image);
+    cuda_dyn_os_unmap(&image.file);
+    return why && !cuda_dyn_pass_over(plan->search, plan->candidate, "incomplete: %s: %s",
+                                      cuda_dyn_base_name(path), why);
+}
+
+/* cuDNN first asks for a part under its full version, such as libcudnn_ops.so.9.20.0. No resident
+ * library answers to that, so another installation on LD_LIBRARY_PATH would supply it. */
+static int cuda_dyn_is_not_shadowed(struct cuda_dyn_plan *plan, const char *part) {
+    char *list = cuda_dyn_os_getenv("LD_LIBRARY_PATH"), *real = cuda_dyn_os_real_path(part);
+    char *first = NULL;
+    if (list && real && cuda_dyn_matches("*.so.*.*", cuda_dyn_base_name(real)))
+        cuda_dyn_walk_list(list, NULL, cuda_dyn_base_name(real), cuda_dyn_keep_existing, &first);
+    int fit = !first || plan->search->source >= CUDA_DYN_NAMED ||
+              cuda_dyn_is_same_file(first, real) ||
+              cuda_dyn_pass_over(plan->search, plan->candidate,
+                                 "would open %s, of another installation", first);
+    free(first);
+    free(real);
+    free(list);
+    return fit;
+}
+
+static int cuda_dyn_has_part(struct cuda_dyn_plan *plan, const char *name) {
+    char *path = cuda_dyn_beside(plan->candidate, name), *resident = cuda_dyn_os_resident(name);
+    int fit = path
+                  ? !cuda_dyn_judge_part(plan, path) && cuda_dyn_is_not_shadowed(plan, path) &&
+                        (!resident || cuda_dyn_stays_unmixed(plan, plan->candidate, name, resident))
+                  : cuda_dyn_pass_over(plan->search, plan->candidate,
+                                       "incomplete: %s is not beside it", name);
+    free(resident);
+    free(path);
+    return fit;
+}
+
+static int cuda_dyn_mentions(const char *path, const char *text) {
+    struct cuda_dyn_file file;
+    int mentions = !cuda_dyn_os_map(path, &file) && cuda_dyn_find_text(&file, 0, text);
+    cuda_dyn_os_unmap(&file);
+    return mentions;
+}
+
+static char *cuda_dyn_locate_opened(struct cuda_dyn_plan *plan,
+                                    const struct cuda_dyn_dependency *opened) {
+    struct cuda_dyn_search search;
+    cuda_dyn_begin_locating(&search, plan, opened->file, opened->detail);
+    cuda_dyn_try_everywhere(&search);
+    char *path = search.path;
+    search.path = NULL;
+    cuda_dyn_end_search(&search);
+    return path;
+}
+
+/* Releases differ in what they require, so a missing file counts if the library spells its name. */
+static int cuda_dyn_has_required(struct cuda_dyn_plan *plan,
+                                 const struct cuda_dyn_dependency *required) {
+    char *path = cuda_dyn_locate_opened(plan, required);
+    int fit = 1;
+    for (struct cuda_dyn_planned *file = plan->first; !path && fit && file; file = file->next)
+        if (file->vital && cuda_dyn_mentions(file->path, required->file))
+            fit =
+                cuda_dyn_pass_over(plan->search, plan->candidate,
+                                   "incomplete: it opens %s, which was not found", required->file);
+    free(path);
+    return fit;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_is_complete(struct cuda_dyn_plan *plan) {
+    const struct cuda_dyn_info *info = plan->search->info;
+    int full = 0, fit = 1;
+    CUDA_DYN_EACH_FILE(part, info, CUDA_DYN_FULL_PART)
+        full = full || cuda_dyn_has_beside(plan->candidate, part->file);
+    for (const struct cuda_dyn_dependency *other = info->dependencies; fit && other->file; other++)
+        if (other->role == CUDA_DYN_PART || (other->role == CUDA_DYN_FULL_PART && full))
+            fit = cuda_dyn_has_part(plan, other->file);
+        else if (other->role == CUDA_DYN_OPTIONAL_PART)
+            fit = !cuda_dyn_walk_versions(plan->candidate, other->file, cuda_dyn_judge_part, plan);
+        else if (other->role == CUDA_DYN_REQUIRED)
+            fit = cuda_dyn_has_required(plan, other);
+    return fit;
+}
+
+static int cuda_dyn_would_open(void *opener, const char *name, const char *path) {
+    char *first = cuda_dyn_os_would_open(opener, name);
+    int same = cuda_dyn_is_same_file(first, path);
+    free(first);
+    return same;
+}
+
+/* Loads the file, or else only what must be loaded ahead of it. */
+static int cuda_dyn_load_ahead(const struct cuda_dyn_plan *main, const char *name, const char *path,
+                               int with_file) {
+    struct cuda_dyn_plan plan = {main->search, main->candidate, NULL, NULL, 0};
+    int loaded = (with_file ? cuda_dyn_plan_file : cuda_dyn_plan_preloads)(&plan, name, path) &&
+                 cuda_dyn_run_plan(&plan);
+    cuda_dyn_end_plan(&plan, loaded);
+    return loaded;
+}
+
+struct cuda_dyn_opener {
+    struct cuda_dyn_plan *plan;
+    void *handle;
+    int failed;
+};
+
+/* The part is known by the name that it was built with, whichever link led to it. */
+static int cuda_dyn_prepare_part(void *context, const char *path) {
+    struct cuda_dyn_opener *opener = (struct cuda_dyn_opener *)context;
+    struct cuda_dyn_image image;
+    if (!cuda_dyn_image_read(path, &image)) {
+        const char *name = *image.name ? image.name : cuda_dyn_base_name(path);
+        char *resident = cuda_dyn_os_resident(name);
+        char *wanted = resident ? NULL : cuda_dyn_beside(opener->plan->candidate, name);
+        if (!resident && !cuda_dyn_would_open(opener->handle, name, wanted ? wanted : path))
+            opener->failed |= !cuda_dyn_load_ahead(opener->plan, name, wanted ? wanted : path, 1);
+        free(wanted);
+        free(resident);
+    }
+    cuda_dyn_os_unmap(&image.file);
+    return 0;
+}
+
+/* Any of the files that were loaded with the library may be the one that opens it. Not finding it
+ * is no failure: most programs never make the library open it. */
+static void cuda_dyn_prepare_library(struct cuda_dyn_plan *plan, void *handle,
+                                     const struct cuda_dyn_dependency *opened) {
+    char *resident = cuda_dyn_os_resident(opened->file);
+    char *path = resident ? resident : cuda_dyn_locate_opened(plan, opened);
+    if (!path)
+        return;
+    int reached = resident || cuda_dyn_would_open(handle, opened->file, path);
+    for (struct cuda_dyn_planned *file = plan->first; file && !resident; file = file->next)
+        if (file->vital && file->handle != handle)
+            reached = reached && cuda_dyn_would_open(file->handle, opened->file, path);
+    cuda_dyn_load_ahead(plan, opened->file, path, !reached);
+    free(path);
+}
+
+/* Returns 0 if a part that the library cannot do without fails to load. */
+CUDA_DYN_PRIVATE int cuda_dyn_prepare_opens(struct cuda_dyn_plan *plan, void *handle) {
+    for (const struct cuda_dyn_dependency *other = plan->search->info->dependencies; other->file;
+         other++) {
+        struct cuda_dyn_opener opener = {plan, handle, 0};
+        if (other->role <= CUDA_DYN_OPTIONAL_PART)
+            cuda_dyn_walk_versions(plan->candidate, other->file, cuda_dyn_prepare_part, &opener);
+        else if (other->role == CUDA_DYN_OPENED || other->role == CUDA_DYN_REQUIRED)
+            cuda_dyn_prepare_library(plan, handle, other);
+        if (opener.failed && other->role != CUDA_DYN_OPTIONAL_PART)
+            return 0;
+    }
+    return 1;
+}
