@@ -96,7 +96,7 @@ static void append_library(GString *out, const Library *library) {
                          *library->other_info ? pool_printf("&cuda_dyn_info_%s", other) : "NULL",
                          "last-error",
                          same(name, "cudart") ? "&cuda_dyn_runtime_last_error" : "NULL",
-                         "works-at-exit", "1", NULL),
+                         "kernel-steps", "NULL", "works-at-exit", "1", NULL),
            NULL);
 }
 

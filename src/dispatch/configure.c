@@ -70,7 +70,9 @@ int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *
         used = fresh->text && cuda_dyn_give_scope(fresh) &&
                cuda_dyn_may_use(fresh->info, toolkit, 1) && cuda_dyn_publish(state, fresh) == fresh;
     }
-    if (!used)
+    if (used)
+        cuda_dyn_get(state); /* registers the kernels with a runtime */
+    else
         cuda_dyn_discard(fresh);
     cuda_dyn_os_restore_errno(saved);
     return used;

@@ -40,8 +40,9 @@ struct cuda_dyn_state {
     cuda_dyn_library library;
     const struct cuda_dyn_info *info[2]; /* the second is the other toolkit's, or NULL */
     struct cuda_dyn_state *const *ahead; /* the libraries to load first, ending with NULL */
-    const struct cuda_dyn_last_error *last_error; /* NULL unless it is the CUDA runtime */
-    int works_at_exit;                            /* it can be called after its own destructors */
+    const struct cuda_dyn_last_error *last_error;     /* NULL unless it is the CUDA runtime */
+    const struct cuda_dyn_kernel_steps *kernel_steps; /* the same */
+    int works_at_exit; /* it can be called after its own destructors */
     void *loaded;
     void *ended; /* not NULL once its destructors have run */
 };
@@ -52,6 +53,14 @@ struct cuda_dyn_last_error {
     void *(*stand_in)(const char *symbol, void *address); /* gives what to call for a symbol */
 };
 extern CUDA_DYN_HIDDEN const struct cuda_dyn_last_error cuda_dyn_runtime_last_error;
+
+/* What the CUDA runtime's loading has to do with kernels; see src/nvcc. */
+struct cuda_dyn_kernel_steps {
+    const char *(*needs)(void); /* lists the functions that the registered kernels call */
+    void (*announce)(void);     /* has every module's kernels registered */
+};
+extern CUDA_DYN_HIDDEN const struct cuda_dyn_kernel_steps cuda_dyn_runtime_kernel_steps;
+
 #define CUDA_DYN_PEEK(state) ((const struct cuda_dyn_loaded *)CUDA_DYN_GET(&(state)->loaded))
 
 /* Every library of this loader, ending with NULL. */
@@ -102,6 +111,8 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
 /* Has a record that holds a handle look symbols up in a scope. Returns 0 if memory ran out. */
 CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record);
 CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state);
+/* Makes every later call to the library give a status. */
+CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state);
 /* Has every function bound again at its next call. */
 CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void);
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record);
@@ -116,7 +127,10 @@ CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state,
 CUDA_DYN_PRIVATE const char *cuda_dyn_refusal(const struct cuda_dyn_loaded *loaded,
                                               const char *symbol);
 CUDA_DYN_PRIVATE int cuda_dyn_toolkit_of(const struct cuda_dyn_state *state, void *handle);
+CUDA_DYN_PRIVATE int cuda_dyn_serves_kernels(const struct cuda_dyn_state *state,
+                                             struct cuda_dyn_search *search);
 #else
+#define cuda_dyn_serves_kernels(state, search) 1
 #define cuda_dyn_may_use(info, toolkit, settle) 1
 #define cuda_dyn_first_toolkit(state, folders) 0
 #define cuda_dyn_refusal(loaded, symbol) NULL

@@ -6,7 +6,7 @@
  * ahead of the library's own, and from then on calls give a status. */
 #include "dispatch/dispatch.h"
 
-static void cuda_dyn_end_library(struct cuda_dyn_state *state) {
+CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state) {
     (void)CUDA_DYN_SET(&state->ended, state);
     cuda_dyn_empty_slots();
 }
@@ -67,7 +67,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
 #else
 
 CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
-    (void)state, (void)cuda_dyn_end_library;
+    (void)state;
 }
 
 #endif

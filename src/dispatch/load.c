@@ -34,7 +34,7 @@ static const char *cuda_dyn_search_toolkits(const struct cuda_dyn_state *state, 
         cuda_dyn_begin_search(&search, info, folders);
         search.shortages = shortages;
         if (cuda_dyn_may_use(info, toolkit, 0) && cuda_dyn_find(&search) &&
-            cuda_dyn_may_use(info, toolkit, 1)) {
+            cuda_dyn_serves_kernels(state, &search) && cuda_dyn_may_use(info, toolkit, 1)) {
             free(result->text);
             result->info = info;
             result->lookup = cuda_dyn_os_symbol;
@@ -113,8 +113,7 @@ static const struct cuda_dyn_loaded *cuda_dyn_fail_for_now(const struct cuda_dyn
     return &unrecorded;
 }
 
-/* Never NULL, and its text is never NULL. */
-CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_state *state) {
+static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state *state) {
     const struct cuda_dyn_loaded *current = state ? CUDA_DYN_PEEK(state) : NULL;
     void *epoch = CUDA_DYN_GET(&cuda_dyn_globals.epoch), *shortages = cuda_dyn_shortages();
     if (current && (current->lookup || CUDA_DYN_GET(CUDA_DYN_EPOCH_OF(current)) == epoch))
@@ -130,7 +129,7 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_stat
         fresh->epoch = epoch;
         /* The runtime opens the driver by bare name, and so gets the one that is loaded here. */
         for (struct cuda_dyn_state *const *ahead = state->ahead; ahead && *ahead; ahead++)
-            cuda_dyn_get(*ahead);
+            cuda_dyn_search_once(*ahead);
         passing = cuda_dyn_search_toolkits(state, shortages, fresh);
     }
     if (!passing && !cuda_dyn_give_scope(fresh))
@@ -140,6 +139,14 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_stat
         cuda_dyn_discard(fresh);
     cuda_dyn_os_restore_errno(saved);
     return current;
+}
+
+/* Never NULL, and its text is never NULL. */
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_state *state) {
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_search_once(state);
+    if (loaded->lookup && state && state->kernel_steps)
+        state->kernel_steps->announce();
+    return loaded;
 }
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_state *state) {

@@ -125,6 +125,21 @@ CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state,
            (!cuda_dyn_driver_runs(state->info[0]) || cuda_dyn_gpu_needs_other(state, folders));
 }
 
+/* Turns down the other toolkit's runtime if it lacks a function that registered kernels call. */
+CUDA_DYN_PRIVATE int cuda_dyn_serves_kernels(const struct cuda_dyn_state *state,
+                                             struct cuda_dyn_search *search) {
+    if (!state->kernel_steps || search->info == state->info[0])
+        return 1;
+    CUDA_DYN_EACH(symbol, state->kernel_steps->needs())
+        if (!cuda_dyn_os_symbol(search->handle, symbol)) {
+            cuda_dyn_os_close(search->handle);
+            return cuda_dyn_pass_over(search, search->path,
+                                      "lacks %s, and so cannot launch this program's kernels",
+                                      symbol);
+        }
+    return 1;
+}
+
 /* The library's own name tells when a handle is the other toolkit's. */
 CUDA_DYN_PRIVATE int cuda_dyn_toolkit_of(const struct cuda_dyn_state *state, void *handle) {
     const char *own = state->info[0]->file;
