@@ -13,6 +13,11 @@ static Type *spelled(const char *spelling) {
     return type;
 }
 
+/* Numbered fields cannot meet a macro of the system's headers. */
+const char *erased_field_name(guint index) {
+    return pool_printf("field%u", index + 1);
+}
+
 static Type *erase_type(Eraser *self, const Type *type, bool in_record);
 
 static Decl *erase_record(Eraser *self, const Decl *record) {
@@ -28,12 +33,10 @@ static Decl *erase_record(Eraser *self, const Decl *record) {
     const char *name = record->name ? record->name : record->alias ? record->alias->name : NULL;
     copy->name = name ? pool_printf("cuda_dyn_value_%s%s", name, record->name ? "" : "_")
                       : pool_printf("cuda_dyn_value_%u", g_hash_table_size(self->copies));
-    /* Numbered fields cannot meet a macro of the system's headers. */
     EACH(Member, field, record->members) {
         Member *erased = POOL_NEW(Member);
         *erased = *field;
-        erased->name =
-            *field->name || field->bits < 0 ? pool_printf("field%u", field_index + 1) : "";
+        erased->name = *field->name || field->bits < 0 ? erased_field_name(field_index) : "";
         erased->type = erase_type(self, field->type, true);
         for (const Type *named = field->type;
              named->kind == TYPE_NAMED && named->decl->kind == DECL_TYPEDEF && !erased->alignment;

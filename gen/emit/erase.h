@@ -12,5 +12,8 @@ typedef struct {
 
 Eraser eraser_new(void);
 
+/* The name of a field in its struct's private copy. */
+const char *erased_field_name(guint index);
+
 /* The spelling of a parameter's or a result's erased type. */
 const char *erase(Eraser *self, const Type *type);

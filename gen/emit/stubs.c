@@ -1,6 +1,7 @@
 #include "emit/stubs.h"
 
 #include "base/template.h"
+#include "emit/data.h"
 #include "emit/erase.h"
 #include "model/syntax.h"
 
@@ -91,6 +92,8 @@ static void append_declaration(Writer *self, GString *out, const Decl *function)
     if (returns_status(function))
         append(out, "AS_ENUM(", status_table(self, library_of(function)), ", ",
                function->public_name, ")", NULL);
+    else if (function->never_returns)
+        append(out, "AS_NOTHING(void, ", function->public_name, ")", NULL);
     else
         append_traced(self, out, function->type->inner, function->public_name);
     EACH(Member, parameter, function->type->parameters) {
@@ -102,14 +105,28 @@ static void append_declaration(Writer *self, GString *out, const Decl *function)
     }
 }
 
-static const char *result_kind(const Decl *function) {
-    if (returns_status(function))
+/* One of the kinds that src/dispatch/stubs.h lists. */
+static const char *result_kind(Writer *self, const Decl *function) {
+    const Status *status = returns_status(function) ? library_of(function)->status : NULL;
+    guint place = 0;
+    if (status && status->field && g_ptr_array_find(status->decl->members, status->field, &place))
+        return pool_printf("STATUS_IN(%s, %s)", erase(&self->eraser, status->field->type),
+                           erased_field_name(place));
+    if (status)
         return "STATUS";
+    if (function->never_returns)
+        return "NO_RETURN";
+    if (function->missing_result)
+        return pool_printf("NUMBER(%d)", function->missing_result);
     return type_resolve(function->type->inner)->kind == TYPE_VOID ? "NOTHING" : "VALUE";
 }
 
 static Signature *signature_of(Writer *self, const Decl *function) {
-    const char *kind = result_kind(function), *result = erase(&self->eraser, function->type->inner);
+    const char *kind = function->never_returns    ? "NOTHING"
+                       : function->missing_result ? "STATUS"
+                                                  : result_kind(self, function);
+    const char *result =
+        function->never_returns ? "void" : erase(&self->eraser, function->type->inner);
     GString *key = g_string_truncate(self->scratch, 0);
     append(key, kind, result, NULL);
     EACH(Member, parameter, function->type->parameters)
@@ -147,8 +164,8 @@ static void append_function(Writer *self, GString *out, const Decl *function) {
                                     : "FUNCTION(",
            library_of(function)->about->name, ", ", function->symbol, ", /* since */ ",
            decimal(function->since <= G_MAXUINT16 ? function->since : 0), ", ",
-           result_kind(function), ", ", signature ? signature->name : "no_signature", ",\n    ",
-           NULL);
+           result_kind(self, function), ", ", signature ? signature->name : "no_signature",
+           ",\n    ", NULL);
     append_declaration(self, out, function);
     g_string_append(out, ")\n");
 }
@@ -169,6 +186,19 @@ static void append_describer(Writer *self, GString *out, const Describer *descri
         status_table(self, library_of(function)), describer->explains);
 }
 
+/* The statuses that are no failure only from some functions. cuda_dyn.h tests for the others. */
+static const char *exceptions(const Library *library) {
+    GString *out = pool_string();
+    EACH(Success, success, library->status->successes)
+        if (success->functions)
+            append(out, out->len ? "\n" : "", "    if (", success_test(success, "status"),
+                   " &&\n        cuda_dyn_may_be_from(&cuda_dyn_state_", library->about->name,
+                   ", call, symbol,\n            \"",
+                   array_join(success->functions, "\\0\"\n            \""),
+                   success->functions->len ? "\\0" : "", "\"))\n        return;", NULL);
+    return out->str;
+}
+
 /* A failure report asks the library through the stub, which a static runtime replaces. */
 static const char *status_section(Writer *self, const Library *library) {
     GString *describers = pool_string();
@@ -185,7 +215,8 @@ static const char *status_section(Writer *self, const Library *library) {
     }
     return template_fill("templates/statuses.c.in", "name", library->about->name, "id",
                          decimal(library->about->id), "names", status_table(self, library),
-                         "describers", describers->str, "ask", ask ? ask : "(void)status;", NULL);
+                         "describers", describers->str, "exceptions", exceptions(library), "ask",
+                         ask ? ask : "(void)status;", NULL);
 }
 
 static bool needs_statuses(const Library *library) {
@@ -237,8 +268,10 @@ Stubs emit_stubs(const Model *model) {
             continue;
         append(functions, "\nCUDA_DYN_TRAMPOLINE(", library->about->name, ")\n", NULL);
         EACH(Decl, decl, model->decls)
-            if (decl->chosen && decl->symbol && library_of(decl) == library &&
-                !describer_of(decl) && g_hash_table_add(written, (char *)decl->symbol)) {
+            if (decl->data_symbol && library_of(decl) == library)
+                g_string_append(typed, emit_data_entry(decl));
+            else if (decl->chosen && decl->symbol && library_of(decl) == library &&
+                     !describer_of(decl) && g_hash_table_add(written, (char *)decl->symbol)) {
                 append_function(&self, returns_wide(decl) ? typed : functions, decl);
                 stubs.has_variadic |= decl->type->variadic || decl->unprototyped;
             }

@@ -1,6 +1,23 @@
 /* Reports a status that a checked wrapper found to be a failure. */
 #include "dispatch/dispatch.h"
 
+/* CUDA_DYN_CHECK_<NAME> has no symbol to give, only its argument's text. If that is no call of one
+ * of the library's functions, the status may have come from any of them. */
+CUDA_DYN_PRIVATE int cuda_dyn_may_be_from(struct cuda_dyn_state *state, const char *call,
+                                          const char *symbol, const char *functions) {
+    char name[256] = "";
+    size_t length = strcspn(call, " (");
+    if (length < sizeof name && call[length + strspn(call + length, " ")] == '(')
+        memcpy(name, call, length);
+    CUDA_DYN_EACH(function, functions)
+        if (strcmp(function, name) == 0)
+            return 1;
+    if (!symbol || *symbol)
+        return 0;
+    const struct cuda_dyn_loaded *loaded = CUDA_DYN_PEEK(state);
+    return !*name || !loaded || !loaded->lookup || !cuda_dyn_address(state, name);
+}
+
 /* Completes `error` and hands it on. `symbol` is the function that was called, if that is
  * known. `describe` gives the library's own text. */
 CUDA_DYN_PRIVATE void cuda_dyn_report_status(cuda_dyn_error *error,

@@ -30,9 +30,14 @@ struct cuda_dyn_slot {
 
 /* What lies beside each stub, followed by the symbol's text. The assembly stubs spell it too. */
 struct cuda_dyn_function {
-    unsigned short since;          /* 11020 if it came with CUDA 11.2; 0 if that is not known */
-    unsigned short returns_status; /* 0 or 1 */
+    unsigned short since;      /* 11020 if it came with CUDA 11.2; 0 if that is not known */
+    unsigned short if_missing; /* one of the four below, which are macros for the assembly's sake */
+    int result;
 };
+#define CUDA_DYN_THEN_RESULT_ 0   /* tell the handler, and return `result` */
+#define CUDA_DYN_THEN_STATUS_ 1   /* return the library's error */
+#define CUDA_DYN_THEN_ABORT_ 2    /* tell the handler, and abort, as the function must not return */
+#define CUDA_DYN_THEN_STAND_IN_ 3 /* tell the handler; it is data */
 #define CUDA_DYN_SYMBOL_OF(function) ((const char *)((function) + 1))
 
 /* One library. Stubs lead to their own library's state, so the linker can drop the others. */
@@ -151,6 +156,9 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_name_of(const struct cuda_dyn_names *names
 CUDA_DYN_PRIVATE void cuda_dyn_raise(cuda_dyn_error *error, char *message);
 
 #ifndef CUDA_DYN_NO_STATUSES
+/* Whether a status may be from one of `functions`, a list of names. */
+CUDA_DYN_PRIVATE int cuda_dyn_may_be_from(struct cuda_dyn_state *state, const char *call,
+                                          const char *symbol, const char *functions);
 CUDA_DYN_PRIVATE void cuda_dyn_report_status(cuda_dyn_error *error,
                                              const struct cuda_dyn_names *names, const char *symbol,
                                              const char *(*describe)(int));

@@ -63,22 +63,28 @@ static void cuda_dyn_raise_missing(struct cuda_dyn_state *state,
     const char *symbol = CUDA_DYN_SYMBOL_OF(function);
     cuda_dyn_error error = {state->library, "", 0, symbol, 0, "", "", why ? why : "", ""};
     reporting = 1;
-    cuda_dyn_raise(&error, cuda_dyn_join(symbol, " ", "could not be called"));
+    cuda_dyn_raise(
+        &error, cuda_dyn_join(symbol, " could not be ",
+                              function->if_missing == CUDA_DYN_THEN_STAND_IN_ ? "read" : "called"));
     reporting = 0;
     free(why);
 }
 
-/* Returns what the call should: the library's own error status, or else zero. */
+/* Returns what the call should: the library's own error status, or else the function's result. */
 intptr_t cuda_dyn_missing(struct cuda_dyn_state *state, const struct cuda_dyn_function *function) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno(); /* MinGW's thread-locals change it */
-    int status = 0;
+    int result = function->result;
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);
     struct cuda_dyn_miss miss = {state, function};
     *cuda_dyn_last_miss() = miss;
-    if (function->returns_status)
-        status = cuda_dyn_missing_status(loaded);
+    if (function->if_missing == CUDA_DYN_THEN_STATUS_)
+        result = cuda_dyn_missing_status(loaded);
     else
         cuda_dyn_raise_missing(state, function);
+    if (function->if_missing == CUDA_DYN_THEN_ABORT_)
+        abort();
     cuda_dyn_os_restore_errno(saved);
-    return status;
+    if (function->result == -1) /* after which a caller reads errno */
+        errno = ENOSYS;
+    return result;
 }

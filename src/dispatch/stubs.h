@@ -10,8 +10,8 @@
 
 #include "dispatch/dispatch.h"
 
-#define CUDA_DYN_QUOTE(text) #text
-#define CUDA_DYN_STRING(text) CUDA_DYN_QUOTE(text)
+#define CUDA_DYN_QUOTE(...) #__VA_ARGS__
+#define CUDA_DYN_STRING(...) CUDA_DYN_QUOTE(__VA_ARGS__)
 
 /* With a section for each stub and each library, --gc-sections can drop the unused ones. */
 #ifdef __ELF__
@@ -66,24 +66,51 @@
 #define CUDA_DYN_NOT_INLINE __attribute__((__noinline__))
 #endif
 
-/* The kinds of result: STATUS, VALUE (zero when the function is missing) and NOTHING. */
-#define CUDA_DYN_IS_STATUS_STATUS 1
-#define CUDA_DYN_IS_STATUS_VALUE 0
-#define CUDA_DYN_IS_STATUS_NOTHING 0
+/* The kinds of result, and what a call gives when its function is missing:
+ *
+ *   STATUS                  the library's error
+ *   STATUS_IN(type, field)  a struct of zeros, with that error in one field
+ *   NUMBER(result)          that integer
+ *   VALUE                   zero
+ *   NOTHING                 nothing, as the function is void
+ *   NO_RETURN               the end of the program */
+#define CUDA_DYN_IF_MISSING_STATUS CUDA_DYN_THEN_STATUS_, 0
+#define CUDA_DYN_IF_MISSING_STATUS_IN(type, field) CUDA_DYN_THEN_STATUS_, 0
+#define CUDA_DYN_IF_MISSING_NUMBER(result) CUDA_DYN_THEN_RESULT_, result
+#define CUDA_DYN_IF_MISSING_VALUE CUDA_DYN_THEN_RESULT_, 0
+#define CUDA_DYN_IF_MISSING_NOTHING CUDA_DYN_THEN_RESULT_, 0
+#define CUDA_DYN_IF_MISSING_NO_RETURN CUDA_DYN_THEN_ABORT_, 0
+#define CUDA_DYN_RETURN_STATUS return
+#define CUDA_DYN_RETURN_STATUS_IN(type, field) return
+#define CUDA_DYN_RETURN_NUMBER(result) return
+#define CUDA_DYN_RETURN_VALUE return
+#define CUDA_DYN_RETURN_NOTHING (void)
+#define CUDA_DYN_RETURN_NO_RETURN (void)
+
+/* For a signature's caller, to which a NUMBER is a STATUS and NO_RETURN is NOTHING. */
 #define CUDA_DYN_DECLARE_STATUS(type) type result
+#define CUDA_DYN_DECLARE_STATUS_IN(type, field) CUDA_DYN_DECLARE_VALUE
 #define CUDA_DYN_DECLARE_VALUE(type)                                                               \
     static type zero;                                                                              \
     type result = zero
 #define CUDA_DYN_DECLARE_NOTHING(type) CUDA_DYN_UNUSED char result = 0
 #define CUDA_DYN_KEEP_STATUS result =
+#define CUDA_DYN_KEEP_STATUS_IN(type, field) result =
 #define CUDA_DYN_KEEP_VALUE result =
 #define CUDA_DYN_KEEP_NOTHING
 #define CUDA_DYN_MISSING_STATUS(type) result = (type)
-#define CUDA_DYN_MISSING_VALUE(type)
-#define CUDA_DYN_MISSING_NOTHING(type)
-#define CUDA_DYN_RETURN_STATUS return
-#define CUDA_DYN_RETURN_VALUE return
-#define CUDA_DYN_RETURN_NOTHING (void)
+#define CUDA_DYN_MISSING_STATUS_IN(type, field) result.field = (type)CUDA_DYN_IGNORE
+#define CUDA_DYN_MISSING_VALUE(type) (void)
+#define CUDA_DYN_MISSING_NOTHING(type) (void)
+#define CUDA_DYN_IGNORE(type)
+#define CUDA_DYN_SHOWN_STATUS result
+#define CUDA_DYN_SHOWN_STATUS_IN(type, field) result.field
+#define CUDA_DYN_SHOWN_VALUE result
+#define CUDA_DYN_SHOWN_NOTHING result
+
+static inline CUDA_DYN_UNUSED intptr_t cuda_dyn_return_zero(void) {
+    return 0;
+}
 
 /* A signature is the erased types that several functions share. CUDA_DYN_signature_N(none, first,
  * later) gives `none`, or else first(TYPE, NAME) and a later(TYPE, NAME) for each further one. */
@@ -138,30 +165,33 @@
         CUDA_DYN_DECLARE_##kind(CUDA_DYN_RESULT(signature)); \
         void *target = cuda_dyn_bind(state, function, slot); \
         CUDA_DYN_TRACING(uint64_t start = cuda_dyn_os_now();) \
-        if (target) \
+        if (target) { \
             CUDA_DYN_KEEP_##kind CUDA_DYN_CALL(target, signature); \
-        else \
-            CUDA_DYN_MISSING_##kind(CUDA_DYN_RESULT(signature)) cuda_dyn_missing(state, function); \
+        } else { \
+            intptr_t instead = cuda_dyn_missing(state, function); \
+            CUDA_DYN_MISSING_##kind(CUDA_DYN_RESULT(signature)) instead; \
+        } \
         CUDA_DYN_TRACING( \
             const struct cuda_dyn_value values[] = { \
-                {&result, sizeof result} CUDA_DYN_FOR_ALL(signature, CUDA_DYN_AND_VALUE)}; \
+                {&CUDA_DYN_SHOWN_##kind, sizeof CUDA_DYN_SHOWN_##kind} \
+                CUDA_DYN_FOR_ALL(signature, CUDA_DYN_AND_VALUE)}; \
             cuda_dyn_trace(state, function, traced, values, sizeof values / sizeof *values, start);) \
         CUDA_DYN_RETURN_##kind result; \
     }
 
 /* What a stub in C keeps for itself: its slot, and what cuda_dyn_bind needs to know. */
-#define CUDA_DYN_STUB_DATA(symbol, since, is_status) \
+#define CUDA_DYN_STUB_DATA(symbol, ...) \
     static struct cuda_dyn_slot slot; \
     CUDA_DYN_SECTION(".rodata." symbol) static const struct { \
         struct cuda_dyn_function function; \
         char text[sizeof symbol]; \
-    } about = {{since, is_status}, symbol}
+    } about = {{__VA_ARGS__}, symbol}
 
 #define CUDA_DYN_TYPED(library, name, since, kind, signature, ...) \
     CUDA_DYN_PUBLISH(CUDA_DYN_RESULT(signature), cuda_dyn_stub_##name, #name, signature) \
     CUDA_DYN_UNCHECKED CUDA_DYN_SECTION(".text." #name) \
     CUDA_DYN_RESULT(signature) cuda_dyn_stub_##name CUDA_DYN_PARAMETERS(signature) { \
-        CUDA_DYN_STUB_DATA(#name, since, CUDA_DYN_IS_STATUS_##kind); \
+        CUDA_DYN_STUB_DATA(#name, since, CUDA_DYN_IF_MISSING_##kind); \
         CUDA_DYN_TRACING(static const struct cuda_dyn_traced traced[] = {__VA_ARGS__};) \
         void *target = CUDA_DYN_ACQUIRE(&slot.target); \
         if (CUDA_DYN_GOES_STRAIGHT(target)) \
@@ -173,11 +203,32 @@
     } \
     CUDA_DYN_IMPORT(__imp_##name, cuda_dyn_stub_##name)
 
+/* The function behind a data symbol's macro. While the symbol is missing it gives a stand-in that
+ * is safe to use: `size` ZEROS, a POINTER_TO_ZEROS, or a FUNCTION_POINTER that returns zero. */
+#define CUDA_DYN_STAND_IN_ZEROS(size) \
+    static union { long double aligned; void *pointer; char bytes[size]; } stand_in
+#define CUDA_DYN_STAND_IN_POINTER_TO_ZEROS(size) \
+    static union { long double aligned; char bytes[size]; } zeros; \
+    static void *stand_in = &zeros
+#define CUDA_DYN_STAND_IN_FUNCTION_POINTER(size) \
+    static intptr_t (*stand_in)(void) = cuda_dyn_return_zero
+#define CUDA_DYN_DATA_SYMBOL(library, name, symbol, kind, size) \
+    CUDA_DYN_API void *cuda_dyn_address_of_##name(void); \
+    CUDA_DYN_SECTION(".text.cuda_dyn_address_of_" #name) void *cuda_dyn_address_of_##name(void) { \
+        CUDA_DYN_STUB_DATA(symbol, 0, CUDA_DYN_THEN_STAND_IN_, 0); \
+        CUDA_DYN_STAND_IN_##kind(size); \
+        void *address = cuda_dyn_bind(&cuda_dyn_state_##library, &about.function, &slot); \
+        if (address) \
+            return address; \
+        cuda_dyn_missing(&cuda_dyn_state_##library, &about.function); \
+        return &stand_in; \
+    }
+
 /* An error-string function; `helper` is the one of strings.c that fits it. */
 #define CUDA_DYN_DESCRIBER(state, stub, symbol, kind, signature, helper, names, explains) \
     CUDA_DYN_SECTION(".text." symbol) \
     CUDA_DYN_RESULT(signature) stub CUDA_DYN_PARAMETERS(signature) { \
-        CUDA_DYN_STUB_DATA(symbol, 0, CUDA_DYN_IS_STATUS_##kind); \
+        CUDA_DYN_STUB_DATA(symbol, 0, CUDA_DYN_IF_MISSING_##kind); \
         struct cuda_dyn_describer self = {&state, &about.function, &slot, &names, explains}; \
         CUDA_DYN_RETURN_##kind (CUDA_DYN_RESULT(signature)) \
             helper(&self CUDA_DYN_FOR_ALL(signature, CUDA_DYN_AND_ARGUMENT)); \

@@ -37,9 +37,10 @@
 
 /* A struct cuda_dyn_function, and its symbol. */
 #define CUDA_DYN_ASM_FUNCTION \
-    "  .p2align 1\n" \
+    "  .p2align 2\n" \
     ".Lfunction_\\name:\n" \
-    "  .short \\since, \\is_status\n" \
+    "  .short \\since, \\if_missing\n" \
+    "  .long \\result\n" \
     "  .asciz \"\\name\"\n"
 
 #if defined(CUDA_DYN_MSVC) || defined(_MSC_VER) || defined(__TINYC__)
@@ -156,7 +157,7 @@ static CUDA_DYN_USED void cuda_dyn_enter_text(void) {}
 #if defined(CUDA_DYN_ASM_JUMP) && (defined(CUDA_DYN_HAS_VARIADIC) || !defined(CUDA_DYN_ALL_TYPED))
 #ifdef __ELF__
 __asm__(
-    ".macro cuda_dyn_stub name, since, is_status, trampoline\n"
+    ".macro cuda_dyn_stub name, since, if_missing, result, trampoline\n"
     "  .local .Lslot_\\name\n"
     "  .comm .Lslot_\\name, 16, 8\n"
     "  .pushsection .text.\\name, \"ax\", %progbits\n"
@@ -187,7 +188,7 @@ __asm__(
     ".endm\n");
 #else
 __asm__(
-    ".macro cuda_dyn_stub name, since, is_status, trampoline\n"
+    ".macro cuda_dyn_stub name, since, if_missing, result, trampoline\n"
     "  .bss\n"
     "  .p2align 3\n"
     ".Lslot_\\name:\n"
@@ -227,7 +228,7 @@ __asm__(
 #endif
 
 #define CUDA_DYN_IN_ASSEMBLY(library, name, since, kind, ...) \
-    __asm__("cuda_dyn_stub " #name ", " #since ", " CUDA_DYN_STRING(CUDA_DYN_IS_STATUS_##kind) \
+    __asm__("cuda_dyn_stub " #name ", " #since ", " CUDA_DYN_STRING(CUDA_DYN_IF_MISSING_##kind) \
             ", cuda_dyn_trampoline_" #library);
 
 #ifdef CUDA_DYN_ASM_JUMP
