@@ -4,6 +4,7 @@
 
 export TOOLKITS=$ROOT/build/toolkits
 FETCHED_TOOLKIT=$TOOLKITS/13.0
+export MORE_TOOLKIT=${MORE_TOOLKIT:-$TOOLKITS/more}
 
 # toolkit_notes [OPTION...]: what the generator says about the toolkit that it finds.
 toolkit_notes() {

@@ -64,10 +64,21 @@ static void compare_all_types(Report *report, Comparison *comparison, Model *a, 
     }
 }
 
+/* What source can call. Older versions stay exported, and would hide that a name has moved on. */
+static Model *load_main_headers(const LoadRequest *request, Toolkit *toolkit) {
+    Model *model = load_model(request, toolkit);
+    GPtrArray *decls = pool_array();
+    EACH(Decl, decl, model->decls)
+        if (!decl->header->further)
+            g_ptr_array_add(decls, decl);
+    model->decls = decls;
+    return model;
+}
+
 static Report compare_toolkits(const LoadRequest *request, Toolkit *first, Toolkit *second) {
     Report report = {{first, second}, pool_array(), pool_array(), pool_array(),
                      pool_array(),    pool_array(), pool_array()};
-    Model *a = load_model(request, first), *b = load_model(request, second);
+    Model *a = load_main_headers(request, first), *b = load_main_headers(request, second);
     EACH(Library, library, a->libraries) {
         Library *other = b->libraries->pdata[library_index];
         if (library->chosen || other->chosen)

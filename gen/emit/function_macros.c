@@ -75,7 +75,7 @@ char *emit_function_macros(const Emission *emission) {
     GPtrArray *conditions = pool_array(), *blocks = pool_array();
     GString *always = pool_string();
     EACH(Rename, rename, model->renames)
-        if (is_checked(rename->target))
+        if (is_checked(rename->target) && is_offered(emission, rename->target))
             append_checked(always, model, rename->name, rename->target);
     const Decl *last = NULL;
     GString *out = always;

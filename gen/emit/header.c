@@ -27,12 +27,28 @@ static char *vendor_includes(const Emission *emission) {
     return emit_vendor_includes(model, out->str);
 }
 
+/* The name of an API in several files stands for the first of those that is bound. */
+static bool stands_for_api(const Model *model, const Library *member) {
+    EACH(Library, library, model->libraries)
+        if (member->about->api && library->chosen && same(library->about->api, member->about->api))
+            return library == member;
+    return false;
+}
+
+static void append_api_name(GString *out, const char *start, const Description *member) {
+    append(out, "#define ", start, pool_take(g_ascii_strup(member->api, -1)), " ", start,
+           member->upper_name, "\n", NULL);
+}
+
 static char *library_constants(const Model *model) {
     GString *out = pool_string();
     EACH(Library, library, model->libraries)
         if (library->chosen)
             g_string_append_printf(out, "#define CUDA_DYN_%s %d\n", library->about->upper_name,
                                    library->about->id);
+    EACH(Library, library, model->libraries)
+        if (stands_for_api(model, library))
+            append_api_name(out, "CUDA_DYN_", library->about);
     return out->str;
 }
 
@@ -71,6 +87,8 @@ static char *status_checks(const Model *model) {
                                       library->about->upper_name, "type", library->status->spelling,
                                       "field", field ? pool_printf(".%s", field->name) : "",
                                       "is-success", array_join(tests, " || "), NULL));
+        if (stands_for_api(model, library))
+            append_api_name(out, "CUDA_DYN_CHECK_", library->about);
         g_string_append(out, guard ? "#endif\n" : "");
     }
     return out->str;

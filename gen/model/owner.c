@@ -50,11 +50,24 @@ static Library *best_of(const Model *model, const char *path, bool exactly, bool
     return best;
 }
 
-Library *owner_of(const Model *model, const char *path, bool exactly) {
+/* Whether a user's description has taken a header of the same API, which includes this one. */
+static bool follows_parent(const Model *model, const Library *built_in, const Header *parent) {
+    if (!built_in || !built_in->about->api || !parent || !parent->library ||
+        parent->library->about->built_in)
+        return false;
+    const Library *before = best_of(model, parent->path, false, true);
+    return before && same(before->about->api, built_in->about->api);
+}
+
+Library *owner_of(const Model *model, const Header *header) {
+    const char *path = header->path;
+    bool exactly = !header->parent;
     Library *built_in = best_of(model, path, exactly, true);
     Library *own = best_of(model, path, exactly, false);
     if (own && built_in && description_header_at(built_in->about, path) &&
         !takes_over(model, own->about, path))
         fail_clash(built_in->about, own->about, path);
+    if (!own && follows_parent(model, built_in, header->parent))
+        return header->parent->library;
     return own ? own : built_in;
 }

@@ -4,5 +4,5 @@
 
 #include "model/model.h"
 
-/* The library whose description names the header, or NULL. With `exactly`, no glob counts. */
-Library *owner_of(const Model *model, const char *path, bool exactly);
+/* The library whose description names the header, or NULL. For the main file no glob counts. */
+Library *owner_of(const Model *model, const Header *header);

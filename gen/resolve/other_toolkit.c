@@ -24,6 +24,9 @@ static void refuse_functions(const Model *model, const Library *library, GHashTa
         if (!decl->chosen || !decl->symbol || library_of(decl) != library)
             continue;
         const Decl *other = g_hash_table_lookup(others, decl->symbol);
+        /* There the symbol is an older version, whose declaration borrows the newer types. */
+        if (other && other->header->further && !decl->header->further)
+            other = NULL;
         GPtrArray *differences = other ? compare_functions(comparison, decl, other) : NULL;
         if (!other)
             decl->refusal = pool_printf(
@@ -31,7 +34,7 @@ static void refuse_functions(const Model *model, const Library *library, GHashTa
         else if (differences->len > 0)
             decl->refusal = pool_printf("in CUDA %s against %s, %s", versions[0], versions[1],
                                         ((Difference *)differences->pdata[0])->text);
-        if (decl->refusal)
+        if (decl->refusal && !decl->header->links_only)
             array_add_once(names, decl->public_name);
     }
     if (names->len > 0)

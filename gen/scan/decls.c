@@ -92,6 +92,13 @@ static const char *obstacle_to_binding(const Decl *function, CXCursor cursor) {
     return NULL;
 }
 
+/* In a header that C does not see, C++ helpers may come before an export of the same name. */
+static bool is_cxx_helper(CXCursor function, const Header *header) {
+    return !header->in_c_view &&
+           (clang_Cursor_isFunctionInlined(function) ||
+            g_str_has_prefix(take_string(clang_Cursor_getMangling(function)), "_Z"));
+}
+
 static void read_function(View *self, CXCursor cursor, const char *name, const Header *header) {
     CXCursor definition = clang_getCursorDefinition(cursor);
     bool defined = !clang_Cursor_isNull(definition);
@@ -106,7 +113,7 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
             read_default_arguments(function, cursor);
         return;
     }
-    if (self->is_cxx && !header->library)
+    if (self->is_cxx && (!header->library || is_cxx_helper(cursor, header)))
         return;
     function = view_new_decl(self, DECL_FUNCTION, name, cursor);
     g_hash_table_insert(self->model->names, (char *)name, function);
@@ -188,7 +195,10 @@ static void read_decl(View *self, CXCursor cursor) {
     const Header *header = view_locate(self, cursor, NULL);
     if (!header || (self->is_cxx && header->platform) || clang_isInvalidDeclaration(cursor))
         return;
+    if (cursor.kind == CXCursor_Namespace && header->in_c_view)
+        return;
     switch (cursor.kind) {
+    case CXCursor_Namespace:
     case CXCursor_LinkageSpec:
     case CXCursor_UnexposedDecl: { /* extern "C", or __asm__ */
         g_autoptr(GArray) children = children_of(cursor);

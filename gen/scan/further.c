@@ -41,7 +41,8 @@ static void copy_sections(GString *out, const char *text, const char *macro) {
     }
 }
 
-/* The copy has the header's name, which makes it the same library's. */
+/* The copy has the header's name, which makes it the same library's. Its namespace lets it define
+ * types that another header has repeated, as CUPTI's do. */
 static void add_sections(Parse *parse, GString *ending, const char *path, GPtrArray *macros) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     if (!file || g_mapped_file_get_length(file) == 0)
@@ -55,7 +56,8 @@ static void add_sections(Parse *parse, GString *ending, const char *path, GPtrAr
         return;
     const char *copy =
         pool_printf(IN_MEMORY "sections-%u/%s", parse->unsaved->len, base_name(path));
-    parse_replace_file(parse, copy, pool_printf("extern \"C\" {%s\n}\n", sections->str));
+    parse_replace_file(parse, copy,
+                       pool_printf("namespace sections { extern \"C\" {%s\n} }\n", sections->str));
     append(ending, "#include <", copy, ">\n", NULL);
 }
 

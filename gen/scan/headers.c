@@ -65,7 +65,7 @@ Header *view_locate(View *self, CXCursor cursor, unsigned *offset) {
 
 /* The main file is a library's only by exact name. */
 static bool claim(View *self, Header *header) {
-    header->library = owner_of(self->model, header->path, !header->parent);
+    header->library = owner_of(self->model, header);
     header->described = header->library != NULL;
     if (header->library && !self->is_cxx)
         header->library->present = true;
@@ -121,7 +121,7 @@ static void add_directive(View *self, Directive directive) {
 static void repeat_include(View *self, Header *header, const char *name) {
     const char *described =
         header->described ? description_header_at(header->library->about, header->path) : NULL;
-    if (described)
+    if (described && !array_has(header->library->about->headers, name))
         name = described;
     else if (g_path_is_absolute(name) || *name == '.')
         name = base_name(name);

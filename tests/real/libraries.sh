@@ -10,6 +10,31 @@ declare -A LIBRARY_FILES=(
     [cusparse]=libcusparse [nccl]=libnccl [cupti]=libcupti
 )
 
+# Those that have tests of their own, with the file of each. tests/setup puts most of them into
+# MORE_TOOLKIT.
+MORE_LIBRARIES=(npp nvjpeg cufile nvvm nvfatbin cusolvermg cufftw cutensor nvenc)
+declare -A MORE_FILES=(
+    [npp]=libnppif.so [nvjpeg]=libnvjpeg.so [cufile]=libcufile.so [nvvm]=libnvvm.so
+    [nvfatbin]=libnvfatbin.so [cusolvermg]=libcusolverMg.so [cufftw]=libcufftw.so
+    [cutensor]=libcutensor.so [nvenc]=libnvidia-encode.so
+)
+: "${MORE_TOOLKIT:=$ROOT/build/toolkits/more}"
+MORE_FLAGS=()
+MORE_PATH=
+for folder in "$MORE_TOOLKIT"/{targets/*/,nvvm/,}{include,lib,lib64}; do
+    [[ ! -d $folder || $folder != */include ]] || MORE_FLAGS+=("-I$folder")
+    [[ ! -d $folder || $folder == */include ]] || MORE_PATH+=${MORE_PATH:+:}$folder
+done
+
+# more_file NAME: prints the path of that library's file, in MORE_TOOLKIT or TOOLKIT, or fails.
+more_file() {
+    local file
+    for file in {"$MORE_TOOLKIT","$TOOLKIT"}/{targets/*/,nvvm/,}lib{,64}/"${MORE_FILES[$1]}".[0-9]*; do
+        [ ! -e "$file" ] || { echo "$file" && return; }
+    done
+    return 1
+}
+
 # NVML_INCLUDE names the folder of nvml.h, for a toolkit that lacks it.
 NVML_FLAGS=(${NVML_INCLUDE:+"-I$NVML_INCLUDE"})
 
@@ -27,4 +52,18 @@ mapped_outside() {
             [[ $path != */"$stem"[-_.]* || $path == "$folder"/* ]] || echo "$path"
         done
     done
+}
+
+# declared_exports FILE -IFOLDER...: prints each function that the library exports, and that a
+# header in those folders names. CUPTI's lists of every function that ever was do not count.
+declared_exports() {
+    local file=$1
+    shift
+    nm -D --defined-only "$file" | awk '$2 ~ /[TWi]/ { sub(/@.*/, "", $3); print $3 }' |
+        sort -u >exported
+    find "${@#-I}" -maxdepth 2 -name '*.h' ! -name '*_cbid.h' ! -name 'generated_*' \
+        ! -name '*Typedefs.h' -exec cat {} + | LC_ALL=C tr -cs A-Za-z0-9_ '\n' |
+        LC_ALL=C grep -xFf exported | sort -u >named
+    # A macro makes the names of the stream variants.
+    { cat named && sed 's/$/_ptds/; p; s/ds$/sz/' named; } | grep -xFf - exported
 }

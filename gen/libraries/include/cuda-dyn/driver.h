@@ -1,6 +1,8 @@
 /* The driver's functions for Windows, whose headers a toolkit for Linux lacks. Only the way of
  * passing each argument matters to a stub, so Direct3D's objects are plain pointers here. */
 
+#include <vdpau/vdpau.h> /* cudaVDPAU.h, which comes next, includes none */
+
 /* The sections of older versions use this, and NVIDIA's headers undefine it as they end. */
 #define __CUDA_DEPRECATED
 
