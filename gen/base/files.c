@@ -61,3 +61,14 @@ GPtrArray *glob_under(const char *base, const char *pattern) {
     cuda_dyn_walk(base, pattern, collect, paths);
     return paths;
 }
+
+gint64 change_time(const char *path) {
+    GStatBuf file;
+    if (g_stat(path, &file) != 0)
+        return G_MAXINT64;
+#ifdef __linux__
+    return (gint64)file.st_ctim.tv_sec * G_USEC_PER_SEC + file.st_ctim.tv_nsec / 1000;
+#else
+    return (gint64)file.st_mtime * G_USEC_PER_SEC;
+#endif
+}

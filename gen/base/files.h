@@ -16,3 +16,7 @@ const char *resolve_path(const char *path);
 
 /* The existing paths that match base/pattern, newest version first. */
 GPtrArray *glob_under(const char *base, const char *pattern);
+
+/* When the file last changed, in microseconds, or G_MAXINT64 if it is not there. This is its ctime,
+ * which unlike mtime cannot be set. */
+gint64 change_time(const char *path);

@@ -177,3 +177,22 @@ void output_write(GPtrArray *outputs, GPtrArray *inputs, const char *depfile) {
             abandon(staged, output->path, errno);
     signals_hold(false);
 }
+
+GPtrArray *output_leftovers(GPtrArray *outputs, const char *folder, const char *pattern) {
+    GPtrArray *receipts = glob_under(pool_printf("%s/.cuda-dyn", folder), pattern),
+              *leftovers = pool_array(), *names = pool_array();
+    EACH(Output, output, outputs)
+        g_ptr_array_add(names, (char *)base_name(output->path));
+    EACH(const char, receipt, receipts) {
+        char *path = pool_take(g_build_filename(folder, base_name(receipt), NULL));
+        if (!array_has(names, base_name(receipt)) && is_ours(path, NULL))
+            g_ptr_array_add(leftovers, path);
+    }
+    return leftovers;
+}
+
+void output_remove(const char *leftover) {
+    if (g_remove(leftover) != 0)
+        cannot_write(leftover, errno);
+    g_remove(receipt_path(leftover));
+}

@@ -31,3 +31,7 @@ bool output_is_current(const Output *output);
 /* Writes those that differ from what is there, through symbolic links. `inputs` are the paths of
  * all that was read. `depfile`, unless it is NULL, gets a rule that lists them. */
 void output_write(GPtrArray *outputs, GPtrArray *inputs, const char *depfile);
+
+/* The files in `folder` that match `pattern`, have a receipt, and are not among `outputs`. */
+GPtrArray *output_leftovers(GPtrArray *outputs, const char *folder, const char *pattern);
+void output_remove(const char *leftover);

@@ -49,8 +49,8 @@ static const char *files_fields(const struct cuda_dyn_info *info, const char *ar
 }
 
 /* All of a toolkit's libraries have the same family, which is printed once. */
-static const char *family_definition(const Model *model) {
-    EACH(Library, library, model->libraries) {
+static const char *family_definition(GPtrArray *libraries) {
+    EACH(Library, library, libraries) {
         if (!*library->info || library->about->kind != KIND_TOOLKIT)
             continue;
         const char *lists[SYSTEM_COUNT];
@@ -113,24 +113,50 @@ static void add_note(GPtrArray *notes, const Library *library) {
                            differs ? json_string(second) : ""));
 }
 
-const char *emit_libraries(const Model *model) {
-    GString *out = pool_string(), *definitions = pool_string(), *table = pool_string();
+static void append_note(GString *out, GPtrArray *libraries) {
     GPtrArray *notes = pool_array();
-    EACH(Library, library, model->libraries) {
-        if (!*library->info)
-            continue;
-        const char *name = library->about->name;
-        append(out, "extern CUDA_DYN_HIDDEN struct cuda_dyn_state cuda_dyn_state_", name, ";\n",
-               NULL);
-        append(table, "    &cuda_dyn_state_", name, ",\n", NULL);
-        append_library(definitions, library);
-        add_note(notes, library);
-    }
-    append(out, family_definition(model), definitions->str,
-           "\nstruct cuda_dyn_state *const cuda_dyn_libraries[] = {\n", table->str, "    NULL};\n",
-           NULL);
+    EACH(Library, library, libraries)
+        if (*library->info)
+            add_note(notes, library);
     if (notes->len > 0)
         append(out, "\nCUDA_DYN_NOTE(", c_literal(pool_printf("[%s]", array_join(notes, ","))),
                ")\n", NULL);
+}
+
+static GString *declarations_of(GPtrArray *libraries) {
+    GString *out = pool_string();
+    EACH(Library, library, libraries)
+        if (*library->info)
+            append(out, "extern CUDA_DYN_HIDDEN struct cuda_dyn_state cuda_dyn_state_",
+                   library->about->name, ";\n", NULL);
+    return out;
+}
+
+const char *emit_library_table(const Model *model) {
+    GString *out = declarations_of(model->libraries);
+    g_string_append(out, "\nstruct cuda_dyn_state *const cuda_dyn_libraries[] = {\n");
+    EACH(Library, library, model->libraries)
+        if (*library->info)
+            append(out, "    &cuda_dyn_state_", library->about->name, ",\n", NULL);
+    return g_string_append(out, "    NULL};\n")->str;
+}
+
+static const char *definitions_of(GPtrArray *libraries) {
+    GString *out = g_string_append(pool_string(), family_definition(libraries));
+    EACH(Library, library, libraries)
+        if (*library->info)
+            append_library(out, library);
+    append_note(out, libraries);
     return out->str;
+}
+
+const char *emit_library(Library *library) {
+    GPtrArray *alone = pool_array();
+    g_ptr_array_add(alone, library);
+    return pool_printf("%s%s%s", declarations_of(library->ahead)->str, declarations_of(alone)->str,
+                       definitions_of(alone));
+}
+
+const char *emit_libraries(const Model *model) {
+    return pool_printf("%s%s", emit_library_table(model), definitions_of(model->libraries));
 }

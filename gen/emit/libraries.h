@@ -4,3 +4,7 @@
 #include "model/model.h"
 
 const char *emit_libraries(const Model *model);
+
+/* The same in pieces that compile apart: the table of all libraries, and one library. */
+const char *emit_library_table(const Model *model);
+const char *emit_library(Library *library);

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # What the tests of installing and of build systems share.
 
+# shellcheck disable=SC2034
+CONSUMERS=$ROOT/tests/consumers
+
 # copy_checkout FOLDER: the repository without build/ and .git.
 copy_checkout() {
     make -sC "$ROOT" dist BUILD="$CACHE/dist-$$"
@@ -58,4 +61,21 @@ without_driver() {
 app_works() {
     equal "$(with_driver cc "$1")" "status 0, driver 13042"
     equal "$(without_driver "$1")" "status 303, driver 0"
+}
+
+build_all_archives() {
+    "$CUDA_DYN" archives --toolkit "$TOOLKIT" -I "$NVML_INCLUDE" -o "lazy dir"
+}
+
+# all_archives: sets LAZY to a folder with the archives of every library.
+all_archives() {
+    once archives build_all_archives
+    # shellcheck disable=SC2034
+    LAZY="$CACHE/archives/lazy dir"
+}
+
+# needs_no_cuda FILE...: the system's loader opens no CUDA library for them.
+needs_no_cuda() {
+    readelf -d "$@" | grep NEEDED >needed
+    lacks needed libcu libnv
 }

@@ -7,6 +7,8 @@ cmake_policy(VERSION 3.21...3.31)
 
 set(CUDA_DYN_EXECUTABLE "" CACHE FILEPATH "A cuda-dyn to run in place of the package's own")
 set(CUDA_DYN_TOOLKIT "" CACHE PATH "The CUDA toolkit that cuda-dyn reads")
+# What the environment says is kept, so that a build from another shell reads the same headers.
+set(CUDA_DYN_CUDNN_PATH "$ENV{CUDNN_PATH}" CACHE PATH "Where cuDNN is, if not in the toolkit")
 
 function(_cuda_dyn_import program)
   if(CUDA_DYN_EXECUTABLE)
@@ -23,6 +25,44 @@ endfunction()
 function(_cuda_dyn_fail summary log)
   string(REPLACE "\n" "\n " log "${log}") # CMake does not reflow indented lines
   message(FATAL_ERROR "${summary}\n ${log}")
+endfunction()
+
+# Runs the generator now, with `_cuda_dyn_environment` if there is one, and sets `status` and `log`.
+function(_cuda_dyn_run)
+  get_target_property(program cuda-dyn::cuda-dyn IMPORTED_LOCATION)
+  execute_process(
+    COMMAND "${CMAKE_COMMAND}" -E env "CUDNN_PATH=${CUDA_DYN_CUDNN_PATH}" ${_cuda_dyn_environment}
+            "${program}" ${ARGN}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+    RESULT_VARIABLE status OUTPUT_VARIABLE log ERROR_VARIABLE log ENCODING UTF8)
+  set(status "${status}" PARENT_SCOPE)
+  set(log "${log}" PARENT_SCOPE)
+endfunction()
+
+# Sets `_cuda_dyn_environment` to the project's CC, CFLAGS and AR. The build type's flags are left
+# out: the loader runs once, and optimising it would triple the time that it takes to compile.
+function(_cuda_dyn_toolchain_environment more_flags)
+  set(language C)
+  if(NOT CMAKE_C_COMPILER)
+    set(language CXX)
+  endif()
+  set(compiler "")
+  if(CMAKE_${language}_COMPILER)
+    set(compiler "\"${CMAKE_${language}_COMPILER}\" ${CMAKE_${language}_COMPILER_ARG1}")
+  endif()
+  string(REGEX REPLACE "-std=[^ ]*\\+\\+[^ ]*" "" flags "${CMAKE_${language}_FLAGS}")
+  if(CMAKE_${language}_COMPILER_TARGET AND CMAKE_${language}_COMPILE_OPTIONS_TARGET)
+    string(APPEND flags " --target=${CMAKE_${language}_COMPILER_TARGET}")
+  endif()
+  if(CMAKE_SYSROOT)
+    string(APPEND flags " \"--sysroot=${CMAKE_SYSROOT}\"")
+  endif()
+  set(archiver "")
+  if(CMAKE_AR)
+    set(archiver "\"${CMAKE_AR}\"")
+  endif()
+  set(_cuda_dyn_environment "CC=${compiler}" "CPPFLAGS=" "CFLAGS=${flags} ${more_flags}"
+      "AR=${archiver}" PARENT_SCOPE)
 endfunction()
 
 # Checks the caller's arg_ variables, and makes the paths among them absolute.
@@ -49,12 +89,7 @@ endfunction()
 # Runs `generate` now. That shows a missing library while configuring, and sets `toolkit` and
 # `toolkit_include_dirs` to what the generator's own search found.
 function(_cuda_dyn_probe name)
-  get_target_property(program cuda-dyn::cuda-dyn IMPORTED_LOCATION)
-  execute_process(
-    COMMAND "${CMAKE_COMMAND}" -E env "CUDNN_PATH=${CUDA_DYN_CUDNN_PATH}"
-            "${program}" generate ${ARGN} --verbose -o "${name}.cuda_dyn/probe"
-    WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
-    RESULT_VARIABLE status OUTPUT_VARIABLE log ERROR_VARIABLE log ENCODING UTF8)
+  _cuda_dyn_run(generate ${ARGN} --verbose -o "${name}.cuda_dyn/probe")
   file(REMOVE_RECURSE "${CMAKE_CURRENT_BINARY_DIR}/${name}.cuda_dyn/probe")
   if(NOT status EQUAL 0)
     _cuda_dyn_fail("cuda-dyn cannot generate ${name}. CUDA_DYN_TOOLKIT chooses the toolkit."
@@ -121,8 +156,6 @@ function(cuda_dyn_add_library name)
   if(NOT arg_PREFIX)
     set(arg_PREFIX cuda)
   endif()
-  # What the environment says is kept, so that a build from another shell reads the same headers.
-  set(CUDA_DYN_CUDNN_PATH "$ENV{CUDNN_PATH}" CACHE PATH "Where cuDNN is, if not in the toolkit")
   foreach(choice arg_TOOLKIT CUDA_DYN_TOOLKIT CUDAToolkit_ROOT CMAKE_CUDA_COMPILER_TOOLKIT_ROOT)
     set(toolkit "${${choice}}")
     if(toolkit)

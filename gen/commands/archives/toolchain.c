@@ -1,0 +1,161 @@
+#include "commands/archives/toolchain.h"
+
+#include "base/jobs.h"
+#include "base/template.h"
+
+typedef struct {
+    Job job;
+    const char *path; /* of what it makes */
+    Object *made;
+} Step;
+
+static GPtrArray *words_of(const char *variable, const char *fallback) {
+    char *text = pool_take(g_strdup(g_getenv(variable))), **words = NULL;
+    if (!text || !*g_strstrip(text))
+        return array_split(fallback, " ");
+    GError *error = NULL;
+    if (!g_shell_parse_argv(text, NULL, &words, &error))
+        fail("%s cannot be split into words: %s. Mend its quotes.", variable, error->message);
+    return array_of(pool_own(words, (GDestroyNotify)g_strfreev));
+}
+
+static GPtrArray *program_of(const char *variable, const char *fallback, const char *what) {
+    GPtrArray *words = words_of(variable, fallback);
+    char *path = pool_take(g_find_program_in_path(words->pdata[0]));
+    if (!path)
+        fail("cannot find the %s '%s'. Install it, or set %s to another.", what,
+             (char *)words->pdata[0], variable);
+    words->pdata[0] = path;
+    return words;
+}
+
+static void add_words(GPtrArray *words, GPtrArray *more) {
+    g_ptr_array_extend(words, more, NULL, NULL);
+}
+
+Toolchain toolchain_find(const char *prefix, int toolkits, bool verbose) {
+    Toolchain self = {.compiler = program_of("CC", "cc", "C compiler"),
+                      .flags = words_of("CPPFLAGS", ""),
+                      .archiver = program_of("AR", "ar", "archiver"),
+                      .prefix = prefix,
+                      .verbose = verbose,
+                      .jobs = pool_array(),
+                      .objects = pool_array()};
+    add_words(self.flags, words_of("CFLAGS", ""));
+    /* The archives may go into shared libraries. Under LTO an index would lack the stubs. And a
+     * warning would be about nothing that the user can change, such as a -L in CC. */
+    const char *own = pool_printf("-fPIC -fno-lto -w -DCUDA_DYN_TOOLKITS=%d", toolkits);
+    add_words(self.flags, array_split(template_rename(own, prefix), " "));
+    return self;
+}
+
+/* Any word may be a program, as in "ccache gcc". */
+static void append_identity(GString *out, GPtrArray *command) {
+    EACH(const char, word, command) {
+        const char *program = pool_take(g_find_program_in_path(word));
+        append(out, c_literal(word), program ? decimal(change_time(program)) : "", NULL);
+    }
+}
+
+const char *toolchain_identity(const Toolchain *self) {
+    GString *out = g_string_append(pool_string(), shell_line(self->flags));
+    append_identity(out, self->compiler);
+    append_identity(out, self->archiver);
+    return out->str;
+}
+
+static const char *put(const Toolchain *self, const char *name, const char *text) {
+    const char *path = pool_printf("%s/%s", self->scratch, name);
+    GError *error = NULL;
+    g_mkdir_with_parents(folder_of(path), 0700);
+    if (!g_file_set_contents_full(path, template_rename(text, self->prefix), -1,
+                                  G_FILE_SET_CONTENTS_NONE, 0600, &error))
+        fail("%s. Set TMPDIR to another folder.", error->message);
+    return path;
+}
+
+void toolchain_open(Toolchain *self) {
+    self->scratch = scratch_open();
+    for (const Embedded *file = embedded_files; file->path; file++)
+        if (g_str_has_prefix(file->path, "src/") || g_str_has_prefix(file->path, "include/"))
+            put(self, strchr(file->path, '/') + 1, file->text);
+}
+
+static const char *collect(Job *job) {
+    Step *step = (Step *)job;
+    char *bytes = NULL;
+    if (!g_file_get_contents(step->path, &bytes, &step->made->size, NULL))
+        return pool_printf("%s made nothing of %s", (char *)job->command->pdata[0], job->title);
+    step->made->bytes = pool_take(bytes);
+    return NULL;
+}
+
+static Step *step_new(const Toolchain *self, const char *title, const char *name) {
+    Step *step = POOL_NEW(Step);
+    step->path = pool_printf("%s/%s", self->scratch, name);
+    step->job = (Job){.title = title,
+                      .folder = pool_printf("%s.work", step->path),
+                      .command = pool_array(),
+                      .collect = collect};
+    step->made = POOL_NEW(Object);
+    *step->made = (Object){.name = name, .symbols = pool_array()};
+    return step;
+}
+
+Object *toolchain_queue(Toolchain *self, Source source) {
+    const char *name = template_rename(source.name, self->prefix);
+    Step *step = step_new(self, pool_printf("%s.c", name), pool_printf("%s.o", name));
+    const char *places[] = {
+        "-iquote", self->scratch, pool_printf("-fdebug-prefix-map=%s=cuda-dyn", self->scratch),
+        "-xc",     "-c",          put(self, step->job.title, source.text),
+        "-o",      step->path,    NULL};
+    add_words(step->job.command, self->compiler);
+    add_words(step->job.command, self->flags);
+    add_words(step->job.command, array_of((char **)places));
+    g_ptr_array_add(self->jobs, step);
+    g_ptr_array_add(self->objects, step->made);
+    return step->made;
+}
+
+static void check(const char *problem, const char *variables) {
+    if (problem)
+        fail("%s. Check %s.", problem, variables);
+}
+
+Object *toolchain_start(Toolchain *self, Source source) {
+    Object *object = toolchain_queue(self, source);
+    check(jobs_start(self->jobs->pdata[self->jobs->len - 1], self->verbose), "CC");
+    return object;
+}
+
+static const char *run_one(const Toolchain *self, Step *step) {
+    GPtrArray *jobs = pool_array();
+    g_ptr_array_add(jobs, step);
+    return jobs_run(jobs, 1, self->verbose);
+}
+
+void toolchain_wait(Toolchain *self, const Object *object) {
+    EACH(Step, step, self->jobs)
+        if (step->made == object)
+            check(run_one(self, step), "CC and CFLAGS");
+}
+
+/* The archiver knows the target's object format, and so which symbols each object defines. */
+static void list_symbols(const Toolchain *self) {
+    Step *step = step_new(self, "the loader's objects", "objects.a");
+    add_words(step->job.command, self->archiver);
+    g_ptr_array_add(step->job.command, "rcs");
+    g_ptr_array_add(step->job.command, (char *)step->path);
+    EACH(Step, compiled, self->jobs)
+        g_ptr_array_add(step->job.command, (char *)compiled->path);
+    check(run_one(self, step), "AR");
+    if (!archive_read_symbols(step->made->bytes, step->made->size, self->objects))
+        fail("%s cannot read the objects that %s makes. Set AR to that compiler's archiver.",
+             (char *)self->archiver->pdata[0], (char *)self->compiler->pdata[0]);
+}
+
+void toolchain_finish(Toolchain *self) {
+    check(jobs_run(self->jobs, (int)g_get_num_processors(), self->verbose), "CC and CFLAGS");
+    list_symbols(self);
+    scratch_close();
+}

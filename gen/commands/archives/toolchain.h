@@ -1,0 +1,33 @@
+/* The user's compiler and archiver, as CC, CPPFLAGS, CFLAGS and AR name them. Each variable is
+ * split into words as a shell would, and no shell is run. */
+#pragma once
+
+#include "base/archive.h"
+#include "emit/members.h"
+
+typedef struct {
+    GPtrArray *compiler, *flags, *archiver; /* words */
+    const char *prefix;
+    bool verbose;
+    const char *scratch;
+    GPtrArray *jobs, *objects; /* one of each for every source */
+} Toolchain;
+
+Toolchain toolchain_find(const char *prefix, int toolkits, bool verbose);
+
+/* Text that differs if the tools would make something else. */
+const char *toolchain_identity(const Toolchain *self);
+
+/* Makes a scratch folder with the runtime's files. */
+void toolchain_open(Toolchain *self);
+
+/* These return an object that is still empty. The first starts the compiler at once, and the second
+ * leaves that to toolchain_finish(). */
+Object *toolchain_start(Toolchain *self, Source source);
+Object *toolchain_queue(Toolchain *self, Source source);
+
+/* Fills the bytes of one that was started. */
+void toolchain_wait(Toolchain *self, const Object *object);
+
+/* Fills the bytes and the symbols of every object, and removes the scratch folder. */
+void toolchain_finish(Toolchain *self);

@@ -1,0 +1,20 @@
+/* The loader cut into the members of static libraries, so that a program gets only what it calls.
+ *
+ * Each member is a small C file that includes the runtime's own files by their paths. The loader's
+ * members depend on no header, so they can be compiled during the scan. A library has two: its
+ * state, which other libraries may lead to, and the stubs that emit/pattern.h does not make. */
+#pragma once
+
+#include "model/model.h"
+
+typedef struct {
+    const char *name; /* with no extension */
+    const char *text;
+} Source;
+
+/* An array of Source. */
+GPtrArray *emit_loader_members(bool has_other_toolkit);
+Source emit_table_member(const Model *model);
+Source emit_state_member(Library *library);
+/* `functions` are some of the library's. Its error strings and failure reports come with them. */
+Source emit_stubs_member(const Model *model, Library *library, GPtrArray *functions);

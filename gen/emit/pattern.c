@@ -1,0 +1,74 @@
+#include "emit/pattern.h"
+
+#include "base/template.h"
+
+#define SYMBOL_BLANK "blank_for_the_symbol_of_a_function_which_may_be_as_long_as_this_1"
+#define LIBRARY_BLANK "blank_for_the_name_of_a_library_2"
+static const guint16 since_blank = 0xa55a;
+
+/* Where in the pattern each blank stands. */
+typedef struct {
+    GPtrArray *symbol, *library, *since;
+} Blanks;
+
+Source emit_pattern(void) {
+    return (Source){"cuda_dyn_pattern",
+                    template_fill("templates/member_pattern.c.in", "symbol", SYMBOL_BLANK,
+                                  "library", LIBRARY_BLANK, "since", decimal(since_blank), NULL)};
+}
+
+static GPtrArray *offsets_of(const Object *pattern, const void *blank, size_t size) {
+    GPtrArray *offsets = pool_array();
+    for (size_t at = 0; at + size <= pattern->size; at++)
+        if (memcmp(pattern->bytes + at, blank, size) == 0)
+            g_ptr_array_add(offsets, GSIZE_TO_POINTER(at));
+    return offsets;
+}
+
+static Blanks blanks_of(const Object *pattern) {
+    return (Blanks){offsets_of(pattern, SYMBOL_BLANK, strlen(SYMBOL_BLANK)),
+                    offsets_of(pattern, LIBRARY_BLANK, strlen(LIBRARY_BLANK)),
+                    offsets_of(pattern, &since_blank, sizeof since_blank)};
+}
+
+/* The number's blank is not found if the target's byte order is not ours, and could be found twice
+ * by chance. Every stub is then compiled, which is only slower and bigger. */
+bool pattern_is_usable(const Object *pattern) {
+    Blanks blanks = blanks_of(pattern);
+    return blanks.symbol->len > 0 && blanks.library->len > 0 && blanks.since->len == 1;
+}
+
+bool pattern_fits(const Decl *function) {
+    return returns_status(function) && !returns_wide(function) && !describer_of(function) &&
+           !function->type->variadic && !function->unprototyped && function->since <= G_MAXUINT16 &&
+           strlen(function->symbol) <= strlen(SYMBOL_BLANK) && !strchr(function->symbol, '@') &&
+           strlen(library_of(function)->about->name) <= strlen(LIBRARY_BLANK);
+}
+
+static void fill(char *bytes, GPtrArray *offsets, size_t room, const void *value, size_t size) {
+    EACH(void, offset, offsets)
+        memcpy(memset(bytes + GPOINTER_TO_SIZE(offset), 0, room), value, size);
+}
+
+static Object *copy_for(const Object *pattern, const Blanks *blanks, const Decl *function) {
+    const char *symbol = function->symbol, *library = library_of(function)->about->name;
+    guint16 since = (guint16)function->since;
+    char *bytes = memcpy(pool_alloc(pattern->size), pattern->bytes, pattern->size);
+    fill(bytes, blanks->symbol, strlen(SYMBOL_BLANK), symbol, strlen(symbol));
+    fill(bytes, blanks->library, strlen(LIBRARY_BLANK), library, strlen(library));
+    fill(bytes, blanks->since, sizeof since, &since, sizeof since);
+    Object *copy = POOL_NEW(Object);
+    *copy = (Object){pool_printf("%s.o", symbol), bytes, pattern->size, pool_array()};
+    EACH(const char, defined, pattern->symbols)
+        if (strstr(defined, SYMBOL_BLANK))
+            g_ptr_array_add(copy->symbols, replace_all(defined, SYMBOL_BLANK, symbol));
+    return copy;
+}
+
+GPtrArray *pattern_copies(const Object *pattern, GPtrArray *functions) {
+    Blanks blanks = blanks_of(pattern);
+    GPtrArray *copies = pool_array();
+    EACH(Decl, function, functions)
+        g_ptr_array_add(copies, copy_for(pattern, &blanks, function));
+    return copies;
+}
