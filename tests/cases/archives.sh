@@ -18,18 +18,18 @@ link_app() {
 
 # defined_in FILE...: the libraries' own symbols.
 defined_in() {
-    nm -g --defined-only "$@" | awk 'NF == 3 && $3 !~ /^cuda_?dyn_/ { print $3 }' | sort -u
+    nm -g --defined-only "$@" | awk 'NF == 3 && ($3 !~ /^cuda_?dyn_/ || $3 ~ /_data_/) { print $3 }' | sort -u
 }
 
 test_every_stub_of_the_pair_is_in_an_archive() {
     all_archives
-    default_pair
-    equal "$(defined_in "$LAZY"/lib{cuda,cudart,cublas,cublasLt,cudnn,nvrtc}.a)" \
-        "$(defined_in "$PAIR/cuda_dyn.o")"
+    generate --libs all -I "$NVML_INCLUDE" "${MORE_FLAGS[@]}"
+    cc -c cuda_dyn.c
+    diff <(defined_in "$LAZY"/*.a) <(defined_in cuda_dyn.o)
     defined_in "$LAZY/libcublas.a" >symbols
     has symbols cublasSgemm_v2
     lacks symbols cublasLt cuInit cuGetErrorString cudaGetErrorString
-    "$CUDA_DYN" archives --list --toolkit "$TOOLKIT" -I "$NVML_INCLUDE" | tr '\t' ' ' >list
+    "$CUDA_DYN" archives --list --toolkit "$TOOLKIT" -I "$NVML_INCLUDE" "${MORE_FLAGS[@]}" | tr '\t' ' ' >list
     has list "cublaslt cublasLt" "nvml nvidia-ml nvml $NVML_INCLUDE/nvml.h"
     equal "$(cut -d' ' -f2 list | sed 's/.*/lib&.a/' | sort)" "$(cd "$LAZY" && printf '%s\n' *.a | sort)"
 }
@@ -49,7 +49,7 @@ test_any_order_of_flags_gives_one_loader() {
     need_library libcudart.so.13
     need ld.gold ld.lld
     all_archives
-    cc -c -I"$LAZY" -I"$NVML_INCLUDE" "${CUDA_FLAGS[@]}" "$CONSUMERS/two_libraries.c"
+    cc -c -I"$LAZY" -I"$NVML_INCLUDE" "${MORE_FLAGS[@]}" "${CUDA_FLAGS[@]}" "$CONSUMERS/two_libraries.c"
     local flags
     for flags in "-lcuda -lcudart -lcublas" "-lcublas -lcudart -lcuda" \
         "-lcudnn -lcudart -lcublas -lcudart -lcuda -lcublas -lcuda -fuse-ld=gold" \
@@ -65,7 +65,7 @@ test_any_order_of_flags_gives_one_loader() {
 
 test_a_copied_stub_knows_its_name_and_version() {
     all_archives
-    cc -I"$LAZY" -I"$NVML_INCLUDE" "${CUDA_FLAGS[@]}" -xc - -L"$LAZY" -lcuda -o app <<<'#include "cuda_dyn.h"
+    cc -I"$LAZY" -I"$NVML_INCLUDE" "${MORE_FLAGS[@]}" "${CUDA_FLAGS[@]}" -xc - -L"$LAZY" -lcuda -o app <<<'#include "cuda_dyn.h"
         int main(void) { return cuMemAllocAsync_checked(0, 0, 0) != CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND; }'
     with_driver cc ./app 2>errors
     has errors "cuMemAllocAsync is missing from" "it came with CUDA 11.2"

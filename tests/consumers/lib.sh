@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # What the tests of installing and of build systems share.
+# shellcheck source=tests/real/libraries.sh
+. "$ROOT/tests/real/libraries.sh"
 
 # shellcheck disable=SC2034
 CONSUMERS=$ROOT/tests/consumers
@@ -64,7 +66,7 @@ app_works() {
 }
 
 build_all_archives() {
-    "$CUDA_DYN" archives --toolkit "$TOOLKIT" -I "$NVML_INCLUDE" -o "lazy dir"
+    "$CUDA_DYN" archives --toolkit "$TOOLKIT" -I "$NVML_INCLUDE" "${MORE_FLAGS[@]}" -o "lazy dir"
 }
 
 # all_archives: sets LAZY to a folder with the archives of every library.

@@ -43,10 +43,14 @@ static void queue_stubs(Build *self, const Model *model, Library *library) {
     bool copying = pattern_is_usable(self->pattern);
     GPtrArray *others = pool_array();
     GHashTable *seen = pool_names();
-    EACH(Decl, decl, model->decls)
-        if (decl->chosen && decl->symbol && library_of(decl) == library &&
-            g_hash_table_add(seen, (char *)decl->symbol))
-            g_ptr_array_add(copying && pattern_fits(decl) ? archive->copied : others, decl);
+    EACH(Decl, decl, model->decls) {
+        if (library_of(decl) != library)
+            continue;
+        if (!copying || !decl->chosen || !decl->symbol || !pattern_fits(decl))
+            g_ptr_array_add(others, decl);
+        else if (g_hash_table_add(seen, (char *)decl->symbol))
+            g_ptr_array_add(archive->copied, decl);
+    }
     archive->compiled = toolchain_queue(&self->tools, emit_stubs_member(model, library, others));
     g_ptr_array_add(self->archives, archive);
 }
@@ -118,8 +122,22 @@ static GPtrArray *paths_of(GPtrArray *outputs, char *depfile) {
     return paths;
 }
 
+/* A line for each library that has a header here. */
+static const char *installed_libraries(GPtrArray *descriptions, GPtrArray *include_dirs) {
+    GString *lines = pool_string();
+    EACH(Description, about, descriptions) {
+        const char *path = NULL;
+        EACH(const char, header, about->headers)
+            path = path ? path : find_header(include_dirs, header);
+        if (path)
+            append(lines, about->name, "\t", array_join(link_names(about, SYSTEM_WINDOWS), " "),
+                   "\t", path, "\n", NULL);
+    }
+    return lines->str;
+}
+
 /* Everything but the files' contents that decides the outcome. A header may be installed later. */
-static const char *recipe_of(char **arguments, const Toolchain *tools, const LoadRequest *request,
+static const char *recipe_of(char **arguments, const Toolchain *tools, const char *installed,
                              GPtrArray *include_dirs) {
     GString *recipe = g_string_append(pool_string(), CUDA_DYN_VERSION);
     GPtrArray *words = array_of(arguments);
@@ -128,20 +146,8 @@ static const char *recipe_of(char **arguments, const Toolchain *tools, const Loa
         g_ptr_array_remove_index(words, check);
     append(recipe, decimal(change_time("/proc/self/exe")), shell_line(words), absolute_path("."),
            toolchain_identity(tools), shell_line(include_dirs), NULL);
-    EACH(Description, about, request->descriptions)
-        EACH(const char, header, about->headers)
-            g_string_append(recipe, find_header(include_dirs, header) ? header : "-");
+    g_string_append(recipe, installed);
     return recipe->str;
-}
-
-static int list_installed(const LoadRequest *request, GPtrArray *include_dirs) {
-    EACH(Description, about, request->descriptions) {
-        const char *header = find_header(include_dirs, about->headers->pdata[0]);
-        if (header)
-            printf("%s\t%s\t%s\n", about->name, array_join(link_names(about, SYSTEM_WINDOWS), " "),
-                   header);
-    }
-    return 0;
 }
 
 static int run(char **arguments) {
@@ -164,8 +170,9 @@ static int run(char **arguments) {
     }
     Toolkit *toolkit = load_toolkit(&request, options.toolkit);
     GPtrArray *include_dirs = load_include_dirs(&request, toolkit);
+    const char *installed = installed_libraries(request.descriptions, include_dirs);
     if (list)
-        return list_installed(&request, include_dirs);
+        return fputs(installed, stdout) < 0;
 
     Build build = {
         .options = &options,
@@ -173,7 +180,7 @@ static int run(char **arguments) {
         .shared = pool_array(),
         .archives = pool_array()};
     const char *record = pool_printf("%s/.cuda-dyn/archives", options.folder),
-               *recipe = recipe_of(arguments, &build.tools, &request, include_dirs);
+               *recipe = recipe_of(arguments, &build.tools, installed, include_dirs);
     if (record_is_current(record, recipe))
         return 0;
 
