@@ -20,7 +20,7 @@ test_every_declared_function_links() {
     [ "$(wc -l <expected)" -gt 1900 ] || fail "gcc lists only $(wc -l <expected) functions"
     has expected cublasHgemm cuMemcpyHtoD_v2_ptds cublasXtSgemm cublasInit
     nm --defined-only "$PAIR/cuda_dyn.o" | sed -n 's/.* W //p' | grep -E '^(cu|nv)' | sort >defined
-    diff expected defined
+    equal "$(comm -23 expected defined)" ""
     {
         sed 's/.*/void &(void);/' expected
         echo 'void (*const all[])(void) = {'

@@ -8,6 +8,10 @@
 
 extern "C" {
 
+/* conda and pip keep their header in a package of its own. */
+CUresult cuProfilerStart(void);
+CUresult cuProfilerStop(void);
+
 #ifndef _WIN32
 CUresult cuWGLGetDevice(CUdevice *device, void *gpu);
 #endif
