@@ -5,6 +5,7 @@
 #include "emit/libraries.h"
 #include "emit/stubs.h"
 #include "emit/vendor.h"
+#include "resolve/linkage.h"
 #include "search/info.h"
 
 /* The files that only some libraries lead to are left out where none does. */
@@ -28,6 +29,17 @@ static char *runtime_for(const Model *model, bool has_dependencies, bool has_oth
     return template_fold(array_join(paths, " "));
 }
 
+/* A header's .symver makes a program's objects ask for "symbol@VERSION", so the stub answers to
+ * that too. */
+static const char *versioned_names(const Model *model) {
+    GString *out = pool_string();
+    EACH(Decl, decl, model->decls)
+        if (decl->chosen && decl->symbol && has_version_from_header(decl))
+            append(out, "__asm__(\".symver ", decl->symbol, ", ", decl->symbol_version, "\");\n",
+                   NULL);
+    return out->len ? pool_printf("\n#ifdef __ELF__\n%s#endif\n", out->str) : "";
+}
+
 /* A program that includes only the vendor's headers is checked here. */
 static const char *header_checks(const Model *model) {
     GString *out = pool_string();
@@ -39,8 +51,10 @@ static const char *header_checks(const Model *model) {
         g_ptr_array_add(included, (char *)macro);
         GPtrArray *headers = library->about->version_headers;
         const char *header = (headers->len ? headers : library->about->headers)->pdata[0];
-        g_string_append_printf(out, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header,
-                               header);
+        append(out, "#if __has_include(<", header, ">)\n", NULL);
+        EACH(const char, first, library->about->include_first)
+            append(out, "#include <", first, ">\n", NULL);
+        append(out, "#include <", header, ">\n#endif\n", NULL);
     }
     if (out->len == 0)
         return "";
@@ -78,5 +92,7 @@ char *emit_source(const Emission *emission) {
         "stub-macros", template_fold("src/dispatch/stubs.h src/dispatch/stubs_asm.h"), "libraries",
         emit_libraries(model), "types", types, "signatures", stubs.signatures, "names", stubs.names,
         "statuses", stubs.statuses, "functions", stubs.functions, "header-checks",
-        emission->restatement ? "" : header_checks(model), NULL);
+        emission->restatement ? ""
+                              : pool_printf("%s%s", versioned_names(model), header_checks(model)),
+        NULL);
 }

@@ -3,6 +3,7 @@
 #include "model/macros.h"
 #include "model/toolkit.h"
 #include "resolve/evaluate.h"
+#include "resolve/linkage.h"
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
 
@@ -67,7 +68,6 @@ static void resolve_version_macros(const Model *model, Library *library) {
 
 void libraries_resolve(Model *model) {
     resolve_names(model);
-    resolve_data(model);
     EACH(Library, library, model->libraries) {
         if (!library->chosen)
             continue;
@@ -75,8 +75,10 @@ void libraries_resolve(Model *model) {
         if (version && library_major(model, library) < 0 && !is_optional(library, version))
             fail_unknown_name(model, library, "library", "version", version, "integer constant");
         resolve_version_macros(model, library);
+        resolve_linkage(model, library);
         resolve_status(model, library);
         resolve_missing_results(model, library);
         resolve_first_versions(model, library);
     }
+    resolve_data(model);
 }

@@ -195,6 +195,18 @@ static const char *folders_of(const Request *self) {
     return packed(folders);
 }
 
+static const char *versions_of(const Model *model, const Library *library) {
+    GPtrArray *texts = pool_array();
+    EACH(Decl, decl, model->decls) {
+        const char *symbol = decl->chosen && decl->symbol ? decl->symbol : decl->data_symbol;
+        if (symbol && decl->symbol_version && library_of(decl) == library) {
+            g_ptr_array_add(texts, (char *)symbol);
+            g_ptr_array_add(texts, replace_all(decl->symbol_version, "@@", "@"));
+        }
+    }
+    return packed(texts);
+}
+
 struct cuda_dyn_info *library_info(const Model *model, Library *library, System system,
                                    const char *prefix) {
     const Description *about = library->about;
@@ -225,6 +237,7 @@ struct cuda_dyn_info *library_info(const Model *model, Library *library, System 
         .no_function = library->status ? (int)library->status->missing_function : 0,
         .tied = library->tied,
         .refusals = "",
+        .versions = versions_of(model, library),
         .folders = folders_of(&self),
         .family = family_of(&self),
         .file = fill(&self, library, "file", files_of(&self, library)->file)};

@@ -132,13 +132,17 @@ static const char *default_wrapper(const LoadRequest *request, GPtrArray *includ
     return text->str;
 }
 
-/* Neighbours with one base name are the same header, as different packages install it. */
-static void append_includes(GString *text, GPtrArray *headers) {
+/* In a built-in description, neighbours with one base name are the same header, as different
+ * packages install it. */
+static void append_includes(GString *text, const Description *about) {
     const char *last = NULL;
-    EACH(const char, header, headers) {
-        const char *opening = same(base_name(header), last) ? "#elif"
-                              : last                        ? "#endif\n#if"
-                                                            : "#if";
+    EACH(const char, header, about->include_first)
+        append(text, "#if __has_include(<", (char *)about->headers->pdata[0], ">)\n#include <",
+               header, ">\n#endif\n", NULL);
+    EACH(const char, header, about->headers) {
+        const char *opening = about->built_in && same(base_name(header), last) ? "#elif"
+                              : last                                           ? "#endif\n#if"
+                                                                               : "#if";
         append(text, opening, " __has_include(<", header, ">)\n#include <", header, ">\n", NULL);
         last = base_name(header);
     }
@@ -150,7 +154,7 @@ static const char *wrapper_for(const LoadRequest *request, GPtrArray *wanted) {
     GString *text = pool_string();
     EACH(Description, description, request->descriptions)
         if (g_ptr_array_find(wanted, description, NULL))
-            append_includes(text, description->headers);
+            append_includes(text, description);
     return text->str;
 }
 

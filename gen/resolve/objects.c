@@ -3,13 +3,9 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 
-enum { LIMIT_MIB = 2047 };
+#include "resolve/blob.h"
 
-typedef struct {
-    const char *path;
-    const char *bytes;
-    uint64_t size;
-} Blob;
+enum { LIMIT_MIB = 2047 };
 
 void uses_add(Uses *uses, const char *name) {
     if (!g_hash_table_contains(uses->set, name)) {
@@ -17,30 +13,6 @@ void uses_add(Uses *uses, const char *name) {
         g_hash_table_add(uses->set, copy);
         g_ptr_array_add(uses->names, copy);
     }
-}
-
-static Blob part_of(Blob blob, uint64_t offset, uint64_t size) {
-    if (offset > blob.size || size > blob.size - offset)
-        fail("--used-by: %s is damaged or cut short. Build it again.", blob.path);
-    return (Blob){blob.path, blob.bytes + offset, size};
-}
-
-/* A little-endian number. */
-static uint64_t number_at(Blob blob, uint64_t offset, unsigned size) {
-    Blob field = part_of(blob, offset, size);
-    uint64_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | (unsigned char)field.bytes[size];
-    return value;
-}
-
-/* Whole files end with a NUL that GLib adds, so a string cannot run past them. */
-static const char *string_at(Blob table, uint64_t offset) {
-    return part_of(table, offset, 1).bytes;
-}
-
-static bool begins(Blob blob, const char *magic, size_t size) {
-    return blob.size >= size && memcmp(blob.bytes, magic, size) == 0;
 }
 
 /* Finds each known name that occurs anywhere, which may be more than the object calls. */
@@ -70,30 +42,18 @@ static void search_text(Uses *uses, Blob blob, GPtrArray *known) {
 }
 
 static void read_elf(Uses *uses, Blob blob, GPtrArray *known) {
-    enum { SECTION = 64, SYMBOL = 24, SYMTAB = 2, DYNSYM = 11 };
-    uint64_t table = number_at(blob, 40, 8), count = number_at(blob, 60, 2);
-    if (count == 0 && table != 0)
-        count = number_at(part_of(blob, table, SECTION), 32, 8);
-    Blob sections = part_of(blob, table, MIN(count, blob.size) * SECTION);
-    for (uint64_t at = 0; at < sections.size; at += SECTION) {
-        uint64_t type = number_at(sections, at + 4, 4);
-        if (type != SYMTAB && type != DYNSYM)
-            continue;
-        uint64_t link = number_at(sections, at + 40, 4) * SECTION;
-        Blob symbols =
-            part_of(blob, number_at(sections, at + 24, 8), number_at(sections, at + 32, 8));
-        Blob strings =
-            part_of(blob, number_at(sections, link + 24, 8), number_at(sections, link + 32, 8));
-        for (uint64_t symbol = SYMBOL; symbol < symbols.size; symbol += SYMBOL) {
-            const char *name = string_at(strings, number_at(symbols, symbol, 4));
-            if (number_at(symbols, symbol + 6, 2) == 0)
+    GPtrArray *tables = elf_sections(blob, ELF_SYMTAB);
+    g_ptr_array_extend(tables, elf_sections(blob, ELF_DYNSYM), NULL, NULL);
+    EACH(Section, table, tables)
+        for (uint64_t at = ELF_SYMBOL_SIZE; at < table->contents.size; at += ELF_SYMBOL_SIZE) {
+            const char *name = string_at(table->strings, number_at(table->contents, at, 4));
+            if (number_at(table->contents, at + 6, 2) == 0)
                 uses_add(uses, strchr(name, '@') ? pool_copy(name, strcspn(name, "@")) : name);
             else if (same(name, "__gnu_lto_slim"))
                 search_text(uses, blob, known);
             else
                 g_hash_table_add(uses->defined, (char *)name);
         }
-    }
 }
 
 static void read_coff(Uses *uses, Blob blob, GPtrArray *known) {
@@ -149,7 +109,7 @@ static void read_archive(Uses *uses, Blob blob, GPtrArray *known) {
         bool is_index = header[0] == '/' && !g_ascii_isdigit(header[1]);
         at += MEMBER_HEADER;
         if (thin && !is_index) {
-            const char *name = string_at(long_names, g_ascii_strtoull(header + 1, NULL, 10));
+            const char *name = part_of(long_names, g_ascii_strtoull(header + 1, NULL, 10), 1).bytes;
             const char *folder = pool_take(g_canonicalize_filename(folder_of(blob.path), NULL));
             name = pool_copy(name, MAX(strcspn(name, "\n"), 1) - 1);
             read_object(uses, read_blob(pool_take(g_canonicalize_filename(name, folder))), known);

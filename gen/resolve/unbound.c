@@ -1,5 +1,7 @@
 #include "resolve/unbound.h"
 
+#include "resolve/linkage.h"
+
 void report_unbound(const Model *model) {
     EACH(Header, header, model->headers)
         if (header->wanted && header->library && strstr(header->text, "scalar_storage_order"))
@@ -16,6 +18,7 @@ void report_unbound(const Model *model) {
         else if (unbound->reason && library_of(decl)->chosen)
             notice("%s is not bound: %s", decl->name, unbound->reason);
     }
+    report_linkage(model);
     GPtrArray *variadic = pool_array(), *unprototyped = pool_array();
     EACH(Decl, decl, model->decls)
         if (decl->chosen && decl->symbol && decl->unprototyped)

@@ -154,13 +154,21 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_state *state) {
     return loaded->lookup ? "" : loaded->text;
 }
 
+/* What a linked program would ask for. An application's own lookup gets the plain name. */
+static const char *cuda_dyn_with_version(const struct cuda_dyn_loaded *loaded, const char *symbol) {
+    const char *versioned = loaded->lookup == cuda_dyn_os_scope_symbol
+                                ? cuda_dyn_paired_with(loaded->info->versions, symbol)
+                                : NULL;
+    return versioned ? versioned : symbol;
+}
+
 CUDA_DYN_UNCHECKED
 CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char *symbol) {
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);
     if (!loaded->lookup || CUDA_DYN_GET(&state->ended) || cuda_dyn_refusal(loaded, symbol))
         return NULL;
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    void *address = loaded->lookup(loaded->context, symbol);
+    void *address = loaded->lookup(loaded->context, cuda_dyn_with_version(loaded, symbol));
     cuda_dyn_os_restore_errno(saved);
     return address;
 }

@@ -24,6 +24,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name);
 /* A list is strings laid end to end, closed by an empty one. It costs no relocation. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_next(const char *item);
 #define CUDA_DYN_EACH(item, list) for (const char *item = (list); *item; item = cuda_dyn_next(item))
+/* In a list of pairs, what follows `key`, or NULL. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_paired_with(const char *list, const char *key);
 
 /* Prints a step of the loader's work, if CUDA_DYN_LOG asks for that. */
 enum { CUDA_DYN_LONGEST_SHOWN = 1024 };

@@ -96,6 +96,13 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_next(const char *item) {
     return item + strlen(item) + 1;
 }
 
+CUDA_DYN_PRIVATE const char *cuda_dyn_paired_with(const char *list, const char *key) {
+    for (; *list; list = cuda_dyn_next(cuda_dyn_next(list)))
+        if (strcmp(list, key) == 0)
+            return cuda_dyn_next(list);
+    return NULL;
+}
+
 /* Compares runs of digits as numbers, so that cuda-12.10 ranks above cuda-12.9. */
 static int cuda_dyn_compare(const char *a, const char *b) {
     while (*a && *a == *b)

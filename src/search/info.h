@@ -55,9 +55,10 @@ struct cuda_dyn_info {
     const char *refusals; /* a list of symbols that must not be called, each followed by why */
 
     /* These differ between systems. */
-    const char *file;    /* may hold a wildcard; NULL if the system has no such library */
-    const char *folders; /* a list of its own folders under a prefix, besides the usual ones */
-    const char *family;  /* a list of patterns: the libraries that share an installation with it */
+    const char *versions; /* a list of symbols, each followed by its "symbol@VERSION" */
+    const char *file;     /* may hold a wildcard; NULL if the system has no such library */
+    const char *folders;  /* a list of its own folders under a prefix, besides the usual ones */
+    const char *family;   /* a list of patterns: the libraries that share an installation with it */
     struct cuda_dyn_version_call build; /* must give `build_major` */
     int build_major;
     /* Both NULL for a driver that is one file, which then costs none of those steps' code. */
