@@ -151,9 +151,5 @@ CUDA_DYN_PRIVATE int cuda_dyn_toolkit_of(const struct cuda_dyn_state *state, voi
 /* Why the other toolkit's function of this name must not be called, or NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_refusal(const struct cuda_dyn_loaded *loaded,
                                               const char *symbol) {
-    for (const char *refused = loaded->info->refusals; *refused;
-         refused = cuda_dyn_next(cuda_dyn_next(refused)))
-        if (strcmp(refused, symbol) == 0)
-            return cuda_dyn_next(refused);
-    return NULL;
+    return cuda_dyn_paired_with(loaded->info->refusals, symbol);
 }
