@@ -8,6 +8,9 @@
 #define CUDA_DYN_BEGIN_PACKED_ __pragma(pack(push, 1))
 #define CUDA_DYN_END_PACKED_ __pragma(pack(pop))
 #define CUDA_DYN_MAYBE_UNUSED_
+#define CUDA_DYN_ATTRIBUTE_(...)
+#define CUDA_DYN_PER_THREAD_ __declspec(thread)
+#define CUDA_DYN_NEVER_RETURNS_ __declspec(noreturn)
 #define CUDA_DYN_ANONYMOUS_ __pragma(warning(suppress : 4201))
 #else
 #define CUDA_DYN_ALIGN_(bytes) __attribute__((aligned(bytes)))
@@ -15,6 +18,9 @@
 #define CUDA_DYN_BEGIN_PACKED_
 #define CUDA_DYN_END_PACKED_
 #define CUDA_DYN_MAYBE_UNUSED_ __attribute__((unused))
+#define CUDA_DYN_ATTRIBUTE_(...) __attribute__((__VA_ARGS__))
+#define CUDA_DYN_PER_THREAD_ __thread
+#define CUDA_DYN_NEVER_RETURNS_ __attribute__((noreturn))
 #define CUDA_DYN_ANONYMOUS_ __extension__
 #endif
 
@@ -23,6 +29,15 @@
 #define CUDA_DYN_ALIGN_LONGS_(wide, narrow) CUDA_DYN_ALIGN_(wide)
 #else
 #define CUDA_DYN_ALIGN_LONGS_(wide, narrow) CUDA_DYN_ALIGN_(narrow)
+#endif
+
+/* An enum that is not as wide as an int. GCC's C could not name its type before version 13. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__cplusplus)
+#define CUDA_DYN_MODE_(width) __attribute__((mode(width)))
+#define CUDA_DYN_FIXED_(type)
+#else
+#define CUDA_DYN_MODE_(width)
+#define CUDA_DYN_FIXED_(type) : type
 #endif
 
 /* With a fixed type, an enum can hold any value that a newer library returns. */

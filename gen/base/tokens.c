@@ -32,7 +32,16 @@ static size_t splice_length(const char *at, const char *end) {
     const char *next = at + 1;
     while (next < end && (*next == ' ' || *next == '\t' || *next == '\r')) /* as compilers allow */
         next++;
-    return next < end && *next == '\n' ? (size_t)(next + 1 - at) : 0;
+    if (next < end && *next == '\n')
+        return (size_t)(next + 1 - at);
+    return next > at + 1 && at[1] == '\r' ? 2 : 0;
+}
+
+static const char *skip_comment(const char *start, const char *end) {
+    for (const char *at = start + 3; at < end && (at = memchr(at, '/', (size_t)(end - at))); at++)
+        if (at[-1] == '*')
+            return at + 1;
+    return end;
 }
 
 static const char *skip_space(const char *at, const char *end, bool one_line) {
@@ -42,9 +51,7 @@ static const char *skip_space(const char *at, const char *end, bool one_line) {
         } else if (splice_length(at, end)) {
             at += splice_length(at, end);
         } else if (*at == '/' && starts(at, end, "/*")) {
-            for (at += 2; at < end && !(*at == '*' && starts(at, end, "*/"));)
-                at++;
-            at = at < end ? at + 2 : end;
+            at = skip_comment(at, end);
         } else if (*at == '/' && starts(at, end, "//")) {
             while (at < end && !is_line_end(*at))
                 at += MAX(splice_length(at, end), 1);
@@ -57,7 +64,7 @@ static const char *skip_space(const char *at, const char *end, bool one_line) {
 
 static const char *skip_quoted(const char *at, const char *end) {
     char quote = *at++;
-    while (at < end && *at != quote && *at != '\n')
+    while (at < end && *at != quote && !is_line_end(*at))
         at += *at == '\\' && at + 1 < end ? MAX(splice_length(at, end), 2) : 1;
     return at < end && *at == quote ? at + 1 : at;
 }
@@ -106,6 +113,17 @@ static const char *skip_token(const char *at, const char *end, TokenKind *kind) 
     return at + 1;
 }
 
+/* Moves `at` past the token that starts there. */
+static Token *read_token(const char **at, const char *end, bool spaced) {
+    const char *start = *at;
+    TokenKind kind;
+    *at = skip_token(start, end, &kind);
+    char *spelling = pool_copy(start, (size_t)(*at - start));
+    if (kind == TOKEN_STRING && strpbrk(spelling, "\r\n"))
+        *join_lines(spelling) = '\0';
+    return token_new(kind, spelling, spaced);
+}
+
 GPtrArray *tokenize(const char *text, size_t size, bool one_line) {
     GPtrArray *tokens = pool_array();
     for (const char *at = text, *end = text + size;;) {
@@ -113,13 +131,54 @@ GPtrArray *tokenize(const char *text, size_t size, bool one_line) {
         if (start == end || is_line_end(*start))
             return tokens;
         bool spaced = start > at;
-        TokenKind kind;
-        at = skip_token(start, end, &kind);
-        const char *spelling = pool_copy(start, (size_t)(at - start));
-        if (kind == TOKEN_STRING && strchr(spelling, '\n'))
-            spelling = replace_all(replace_all(spelling, "\\\r\n", ""), "\\\n", "");
-        g_ptr_array_add(tokens, token_new(kind, spelling, spaced));
+        at = start;
+        g_ptr_array_add(tokens, read_token(&at, end, spaced));
     }
+}
+
+GPtrArray *tokenize_lines(const char *text, const char *end, const char *limit) {
+    GPtrArray *tokens = pool_array();
+    int depth = 0;
+    for (const char *at = text, *start;
+         (start = skip_space(at, limit, false)) < (depth > 0 ? limit : end);) {
+        bool breaks = skip_space(at, limit, true)<start, spaced = start> at && !breaks;
+        if (breaks) {
+            const char *line = start;
+            while (!is_line_end(line[-1]))
+                line--;
+            g_ptr_array_add(tokens, token_new(TOKEN_PUNCTUATION,
+                                              pool_printf("\n%.*s", (int)strspn(line, " \t"), line),
+                                              false));
+        }
+        /* Branches of an #if may each open the same parenthesis. */
+        depth = *start == '#' ? G_MININT / 2 : depth + (*start == '(') - (*start == ')');
+        at = start;
+        g_ptr_array_add(tokens, read_token(&at, limit, spaced));
+    }
+    return tokens;
+}
+
+/* To the end of the logical line. */
+static const char *skip_line(const char *at, const char *end) {
+    TokenKind kind;
+    while ((at = skip_space(at, end, true)) < end && !is_line_end(*at))
+        at = strchr("\"'", *at) ? skip_token(at, end, &kind)
+                                : at + 1 + strcspn(at + 1, "\"'/\\\r\n");
+    return MIN(at, end);
+}
+
+GArray *split_at_directives(const char *text, size_t size) {
+    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    const char *at = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), *end = text + size;
+    for (bool in_code = false; (at = skip_space(at, end, false)) < end;) {
+        Piece piece = {(unsigned)(at - text), 0, *at == '#'};
+        if (piece.is_directive || !in_code)
+            g_array_append_val(pieces, piece);
+        in_code = !piece.is_directive;
+        at = skip_line(at, end);
+        g_array_index(pieces, Piece, pieces->len - 1).end = (unsigned)(at - text);
+    }
+    return pieces;
 }
 
 char *join_lines(char *text) {

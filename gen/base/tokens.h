@@ -14,6 +14,9 @@ typedef struct {
 /* With `one_line`, stops at the end of the logical line. */
 GPtrArray *tokenize(const char *text, size_t size, bool one_line);
 GPtrArray *tokenize_string(const char *text);
+/* Keeps the layout: each line break is a token too, with the next line's indentation. Reads from
+ * `text` to `end`, and on towards `limit` while a parenthesis is open. */
+GPtrArray *tokenize_lines(const char *text, const char *end, const char *limit);
 Token *token_new(TokenKind kind, const char *text, bool spaced);
 char *tokens_text(GPtrArray *tokens);
 
@@ -21,6 +24,14 @@ char *tokens_text(GPtrArray *tokens);
  * place, and returns the new end. next_name() moves `at` past a name, which it puts in `name`. */
 char *join_lines(char *text);
 bool next_name(const char **at, const char *end, GString *name);
+
+/* A directive, or the code between two. */
+typedef struct {
+    unsigned start, end;
+    bool is_directive;
+} Piece;
+/* A zero byte must follow the text. The caller frees the array. */
+GArray *split_at_directives(const char *text, size_t size);
 
 /* The text of tokens[index], or "" outside the array. */
 const char *token_at(GPtrArray *tokens, long index);

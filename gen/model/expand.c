@@ -4,19 +4,32 @@
 enum { DEEPEST = 200, MOST_TOKENS = 20000 };
 
 typedef struct {
-    GHashTable *table;
-    GPtrArray *used;
-    GPtrArray *open; /* the macros that are being expanded, and so stand for themselves */
+    Scope scope;
+    GPtrArray *open;   /* the macros that are being expanded, and so stand for themselves */
+    GHashTable *spent; /* tokens that stood so, which they then do for good */
     int depth, budget;
 } Expansion;
 
 static bool expand_into(Expansion *self, GPtrArray *tokens, GPtrArray *out);
 
+static Macro *macro_named(const Expansion *self, const Token *token) {
+    const Scope *scope = &self->scope;
+    if (token->kind != TOKEN_NAME || g_hash_table_contains(self->spent, token))
+        return NULL;
+    Macro *macro = scope->place.header ? macro_at(scope->table, token->text, scope->place)
+                                       : macro_find(scope->table, token->text);
+    return macro && !macro->header->platform ? macro : NULL;
+}
+
 /* Reads the arguments after tokens[*index], and leaves *index on the closing parenthesis. */
-static GPtrArray *read_arguments(GPtrArray *parameters, GPtrArray *tokens, guint *index) {
+static GPtrArray *read_arguments(const Macro *macro, GPtrArray *tokens, guint *index) {
+    GPtrArray *parameters = macro_parameters(macro);
     GPtrArray *arguments = pool_array(), *argument = pool_array();
     guint count = parameters->len;
     bool variadic = count > 0 && same(parameters->pdata[count - 1], "...");
+    count -= variadic && count > 1 &&
+             !g_regex_match_simple(",\\s*\\.\\.\\.", macro_definition(macro), 0,
+                                   0); /* as in F(a, rest...) */
     int depth = 0;
     for (*index += 2; *index < tokens->len; ++*index) {
         const char *text = token_at(tokens, *index);
@@ -45,6 +58,7 @@ static GPtrArray *argument_for(GPtrArray *parameters, GPtrArray *arguments, cons
 
 static GPtrArray *substitute(Expansion *self, const Macro *macro, GPtrArray *arguments) {
     GPtrArray *body = macro_body(macro), *parameters = macro_parameters(macro), *out = pool_array();
+    bool left_is_empty = false; /* of a ##, which then has nothing to paste to */
     for (long i = 0; i < (long)body->len; i++) {
         const char *text = token_at(body, i);
         if (same(text, "##") || (arguments && same(text, "#")))
@@ -60,7 +74,11 @@ static GPtrArray *substitute(Expansion *self, const Macro *macro, GPtrArray *arg
             g_ptr_array_extend(out, argument, NULL, NULL);
         else if (!expand_into(self, argument, out))
             return NULL;
-        if (glued && joint > 0 && joint < out->len && !same(token_at(out, joint - 1), ",")) {
+        bool pastes = glued && !left_is_empty;
+        left_is_empty = !pastes && joint == out->len;
+        if (glued && joint > 0 && joint == out->len && same(token_at(out, joint - 1), ","))
+            g_ptr_array_remove_index(out, joint - 1); /* GNU's ", ## __VA_ARGS__" */
+        if (pastes && joint > 0 && joint < out->len && !same(token_at(out, joint - 1), ",")) {
             const Token *left = out->pdata[joint - 1];
             out->pdata[joint - 1] =
                 token_new(left->kind, pool_printf("%s%s", left->text, token_at(out, joint)), true);
@@ -75,34 +93,42 @@ static bool expand_into(Expansion *self, GPtrArray *tokens, GPtrArray *out) {
         return false;
     self->depth++;
     bool fine = true;
+    tokens = pool_own(g_ptr_array_copy(tokens, NULL, NULL), (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; fine && i < tokens->len; i++) {
         Token *token = tokens->pdata[i];
-        Macro *macro = token->kind == TOKEN_NAME ? macro_find(self->table, token->text) : NULL;
+        Macro *macro = macro_named(self, token);
+        if (macro && g_ptr_array_find(self->open, macro, NULL)) {
+            g_hash_table_add(self->spent,
+                             token = token_new(TOKEN_NAME, token->text, token->spaced));
+            macro = NULL;
+        }
         fine = --self->budget > 0;
-        if (!macro || g_ptr_array_find(self->open, macro, NULL) || macro->header->platform ||
-            (macro->function_like && !same(token_at(tokens, i + 1), "("))) {
+        if (!macro || (macro->function_like && !same(token_at(tokens, i + 1), "("))) {
             g_ptr_array_add(out, token);
             continue;
         }
-        if (self->used)
-            g_ptr_array_add(self->used, macro);
-        GPtrArray *arguments =
-            macro->function_like ? read_arguments(macro_parameters(macro), tokens, &i) : NULL;
+        if (self->scope.used)
+            g_ptr_array_add(self->scope.used, macro);
+        GPtrArray *arguments = macro->function_like ? read_arguments(macro, tokens, &i) : NULL;
         GPtrArray *replaced = fine && macro->function_like == (arguments != NULL)
                                   ? substitute(self, macro, arguments)
                                   : NULL;
+        guint start = out->len;
         g_ptr_array_add(self->open, macro);
         fine = replaced && expand_into(self, replaced, out);
         g_ptr_array_remove(self->open, macro);
+        /* Its expansion may end in a function-like macro, whose arguments follow here. */
+        const Macro *last = out->len > start ? macro_named(self, out->pdata[out->len - 1]) : NULL;
+        if (last && last->function_like && same(token_at(tokens, i + 1), "("))
+            tokens->pdata[i--] = g_ptr_array_steal_index(out, out->len - 1);
     }
     self->depth--;
     return fine;
 }
 
-GPtrArray *macros_expand(GHashTable *table, GPtrArray *tokens, const Macro *within,
-                         GPtrArray *used) {
-    Expansion self = {table, used, pool_array(), 0, MOST_TOKENS};
-    g_ptr_array_add(self.open, (Macro *)within);
+GPtrArray *macros_expand(Scope scope, GPtrArray *tokens) {
+    Expansion self = {scope, pool_array(), pool_pointers(), 0, MOST_TOKENS};
+    g_ptr_array_add(self.open, (Macro *)scope.within);
     GPtrArray *out = pool_array();
     return expand_into(&self, tokens, out) ? out : NULL;
 }

@@ -30,33 +30,16 @@ char *macro_definition(const Macro *macro) {
     return tokens_text(tokens_of(macro));
 }
 
-bool macro_is_conditional(const Macro *macro, bool *alone) {
-    enum { REACH = 400 };
-    static GRegex *before, *after;
-    if (!before) {
-        before = g_regex_new(
-            "#\\s*(?:ifndef\\s+|if\\s+!\\s*defined[\\s(]*)(\\w+)\\b[^#]*#\\s*define\\s+$",
-            G_REGEX_RAW, 0, NULL);
-        after = g_regex_new("^[^\\n]*\\n\\s*#\\s*endif", G_REGEX_RAW, 0, NULL);
-    }
-    const char *name = macro->header->text + macro->offset;
-    size_t back = MIN(macro->offset, REACH);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_strstr_len(name - back, (gssize)back, macro->name) ||
-        !g_regex_match_full(before, name - back, (gssize)back, 0, 0, &match, NULL) ||
-        !same(pool_take(g_match_info_fetch(match, 1)), macro->name))
-        return false;
-    if (alone)
-        *alone = g_regex_match_full(
-            after, name, (gssize)MIN(macro->header->size - macro->offset, REACH), 0, 0, NULL, NULL);
-    return true;
+Macro *macro_at(GHashTable *table, const char *name, Place place) {
+    Macro *macro = g_hash_table_lookup(table, name);
+    while (macro && macro->since.header && compare_places(macro->since, place) > 0)
+        macro = macro->earlier;
+    return macro && macro->until.header && compare_places(macro->until, place) < 0 ? NULL : macro;
 }
 
-const Macro *include_guard(const Header *header) {
-    bool alone = false;
-    const Macro *first = header->first_macro;
-    return first && !first->undefined && !first->function_like &&
-                   macro_is_conditional(first, &alone) && !alone
-               ? first
-               : NULL;
+bool macro_is_feature_test(const Macro *macro) {
+    const char *name = macro->name;
+    return *name == '_' && !macro->header->platform &&
+           (g_str_has_suffix(name, "_SOURCE") || g_str_has_prefix(name, "__STDC_") ||
+            is_one_of(name, "_FILE_OFFSET_BITS _TIME_BITS _XOPEN_SOURCE_EXTENDED"));
 }

@@ -1,7 +1,6 @@
 /* A Macro is only a place in a header's text: there are thousands, and most are never looked at.
  * These functions read one from there when it is wanted, and change nothing. */
-#ifndef MODEL_MACROS_H
-#define MODEL_MACROS_H
+#pragma once
 
 #include "base/tokens.h"
 #include "model/model.h"
@@ -13,15 +12,22 @@ Macro *macro_find(GHashTable *table, const char *name);
 /* "NAME(a, b) body", on one line. */
 char *macro_definition(const Macro *macro);
 
-/* The C library's macros are left as they are, and so is `within`, whose body the tokens may be.
- * Each macro that is expanded is added to `used`, if that is not NULL. Returns NULL if the
- * expansion is malformed or runs away. */
-GPtrArray *macros_expand(GHashTable *table, GPtrArray *tokens, const Macro *within,
-                         GPtrArray *used);
+/* The one that the name stood for at that place, or NULL. */
+Macro *macro_at(GHashTable *table, const char *name, Place place);
+/* Such as _GNU_SOURCE: it tells the C library's headers what to declare. */
+bool macro_is_feature_test(const Macro *macro);
 
-/* Whether the macro stands under "#ifndef NAME"; `alone` tells if "#endif" follows at once. */
-bool macro_is_conditional(const Macro *macro, bool *alone);
+typedef struct {
+    GHashTable *table;
+    Place place;         /* where the tokens stand; without one, after all headers */
+    const Macro *within; /* whose body they are, or NULL */
+    GPtrArray *used;     /* gets each macro that is expanded, or is NULL */
+} Scope;
 
-const Macro *include_guard(const Header *header);
+/* The C library's macros are left as they are. Returns NULL if the expansion is malformed or runs
+ * away. */
+GPtrArray *macros_expand(Scope scope, GPtrArray *tokens);
 
-#endif
+static inline const Macro *include_guard(const Header *header) {
+    return header->guard;
+}

@@ -16,6 +16,7 @@ Model *model_new(GPtrArray *descriptions) {
                      .names = pool_names(),
                      .tags = pool_names(),
                      .field_names = pool_names(),
+                     .values = pool_names(),
                      .macros_by_name = pool_names(),
                      .variant_macros = pool_names(),
                      .renames_by_name = pool_names()};
@@ -50,20 +51,18 @@ static unsigned depth_of(const Header *header) {
     return depth;
 }
 
-int compare_places(const Header *a, unsigned a_offset, const Header *b, unsigned b_offset) {
-    unsigned a_depth = depth_of(a), b_depth = depth_of(b);
-    while (a != b && (a_depth > 0 || b_depth > 0)) {
+int compare_places(Place a, Place b) {
+    unsigned a_depth = depth_of(a.header), b_depth = depth_of(b.header);
+    while (a.header != b.header && (a_depth > 0 || b_depth > 0)) {
         if (a_depth >= b_depth) {
-            a_offset = a->offset_in_parent;
-            a = a->parent;
+            a = (Place){a.header->parent, a.header->offset_in_parent};
             a_depth--;
         } else {
-            b_offset = b->offset_in_parent;
-            b = b->parent;
+            b = (Place){b.header->parent, b.header->offset_in_parent};
             b_depth--;
         }
     }
-    return (a_offset > b_offset) - (a_offset < b_offset);
+    return (a.offset > b.offset) - (a.offset < b.offset);
 }
 
 Type *type_new(TypeKind kind) {

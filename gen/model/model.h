@@ -11,6 +11,12 @@ typedef struct Library Library;
 typedef struct Macro Macro;
 typedef struct Type Type;
 
+/* A point in the text that the compiler reads. */
+typedef struct {
+    const Header *header; /* NULL for none */
+    unsigned offset;
+} Place;
+
 /* One file that was read. */
 struct Header {
     const char *path;
@@ -26,7 +32,7 @@ struct Header {
     bool is_synthetic;   /* written by the generator, and not on disk */
     bool wanted;         /* its constants belong to a library that is chosen */
     GPtrArray *siblings; /* the headers of the same product that it includes */
-    Macro *first_macro;
+    const Macro *guard;  /* its include guard, or NULL */
     const char *text;
     size_t size;
 };
@@ -54,6 +60,7 @@ struct Type {
     Type *inner;          /* pointee, element or result */
     GPtrArray *parameters;
     bool variadic;
+    bool unprototyped;      /* () */
     const char *convention; /* an attribute, or NULL for the usual calling convention */
     Decl *decl;
     bool defines; /* a field in whose declaration the named struct or union is defined */
@@ -115,7 +122,13 @@ struct Decl {
     const char *symbol_version; /* of either: "symbol@VERSION", or NULL for the default one */
     bool unexported;            /* the library's file on this machine lacks it */
     bool reads_data;            /* an inline function that leads to such a variable */
-    const char *body;           /* an inline function's body, or a constant's initialiser */
+    const char *body; /* an inline function's body, or a variable's initialiser, maybe "" */
+    /* For a standalone header, `body` as the header wrote it, and where. `body` itself is as
+     * libclang prints it, with macros expanded, which shows best what it calls. */
+    const char *written;
+    Place written_at; /* none if a macro made the definition, which is then expanded */
+    bool per_thread;
+    bool defined_in_header; /* not static, so that each file that includes the header defines it */
     Visibility visibility;
     bool deprecated;
     bool unprototyped; /* declared as f(), so it may take anything */
@@ -133,8 +146,12 @@ struct Macro {
     Header *header;
     unsigned offset;
     bool function_like;
-    bool undefined;     /* by a later #undef */
-    bool platform_name; /* the C library defines this name too */
+    Place since, until; /* where it takes effect, unless by -D, and where an #undef ends that */
+    Macro *earlier;     /* of the same name */
+    bool undefined;     /* it does not last to the end */
+    bool conditional;   /* it stands under #ifndef */
+    unsigned guards_from, guards_to; /* the extent of that #ifndef if it is a guard, else 0 */
+    bool platform_name;              /* the C library defines this name too */
 };
 
 /* A macro that gives a function another name. */
@@ -210,6 +227,8 @@ typedef struct {
     GHashTable *variant_macros; /* as C++ sees them, with each variant macro defined */
     GHashTable *renames_by_name;
     GHashTable *field_names;
+    GHashTable *values; /* of the constant expressions that were evaluated */
+    const struct ScanRequest *request;
     GPtrArray *include_dirs;
     GPtrArray *files_read; /* headers that were read as text, not parsed */
     bool uses_bool;
@@ -235,7 +254,7 @@ char *chosen_library_names(const Model *model);
 const char *model_find_header(const Model *model, const char *name);
 
 /* Orders two places as the compiler meets them. */
-int compare_places(const Header *a, unsigned a_offset, const Header *b, unsigned b_offset);
+int compare_places(Place a, Place b);
 
 Type *type_new(TypeKind kind);
 Member *member_new(const char *name, Type *type);

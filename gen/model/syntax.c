@@ -43,6 +43,10 @@ static const char *alignment_text(const char *expression, int64_t here) {
                        expression);
 }
 
+const char *syntax_alignment(const char *expression) {
+    return alignment_text(expression, 0);
+}
+
 /* In C++ an enum holds only the bits that its enumerators need, unless its type is fixed. int
  * keeps the promotions that the plain enum has; a bit-field needs the true signedness. */
 static const char *enum_base(const Decl *decl) {
@@ -56,7 +60,8 @@ static const char *enum_base(const Decl *decl) {
                                       : "long");
 }
 
-/* Whether the header must have fixed the type, as C23 can, since the values do not ask for it. */
+/* Whether the header must have fixed the type, as C23 and GCC's mode attribute can, since the
+ * values do not ask for it. */
 static bool has_fixed_type(const Decl *decl) {
     bool narrow = true;
     int64_t least = 0;
@@ -64,7 +69,7 @@ static bool has_fixed_type(const Decl *decl) {
         least = MIN(least, enumerator->value);
     EACH(Member, enumerator, decl->members)
         narrow &= enumerator->value <= (least < 0 ? G_MAXINT32 : (int64_t)G_MAXUINT32);
-    return !decl->packed && decl->size != 4 && narrow &&
+    return !decl->packed && decl->size != 4 && decl->size <= 8 && narrow &&
            least >= (decl->type->kind == TYPE_SIGNED ? G_MININT32 : 0);
 }
 
@@ -116,12 +121,15 @@ static void append_fields(GString *out, const Decl *decl, int indent) {
 }
 
 static void define_tag(GString *out, const Decl *decl, int indent) {
-    append(out, syntax_keyword(decl), " ", decl->attributes ? decl->attributes : "",
-           decl->packed ? "CUDA_DYN_PACKED_ " : "",
+    static const char *const modes[] = {[1] = "QI", [2] = "HI", [8] = "DI"};
+    bool fixed = decl->kind == DECL_ENUM && has_fixed_type(decl);
+    append(out, syntax_keyword(decl), " ",
+           fixed ? pool_printf("CUDA_DYN_MODE_(%s) ", modes[decl->size]) : "",
+           decl->attributes ? decl->attributes : "", decl->packed ? "CUDA_DYN_PACKED_ " : "",
            alignment_text(decl->alignment, decl->actual_alignment), decl->name ? decl->name : "",
            decl->name ? " " : "", NULL);
     if (decl->kind == DECL_ENUM) {
-        g_string_append_printf(out, has_fixed_type(decl) ? ": %s {\n" : "CUDA_DYN_BASE_(%s) {\n",
+        g_string_append_printf(out, fixed ? "CUDA_DYN_FIXED_(%s) {\n" : "CUDA_DYN_BASE_(%s) {\n",
                                enum_base(decl));
         append_enumerators(out, decl, indent + 4);
     } else {
@@ -160,7 +168,7 @@ static void append_parameters(GString *out, const Type *function, Style style) {
     if (function->parameters->len > 0)
         append(out, function->variadic ? ", ...)" : ")", NULL);
     else
-        append(out, function->variadic ? "(...)" : "(void)", NULL);
+        append(out, function->variadic ? "(...)" : function->unprototyped ? "()" : "(void)", NULL);
 }
 
 static bool needs_parentheses(const Type *type) {

@@ -1,7 +1,6 @@
 /* Prints the model's types and declarations as C that is also C++. The alignment and packing
  * macros that it uses come from include/layout.h. */
-#ifndef MODEL_SYNTAX_H
-#define MODEL_SYNTAX_H
+#pragma once
 
 #include "model/model.h"
 
@@ -21,10 +20,11 @@ char *syntax_pointer_to(const Type *function);
  * out that struct, union or enum, which it must name, in place. */
 void syntax_define(GString *out, const Decl *decl, const Decl *defining);
 
+/* What gives a declaration that alignment, or "" for NULL. */
+const char *syntax_alignment(const char *expression);
+
 /* "struct", "union" or "enum". */
 const char *syntax_keyword(const Decl *tag);
 
 /* Whether the printer writes this struct, union or enum out where it is used. */
 bool syntax_is_inline(const Decl *tag);
-
-#endif

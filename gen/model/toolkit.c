@@ -19,11 +19,15 @@ static const char *const include_layouts[] = {
 static const char *const wheel_layouts[] = {"lib/python*/site-packages/nvidia",
                                             "Lib/site-packages/nvidia", "nvidia"};
 
-bool is_system_include_dir(const char *folder) {
+GPtrArray *system_include_folders(void) {
+    GPtrArray *folders = pool_array();
     for (size_t i = 0; i < G_N_ELEMENTS(system_include_dirs); i++)
-        if (same(folder, system_include_dirs[i]))
-            return true;
-    return false;
+        g_ptr_array_add(folders, (char *)system_include_dirs[i]);
+    return folders;
+}
+
+bool is_system_include_dir(const char *folder) {
+    return array_has(system_include_folders(), folder);
 }
 
 const char *header_in(GPtrArray *folders, const char *name) {
@@ -38,8 +42,7 @@ const char *header_in(GPtrArray *folders, const char *name) {
 const char *find_header(GPtrArray *folders, const char *name) {
     GPtrArray *all = pool_array();
     g_ptr_array_extend(all, folders, NULL, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(system_include_dirs); i++)
-        g_ptr_array_add(all, (char *)system_include_dirs[i]);
+    g_ptr_array_extend(all, system_include_folders(), NULL, NULL);
     return header_in(all, name);
 }
 

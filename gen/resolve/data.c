@@ -23,7 +23,7 @@ static bool has_other_meaning(const Model *model, const char *name) {
 
 static const Decl *data_read_by(const Model *model, const Decl *decl) {
     GPtrArray *written = tokenize_string(decl->body);
-    GPtrArray *tokens = macros_expand(model->macros_by_name, written, NULL, NULL);
+    GPtrArray *tokens = macros_expand((Scope){.table = model->macros_by_name}, written);
     EACH(Token, token, tokens ? tokens : written) {
         const Decl *used = g_hash_table_lookup(model->names, token->text);
         if (used && used != decl && (used->data_symbol || used->reads_data))

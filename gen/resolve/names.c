@@ -10,7 +10,7 @@ static Decl *renamed_by(const Model *model, GHashTable *table, Macro *macro) {
     const char *after = macro->header->text + macro->offset + strlen(macro->name);
     if (g_ascii_isdigit(after[strspn(after, " \t(")])) /* most are numbers */
         return NULL;
-    GPtrArray *tokens = macros_expand(table, tokenize_string(macro->name), NULL, NULL);
+    GPtrArray *tokens = macros_expand((Scope){.table = table}, tokenize_string(macro->name));
     Decl *decl =
         tokens && tokens->len == 1 ? g_hash_table_lookup(model->names, token_at(tokens, 0)) : NULL;
     return decl && decl->kind == DECL_FUNCTION && decl->type && !same(decl->name, macro->name)

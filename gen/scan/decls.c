@@ -99,6 +99,21 @@ static bool is_cxx_helper(CXCursor function, const Header *header) {
             g_str_has_prefix(take_string(clang_Cursor_getMangling(function)), "_Z"));
 }
 
+/* Those that change what a call does. Others only help the compiler to warn or to optimise. */
+static const char *attributes_of(CXCursor function) {
+    GPtrArray *tokens =
+        tokenize_string(clang_Cursor_hasAttrs(function) ? print_cursor(function, false) : "");
+    GPtrArray *found = pool_array();
+    EACH(Token, token, tokens)
+        if (same(token_at(tokens, (long)token_index - 3), "__attribute__") &&
+            is_one_of(token->text, "always_inline constructor destructor returns_twice target"))
+            array_add_once(
+                found, same(token_at(tokens, token_index + 1), "(")
+                           ? pool_printf("%s(%s)", token->text, token_at(tokens, token_index + 2))
+                           : token->text);
+    return found->len ? pool_printf("CUDA_DYN_ATTRIBUTE_(%s) ", array_join(found, ", ")) : NULL;
+}
+
 static void read_function(View *self, CXCursor cursor, const char *name, const Header *header) {
     CXCursor definition = clang_getCursorDefinition(cursor);
     bool defined = !clang_Cursor_isNull(definition);
@@ -126,10 +141,19 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
     if (!header->in_c_view)
         function->visibility = SEEN_ELSEWHERE;
     function->body = defined ? body_of(definition) : NULL;
+    function->defined_in_header =
+        defined && !internal && !self->is_cxx && !clang_Cursor_isFunctionInlined(definition);
+    if (self->restating && !self->target)
+        function->attributes = attributes_of(defined ? definition : cursor);
+    if (self->restating && function->body) {
+        function->deprecated = clang_getCursorAvailability(cursor) == CXAvailability_Deprecated;
+        view_read_written(self, function, definition);
+    }
     if (internal || (defined && (self->is_cxx || !clang_Cursor_isFunctionInlined(definition))))
         return;
     function->unprototyped = clang_getCursorType(cursor).kind == CXType_FunctionNoProto &&
                              !header->library->about->built_in;
+    function->type->unprototyped = function->unprototyped;
     function->symbol = self->is_cxx ? take_string(clang_Cursor_getMangling(cursor)) : name;
     read_attributes(function, cursor);
     view_complete_records(self);
@@ -142,22 +166,51 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
         read_default_arguments(function, cursor);
 }
 
+/* The printer puts attributes after an initialiser. */
+static const char *without_attributes(const char *initialiser) {
+    const char *attribute = strstr(initialiser, " __attribute__((");
+    return attribute ? pool_copy(initialiser, (size_t)(attribute - initialiser)) : initialiser;
+}
+
+/* A standalone header makes it static, whatever it was. */
+static void read_defined_variable(View *self, Decl *variable, CXCursor definition) {
+    const char *initialiser = clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(definition))
+                                  ? NULL
+                                  : initialiser_of(definition);
+    variable->body = variable->written = initialiser ? without_attributes(initialiser) : "";
+    if (!self->restating)
+        return;
+    if (initialiser)
+        view_read_written(self, variable, definition);
+    g_autoptr(GArray) children = children_of(definition);
+    for (guint i = 0; i < children->len; i++)
+        if (g_array_index(children, CXCursor, i).kind == CXCursor_AlignedAttr)
+            variable->alignment = view_alignment(definition);
+}
+
 static void read_variable(View *self, CXCursor cursor, const char *name, const Header *header) {
     if (self->is_cxx || g_hash_table_contains(self->model->names, name))
         return;
     Decl *variable = view_new_decl(self, DECL_VARIABLE, name, cursor);
     g_hash_table_insert(self->model->names, (char *)name, variable);
+    CXCursor definition = clang_getCursorDefinition(cursor);
+    bool defined = !clang_Cursor_isNull(definition),
+         external = clang_getCursorLinkage(cursor) == CXLinkage_External;
+    variable->defined_in_header =
+        external && (defined || !clang_Cursor_hasVarDeclExternalStorage(cursor));
     if (!header->library)
         return;
-    variable->type = view_type(self, clang_getCursorType(cursor));
+    variable->type = view_type(self, clang_getCursorType(defined ? definition : cursor));
     variable->size = clang_Type_getSizeOf(clang_getCursorType(cursor));
-    if (clang_getCursorLinkage(cursor) != CXLinkage_External)
-        variable->body = initialiser_of(cursor);
-    else if (clang_getCursorTLSKind(cursor) != CXTLS_None)
+    variable->per_thread = clang_getCursorTLSKind(cursor) != CXTLS_None;
+    variable->deprecated = clang_getCursorAvailability(cursor) == CXAvailability_Deprecated;
+    if (defined || !external)
+        read_defined_variable(self, variable, defined ? definition : cursor);
+    else if (variable->per_thread)
         model_leave_unbound(self->model, variable, "it is data of which each thread has its own");
-    else if (!clang_Cursor_hasVarDeclExternalStorage(cursor) ||
-             !clang_Cursor_isNull(clang_getCursorDefinition(cursor)))
-        model_leave_unbound(self->model, variable, "it is data that the header defines");
+    else if (variable->defined_in_header)
+        model_leave_unbound(self->model, variable,
+                            "it is data that the header defines without a value");
     else
         variable->data_symbol = symbol_label(cursor, name);
 }

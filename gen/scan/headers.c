@@ -22,10 +22,11 @@ View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlie
         .main_is_synthetic =
             parse->unsaved->len > 0 &&
             same(g_array_index(parse->unsaved, struct CXUnsavedFile, 0).Filename, parse->path),
-        .restating = earlier && earlier->restating,
+        .restating = model->request->restating,
         .headers_by_path = earlier ? earlier->headers_by_path : pool_names(),
         .headers = pool_pointers(),
         .decls = pool_pointers(),
+        .packings = pool_array(),
         .parameter_types = pool_pointers(),
         .symbol_versions = pool_names(),
         .incomplete =
@@ -46,7 +47,8 @@ static Header *header_of(View *self, CXFile file, bool *fresh) {
         header->in_c_view = !self->is_cxx;
         header->siblings = pool_array();
         header->text = clang_getFileContents(self->unit, file, &header->size);
-        if (self->is_cxx && header->text) /* that view is disposed of before the model */
+        if ((self->is_cxx || self->target) &&
+            header->text) /* such a view is disposed of before the model */
             header->text = pool_copy(header->text, header->size);
         g_hash_table_insert(self->headers_by_path, (char *)key, header);
         g_ptr_array_add(self->model->headers, header);
@@ -93,7 +95,8 @@ static bool is_quoted(const Header *parent, unsigned offset) {
 static void classify(View *self, Header *header, CXFile file, const char *name) {
     const Header *parent = header->parent;
     if (parent->platform) {
-        header->platform = is_one_of(name, standard_headers) || g_str_has_prefix(name, "sys/")
+        header->platform = is_one_of(name, standard_headers) || g_str_has_prefix(name, "sys/") ||
+                                   (self->target && !parent->parent)
                                ? name
                                : parent->platform;
         return;
@@ -157,10 +160,6 @@ static void read_include(View *self, CXCursor cursor) {
         g_ptr_array_add(parent->siblings, header);
 }
 
-static GHashTable *macro_table(const View *self) {
-    return self->is_cxx ? self->model->variant_macros : self->model->macros_by_name;
-}
-
 static void read_macro(View *self, CXCursor cursor) {
     unsigned offset = 0;
     Header *header = view_locate(self, cursor, &offset);
@@ -175,68 +174,33 @@ static void read_macro(View *self, CXCursor cursor) {
     if (end > header->size || strncmp(header->text + offset, macro->name, end - offset) != 0)
         return;
     macro->function_like = end < header->size && header->text[end] == '(';
-    Macro *earlier = g_hash_table_lookup(macro_table(self), macro->name);
+    Macro *earlier = g_hash_table_lookup(view_macros(self), macro->name);
     macro->platform_name = header->platform || (earlier && earlier->platform_name);
+    macro->since = (Place){header, offset};
+    macro->earlier = earlier;
     if (earlier)
         earlier->undefined = true;
-    g_hash_table_insert(macro_table(self), (char *)macro->name, macro);
+    g_hash_table_insert(view_macros(self), (char *)macro->name, macro);
     if (!self->is_cxx)
         g_ptr_array_add(self->model->macros, macro);
-    if (!header->first_macro)
-        header->first_macro = macro;
     if (!self->is_cxx && header->users_own)
         add_directive(self, (Directive){NULL, NULL, macro});
 }
 
-static bool is_skipped(const CXSourceRangeList *skipped, unsigned offset) {
-    for (unsigned i = 0; i < skipped->count; i++) {
-        unsigned start = 0, end = 0;
-        clang_getExpansionLocation(clang_getRangeStart(skipped->ranges[i]), NULL, NULL, NULL,
-                                   &start);
-        clang_getExpansionLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, NULL, NULL, &end);
-        if (start <= offset && offset < end)
-            return true;
+/* What a body or a macro takes from -D must be restated with it. */
+static void read_command_line(const View *self) {
+    EACH(const char, define, self->model->request->defines) {
+        Macro *macro = POOL_NEW(Macro);
+        size_t head = strcspn(define, "=");
+        macro->header = POOL_NEW(Header);
+        macro->header->text =
+            pool_printf("%.*s %s", (int)head, define, define[head] ? define + head + 1 : "1");
+        macro->header->size = strlen(macro->header->text);
+        macro->name = pool_copy(define, strcspn(define, "(="));
+        macro->function_like = define[strlen(macro->name)] == '(';
+        g_hash_table_insert(view_macros(self), (char *)macro->name, macro);
+        g_ptr_array_add(self->model->macros, macro);
     }
-    return false;
-}
-
-static bool begins_directive(const char *text, const char *word) {
-    const char *at = word;
-    while (at > text && (at[-1] == ' ' || at[-1] == '\t'))
-        at--;
-    if (at == text || *--at != '#')
-        return false;
-    while (at > text && (at[-1] == ' ' || at[-1] == '\t'))
-        at--;
-    return at == text || at[-1] == '\n';
-}
-
-static bool is_in_comment(const char *text, const char *at) {
-    for (; at - text >= 2; at--)
-        if (at[-1] + at[-2] == '*' + '/' && (at[-1] == '*' || at[-1] == '/'))
-            return at[-1] == '*';
-    return false;
-}
-
-/* libclang records no #undef, so the text is searched for them. */
-static void apply_undefs(View *self, CXFile file, const Header *header) {
-    CXSourceRangeList *skipped = NULL;
-    for (const char *at = header->text; at && (at = strstr(at, "undef")); at++) {
-        unsigned offset = (unsigned)(at - header->text);
-        if (!begins_directive(header->text, at))
-            continue;
-        if (!skipped)
-            skipped = clang_getSkippedRanges(self->unit, file);
-        if (is_skipped(skipped, offset))
-            continue;
-        Macro *macro =
-            macro_find(macro_table(self), token_at(tokenize(at, header->size - offset, true), 1));
-        if (macro && compare_places(macro->header, macro->offset, header, offset) < 0 &&
-            !is_in_comment(header->text, at))
-            macro->undefined = true;
-    }
-    if (skipped)
-        clang_disposeSourceRangeList(skipped);
 }
 
 void view_read_preprocessor(View *self, GArray *cursors) {
@@ -248,6 +212,8 @@ void view_read_preprocessor(View *self, GArray *cursors) {
         repeat_include(self, main_file, base_name(path));
     else if (fresh)
         main_file->users_own = true;
+    if (!self->is_cxx)
+        read_command_line(self);
     for (guint i = 0; i < cursors->len; i++) {
         CXCursor cursor = g_array_index(cursors, CXCursor, i);
         if (cursor.kind == CXCursor_InclusionDirective)
@@ -255,12 +221,4 @@ void view_read_preprocessor(View *self, GArray *cursors) {
         else if (cursor.kind == CXCursor_MacroDefinition)
             read_macro(self, cursor);
     }
-    if (self->is_cxx)
-        return;
-    GHashTableIter files;
-    void *file, *header;
-    for (g_hash_table_iter_init(&files, self->headers);
-         g_hash_table_iter_next(&files, &file, &header);)
-        if (!((Header *)header)->platform)
-            apply_undefs(self, file, header);
 }

@@ -39,7 +39,7 @@ static void add_stand_ins(Parse *parse, const ScanRequest *request, bool shortcu
 
 typedef enum { AS_C, AS_CXX_WITH_SHORTCUTS, AS_CXX } Reading;
 
-static Parse *start_view(const ScanRequest *request, Reading reading) {
+static Parse *prepare_view(const ScanRequest *request, Reading reading) {
     bool is_cxx = reading != AS_C;
     Parse *parse = is_cxx ? further_parse_new(request) : parse_new(request->path, "c");
     parse->options |= CXTranslationUnit_DetailedPreprocessingRecord;
@@ -65,13 +65,23 @@ static Parse *start_view(const ScanRequest *request, Reading reading) {
     if (reading == AS_CXX_WITH_SHORTCUTS)
         add_stand_ins(parse, request, true);
     parse_add_arguments(parse, "-D", defines);
+    return parse;
+}
+
+static Parse *start_view(const ScanRequest *request, Reading reading) {
+    Parse *parse = prepare_view(request, reading);
     parse_start(parse);
     return parse;
 }
 
-static void read_view(View *view) {
+Parse *view_prepare_c(const ScanRequest *request) {
+    return prepare_view(request, AS_C);
+}
+
+void view_read(View *view) {
     g_autoptr(GArray) cursors = children_of(clang_getTranslationUnitCursor(view->unit));
     view_read_preprocessor(view, cursors);
+    view_read_directives(view);
     view_read_decls(view, cursors);
 }
 
@@ -81,8 +91,7 @@ static void settle_preamble(Model *model) {
     guint through_last_include = 0;
     EACH(Directive, directive, model->preamble) {
         Macro *macro = directive->defined;
-        bool alone = false;
-        if (macro && (macro->undefined || (macro_is_conditional(macro, &alone) && !alone)))
+        if (macro && (macro->undefined || (macro->guards_to && !macro_is_feature_test(macro))))
             continue;
         if (macro)
             directive->line =
@@ -191,11 +200,11 @@ static Model *scan_without_variant(const ScanRequest *request, const Model *firs
 Model *scan(const ScanRequest *request) {
     Parse *c = start_view(request, AS_C), *cxx = start_view(request, AS_CXX_WITH_SHORTCUTS);
     Model *model = model_new(request->descriptions);
+    model->request = memcpy(POOL_NEW(ScanRequest), request, sizeof *request);
     parse_wait(c);
     parse_require_success(c);
     View *c_view = view_new(model, c, false, NULL);
-    c_view->restating = request->restating;
-    read_view(c_view);
+    view_read(c_view);
     settle_preamble(model);
     parse_wait(cxx);
     if (defines_variant(request, model))
@@ -209,7 +218,7 @@ Model *scan(const ScanRequest *request) {
     if (needs_cxx_view(model))
         parse_require_success(cxx);
     if (!parse_errors(cxx)) {
-        read_view(view_new(model, cxx, true, c_view));
+        view_read(view_new(model, cxx, true, c_view));
         further_settle(model, cxx);
     }
     parse_dispose(cxx);

@@ -3,7 +3,7 @@
 
 #include "model/model.h"
 
-typedef struct {
+typedef struct ScanRequest {
     const char *path;
     const char *text; /* stands in for the file at `path`; NULL to read that */
     GPtrArray *descriptions;
@@ -14,6 +14,9 @@ typedef struct {
 } ScanRequest;
 
 Model *scan(const ScanRequest *request);
+
+/* Compiles `text` as C. Returns its first error with the line that has it, or NULL. */
+const char *scan_first_error(const char *text);
 
 /* libclang's name and version. */
 const char *scan_clang_version(void);

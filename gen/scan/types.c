@@ -75,15 +75,20 @@ static Type *function_type(View *self, CXType type, const CXCursor *function) {
         result->convention = attributes_among(
             take_string(clang_getTypeSpelling(clang_getCanonicalType(type))),
             "ms_abi sysv_abi vectorcall regcall preserve_most preserve_all aarch64_vector_pcs");
-    /* libclang calls f() variadic; C++ and C23 read it as f(void), and so do we. */
+    result->unprototyped = !function && clang_getCanonicalType(type).kind == CXType_FunctionNoProto;
+    /* libclang calls f() variadic, which C++ and C23 do not. */
     result->variadic = clang_getCanonicalType(type).kind == CXType_FunctionProto &&
                        clang_isFunctionTypeVariadic(type);
     for (int i = 0, count = clang_getNumArgTypes(type); i < count; i++) {
-        const char *name =
-            function ? take_string(clang_getCursorSpelling(clang_Cursor_getArgument(*function, i)))
-                     : "";
-        g_ptr_array_add(result->parameters,
-                        member_new(name, parameter_type(self, clang_getArgType(type, i))));
+        /* A function that the compiler knows has the compiler's types, but its parameters have
+         * the header's: va_list, not the struct behind it. */
+        CXCursor written =
+            function ? clang_Cursor_getArgument(*function, i) : clang_getNullCursor();
+        CXType own = written.kind == CXCursor_ParmDecl ? clang_getCursorType(written)
+                                                       : clang_getArgType(type, i);
+        g_ptr_array_add(
+            result->parameters,
+            member_new(take_string(clang_getCursorSpelling(written)), parameter_type(self, own)));
     }
     return result;
 }
@@ -152,7 +157,7 @@ Decl *view_new_decl(View *self, DeclKind kind, const char *name, CXCursor cursor
 }
 
 /* The expression stays as written, since sizeof(long) differs on Windows. */
-static const char *alignment_of(CXCursor cursor) {
+const char *view_alignment(CXCursor cursor) {
     GPtrArray *tokens = tokenize_string(print_cursor(cursor, false)), *expression = pool_array();
     long i = (long)tokens->len - 1;
     while (i >= 0 && !is_one_of(token_at(tokens, i), "aligned __aligned__ align _Alignas alignas"))
@@ -178,7 +183,7 @@ static bool read_layout_attributes(CXCursor cursor, const char **alignment, bool
         written |= clang_isAttribute(kind) != 0;
         *packed |= kind == CXCursor_PackedAttr;
         if (kind == CXCursor_AlignedAttr)
-            *alignment = alignment_of(cursor);
+            *alignment = view_alignment(cursor);
     }
     return written;
 }
@@ -206,6 +211,10 @@ static Decl *read_typedef(View *self, CXCursor cursor, const char *name) {
     Type *target = view_type(self, clang_getTypedefDeclUnderlyingType(cursor));
     Decl *decl = view_new_decl(self, DECL_TYPEDEF, name, cursor);
     decl->type = target;
+    if (self->restating && !is_platform(decl)) {
+        decl->size = clang_Type_getSizeOf(clang_getCursorType(cursor));
+        decl->actual_alignment = clang_Type_getAlignOf(clang_getCursorType(cursor));
+    }
     decl->depth = target->decl ? target->decl->depth + 1 : 0;
     check_depth(decl->depth);
     read_layout_attributes(cursor, &decl->alignment, &decl->packed);
@@ -260,6 +269,7 @@ typedef struct {
     Decl *record;
     int64_t widest;     /* the largest alignment that a field asks for */
     int64_t misaligned; /* the least alignment of a field that lies off its own */
+    bool has_bits;
 } Fields;
 
 static void keep_nested(Decl *record, Type *type, CXCursor field) {
@@ -285,6 +295,7 @@ static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
     read_layout_attributes(cursor, &field->alignment, &field->packed);
     if (!*field->name && field->type->decl)
         field->type->decl->is_anonymous_member = is_record(field->type->decl);
+    self->has_bits |= field->bits >= 0;
     if (field->bits >= 0 && type_tag(field->type))
         type_tag(field->type)->in_bit_field = true;
     keep_nested(self->record, field->type, cursor);
@@ -302,19 +313,27 @@ static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
 static void complete_record(View *self, CXCursor cursor) {
     Decl *record = g_hash_table_lookup(self->decls, identity_of(cursor));
     CXType type = clang_getCursorType(cursor);
-    Fields fields = {self, record, 1, G_MAXINT};
+    Fields fields = {self, record, 1, G_MAXINT, false};
     record->members = pool_array();
     record->size = clang_Type_getSizeOf(type);
     record->actual_alignment = clang_Type_getAlignOf(type);
     clang_Type_visitFields(type, read_field, &fields);
     /* libclang does not show #pragma pack, so it is inferred from its effects. */
     bool written = read_layout_attributes(cursor, &record->alignment, &record->packed);
+    if (record->alignment && self->target && self->target->triple &&
+        strstr(record->alignment, "long"))
+        record->alignment = decimal(record->actual_alignment); /* it is known here, for once */
     if (written)
         record->attributes =
             attributes_among(print_cursor(cursor, false), "ms_struct transparent_union");
     bool squeezed = fields.misaligned < G_MAXINT || record->actual_alignment < fields.widest;
     if (!record->packed && clang_Cursor_hasAttrs(cursor) && (!written || squeezed))
         record->pack = (int)MIN(MIN(record->actual_alignment, fields.misaligned), 16);
+    /* Bit-fields can hide those effects, and compilers differ on how. */
+    int stated = record->pack && fields.has_bits
+                     ? view_written_pack(self, (Place){record->header, record->offset})
+                     : 0;
+    record->pack = stated ? stated : record->pack;
 }
 
 void view_complete_records(View *self) {

@@ -3,12 +3,15 @@
 #pragma once
 
 #include "model/model.h"
+#include "model/targets.h"
 #include "scan/parse.h"
+#include "scan/scan.h"
 
 typedef struct {
     Model *model;
     CXTranslationUnit unit;
     bool is_cxx;
+    const Target *target; /* NULL unless the view is of another target */
     bool main_is_synthetic;
     bool restating;              /* read what only a standalone header needs, too */
     GHashTable *headers_by_path; /* shared between the views */
@@ -16,15 +19,32 @@ typedef struct {
     GHashTable *decls;           /* by canonical declaration */
     GHashTable *parameter_types; /* by CXType */
     GHashTable *symbol_versions; /* "symbol@VERSION", by the name that .symver gives it */
-    GArray *incomplete;          /* records whose fields are still to be read */
+    GPtrArray *packings;
+    GArray *incomplete; /* records whose fields are still to be read */
     unsigned depth;
 } View;
 
 View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlier);
 
+static inline GHashTable *view_macros(const View *self) {
+    return self->is_cxx ? self->model->variant_macros : self->model->macros_by_name;
+}
+
+/* scan.c */
+Parse *view_prepare_c(const ScanRequest *request); /* not started yet */
+void view_read(View *view);
+
 /* headers.c: files, who owns them, and their macros. */
 void view_read_preprocessor(View *self, GArray *cursors);
 Header *view_locate(View *self, CXCursor cursor, unsigned *offset);
+
+/* directives.c */
+void view_read_directives(View *self);
+/* What that file's own #pragma pack lines say there, or 0. Macros and other files may say more. */
+int view_written_pack(const View *self, Place place);
+
+/* written.c */
+void view_read_written(View *self, Decl *decl, CXCursor definition);
 
 /* types.c */
 Type *view_type(View *self, CXType type);
@@ -33,6 +53,8 @@ Type *view_function_type(View *self, CXCursor function);
 /* The typedef, struct, union or enum that a cursor declares. */
 Decl *view_type_decl(View *self, CXCursor cursor);
 Decl *view_new_decl(View *self, DeclKind kind, const char *name, CXCursor cursor);
+/* The expression of the cursor's alignment attribute. */
+const char *view_alignment(CXCursor cursor);
 /* Reads the fields of each record met so far. */
 void view_complete_records(View *self);
 

@@ -20,12 +20,23 @@ facts_agree() {
     shift 3
     echo 'NUMBER(0)' >>facts.list # only its name is compared
     # shellcheck disable=SC2086
-    $compiler -w -fmax-errors=3 -fno-diagnostics-show-caret -S -include "$original" -include "$GENERATOR/facts.h" "$@" facts.list -o original.s
+    $compiler -w -fmax-errors=3 -S -include "$original" -include "$GENERATOR/facts.h" "$@" facts.list -o original.s
     # shellcheck disable=SC2086
-    $compiler -w -fmax-errors=3 -fno-diagnostics-show-caret -S -include "$restated" -include "$GENERATOR/facts.h" facts.list -o restated.s
+    $compiler -w -fmax-errors=3 -S -include "$restated" -include "$GENERATOR/facts.h" facts.list -o restated.s
     diff <(facts_in original.s) <(facts_in restated.s) >differences ||
         fail "$compiler sees a difference: $(head -n 30 differences)"
     [ "$(grep -c 'fact_[0-9]*.*:$' restated.s)" -gt 20 ] || fail "too few facts were compared"
+}
+
+# values_agree COMPILER ORIGINAL RESTATED: constants, inline functions and macros give the same.
+values_agree() {
+    local header
+    for header in "$2" "$3"; do
+        $1 -w -include "$header" "$GENERATOR/print_values.c" -o print_values
+        ./print_values >"$header.values"
+    done
+    diff "$2.values" "$3.values"
+    [ "$(wc -l <"$3.values")" -gt 30 ] || fail "too few values were compared"
 }
 
 # The object-like macros of a header that is preprocessed with the given flags.
@@ -54,7 +65,7 @@ list_vendor_facts() {
         -include inttypes.h -include string.h -include stddef.h >system.names
     {
         cc -dM -E -w "$@" wrapper.h | sed -n '/ [0-9]*:[0-9]*$/d; s/^#define \([A-Za-z]\w*\) [(-]*[0-9"].*/\1/p'
-        sed -n '/ [0-9]*:[0-9]*$/d; s/^#define \([A-Za-z]\w*\) \(.*[(0-9].*\|[A-Z_]*\)$/\1/p' cuda_dyn.h | grep -v '^cu[a-z]*[A-Z].*[a-z]\|^nvml'
+        sed -n '/ [0-9]*:[0-9]*$/d; / __[a-z]/d; s/^#define \([A-Za-z]\w*\) \(.*[(0-9].*\|[A-Z_]*\)$/\1/p' cuda_dyn.h | grep -v '^cu[a-z]*[A-Z].*[a-z]\|^nvml'
     } | sort -u | comm -23 - system.names | grep -vE '^(CUDA_DYN|_?NV_)|_INITIALIZER$' |
         while read -r name; do echo "MACRO($name)"; done >macros.list
     # Aliases of types are no values.
@@ -86,16 +97,22 @@ test_layouts_and_values_equal_the_vendors_on_x86_64_and_aarch64() {
     layouts_agree 'gcc -xc' all 'g++ -xc++' 'aarch64-linux-gnu-gcc -xc'
 }
 
-# cupti.h itself does not compile under MinGW.
 test_layouts_and_values_equal_the_vendors_on_windows() {
-    layouts_agree 'x86_64-w64-mingw32-gcc -xc' "$(installed_libraries | sed 's/,cupti//')"
+    layouts_agree 'x86_64-w64-mingw32-gcc -xc' "$(installed_libraries | sed 's/,cupti//; s/,nvenc//; s/,cufile//')"
+}
+
+# On Windows, cupti.h needs Microsoft's extensions, which MinGW's GCC lacks. The restated header does not.
+test_layouts_and_values_of_cupti_equal_the_vendors_on_windows() {
+    need x86_64-w64-mingw32-gcc
+    layouts_agree 'clang --target=x86_64-w64-windows-gnu -fms-extensions -xc' cuda,cudart,cupti
+    x86_64-w64-mingw32-gcc -Wall -Wextra -Werror -fsyntax-only cuda_dyn.h
 }
 
 test_random_headers_are_restated_compatibly() {
-    need g++
+    need g++ clang aarch64-linux-gnu-gcc x86_64-w64-mingw32-gcc
     once tools build_tools
     printf '[library]\nname = random\nheaders = random.h\n[linux]\nfile = librandom.so\n' >random.ini
-    local seed
+    local seed compilers=('gcc -xc' 'clang -xc' 'g++ -xc++')
     for seed in ${SEEDS:-1 2 3 4 5 6}; do
         echo "seed $seed"
         "$CACHE/tools/random_header" "$seed" 250 >random.h
@@ -104,6 +121,9 @@ test_random_headers_are_restated_compatibly() {
         sed -n 's/^#define \(M[0-9]*\) .*/MACRO(\1)/p' random.h >>facts.list
         facts_agree 'gcc -xc' random.h out/cuda_dyn.h
         facts_agree 'g++ -xc++' random.h out/cuda_dyn.h
+        facts_agree 'aarch64-linux-gnu-gcc -xc' random.h out/cuda_dyn.h
+        facts_agree 'x86_64-w64-mingw32-gcc -xc' random.h out/cuda_dyn.h
+        values_agree "${compilers[seed % 3]}" random.h out/cuda_dyn.h
         cc -Wall -Wextra -Werror -Wno-psabi -Wno-packed-not-aligned -DCUDA_DYN_PORTABLE -fsyntax-only out/cuda_dyn.c
     done
 }

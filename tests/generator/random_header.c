@@ -1,5 +1,7 @@
 /* Prints a random header that is valid C and C++. Usage: random_header SEED COUNT
- * It declares the types t0, t1, ..., the functions f0, f1, ... and the macros M0, M1, ... */
+ * It declares the types t0, t1, ..., the functions f0, f1, ... and the macros M0, M1, ...
+ * It also defines the constants c0, c1, ..., the inline functions i0, i1, ... and the
+ * function-like macros F0, F1, ..., whose values print_values.c shows. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +11,7 @@ enum role { OBJECT, PARAMETER, RESULT };
 
 static uint64_t state;
 static int type_count, macro_count, field_count, enumerator_count;
+static int constant_count, inline_count, function_macro_count;
 static char is_array[MOST], is_large[MOST];
 
 static unsigned pick(unsigned count) {
@@ -21,6 +24,9 @@ static unsigned pick(unsigned count) {
 static const char *const numbers[] = {
     "char",  "signed char", "unsigned short", "int",    "unsigned", "long", "unsigned long long",
     "float", "double",      "size_t",         "int8_t", "uint64_t", "bool", "long double"};
+
+static const char *const conditions[] = {"1", "defined(_WIN32)", "defined(__aarch64__)",
+                                         "__GNUC__ >= 5", "defined(__clang__)"};
 
 static void print_declaration(FILE *out, const char *name, enum role role, int depth);
 
@@ -109,7 +115,8 @@ static void print_record(const char *name) {
     const char *keyword = pick(4) ? "struct" : "union";
     unsigned pack = pick(5) ? 0 : 1U << pick(3), form = pick(3);
     if (pack)
-        printf("#pragma pack(push, %u)\n", pack);
+        printf("#if %s\n#pragma pack(push, %u)\n#else\n#pragma pack(push, %u)\n#endif\n",
+               PICK(conditions), pack, 1U << pick(3));
     if (form == 2)
         printf("typedef %s tag_%s %s;\n", keyword, name, name);
     printf("%s%s %s%s%s ", form == 2 ? "" : "typedef ", keyword, pack ? "" : PICK(attributes),
@@ -137,13 +144,121 @@ static void print_macro(void) {
     macro_count++;
 }
 
+/* An expression of type double. A constant's initialiser has no argument and calls nothing. */
+static void print_expression(const char *argument, int depth) {
+    static const char *const leaves[] = {"0.1f",
+                                         "0x1.8p-3",
+                                         "1e-320",
+                                         "0.30000000000000004",
+                                         "1.1L",
+                                         "017",
+                                         "'\\377'",
+                                         "-1u",
+                                         "UINT64_C(1) << 40",
+                                         "INT32_MIN",
+                                         "sizeof \"a\\0b /* c */\"",
+                                         "sizeof L\"wide\"",
+                                         "SCALE(3, 5)",
+                                         "CHANGING",
+                                         "__HIDDEN(4)",
+                                         "BY_COMPILER",
+                                         "offsetof(struct pair, second)"};
+    static const char *const operators[] = {" + ", " - ", " /* why */ * ", " - -"};
+    unsigned kind = pick(depth > 2 ? 2 : argument ? 8 : 4);
+    if (kind == 0 && argument) {
+        printf("(double)(%s)", argument);
+    } else if (kind == 2 || kind == 3) {
+        fputs("(", stdout);
+        print_expression(argument, depth + 1);
+        fputs(PICK(operators), stdout);
+        print_expression(argument, depth + 1);
+        fputs(")", stdout);
+    } else if (kind == 4 && constant_count) {
+        printf("(double)c%u", pick((unsigned)constant_count));
+    } else if (kind == 5 && inline_count) {
+        printf("i%u(%s)", pick((unsigned)inline_count), argument);
+    } else if (kind == 6 && function_macro_count) {
+        printf("F%u(%s)", pick((unsigned)function_macro_count), argument);
+    } else if (kind == 7 && macro_count) {
+        printf("(double)(M%u)", pick((unsigned)macro_count));
+    } else {
+        printf("(double)(%s)", PICK(leaves));
+    }
+}
+
+static void print_constant(void) {
+    static const char *const attributes[] = {"", "", "__attribute__((unused))",
+                                             "__attribute__((aligned(32)))",
+                                             "__attribute__((deprecated(\"a = b\")))"};
+    unsigned form = pick(4);
+    if (form == 0)
+        printf("DEFINE_CONSTANT(%d, ", constant_count);
+    else if (form == 1)
+        printf("static const double c%d %s = ", constant_count, PICK(attributes));
+    else
+        printf("%s %sconst float c%d =\n    ", PICK(attributes), form == 2 ? "static " : "",
+               constant_count);
+    print_expression(NULL, 0);
+    puts(form == 0 ? ");" : ";");
+    constant_count++;
+}
+
+static void print_inline_function(void) {
+    static const char *const attributes[] = {"", "", "__attribute__((always_inline))",
+                                             "__attribute__((deprecated(\"{\")))"};
+    unsigned form = pick(4);
+    if (form == 0)
+        printf("DEFINE_FUNCTION(%d, ", inline_count);
+    else
+        printf("%s static inline double i%d(double x) { // not copied\n", PICK(attributes),
+               inline_count);
+    if (form == 1) {
+        printf("#if %s\n    x += CHANGING;\n#endif\n",
+               pick(2) ? "defined(__cplusplus)" : PICK(conditions));
+    }
+    fputs(form ? "    return " : "", stdout);
+    print_expression("x", 0);
+    puts(form ? ";\n}" : ")");
+    if (pick(5) == 0) /* what comes later calls the macro, and what came earlier did not */
+        printf("#define i%d(x) (i%d(x) + (__builtin_constant_p(1) ? 1 : 2))\n", inline_count,
+               inline_count);
+    inline_count++;
+}
+
+static void print_definition(void) {
+    unsigned kind = pick(6);
+    if (kind == 0) {
+        printf("#undef CHANGING\n#define CHANGING %u\n", pick(100));
+    } else if (kind == 1) {
+        printf("#define F%d(x) ", function_macro_count);
+        print_expression("x", 1);
+        puts("");
+        function_macro_count++;
+    } else if (kind < 4) {
+        print_constant();
+    } else {
+        print_inline_function();
+    }
+}
+
+static void print_list(const char *name, const char *entry, int count) {
+    printf("#define %s(X)", name);
+    for (int i = 0; i < count; i++)
+        printf(" X(%s%d)", entry, i);
+    puts("");
+}
+
 int main(int argc, char **argv) {
     if (argc != 3)
         return 2;
     state = strtoull(argv[1], NULL, 10);
-    puts("#ifndef RANDOM_H\n#define RANDOM_H\n#include <stdbool.h>\n#include <stddef.h>\n"
-         "#include <stdint.h>\n#define SCALE(x, by) ((x) * (by))\n#define __HIDDEN(x) (0 - x)\n"
-         "#ifdef __cplusplus\nextern \"C\" {\n#endif");
+    puts(
+        "#ifndef RANDOM_H\n#define RANDOM_H\n#include <stdbool.h>\n#include <stddef.h>\n"
+        "#include <stdint.h>\n#define SCALE(x, by) ((x) * (by))\n#define __HIDDEN(x) (0 - x)\n"
+        "#define DEFINE_CONSTANT(n, value) static const double c##n = value\n"
+        "#define DEFINE_FUNCTION(n, value) static inline double i##n(double x) { return value; }\n"
+        "#define CHANGING 1\n#if __GNUC__ >= 5\n#define BY_COMPILER 5\n#else\n#define BY_COMPILER 4\n#endif\n"
+        "#ifdef __cplusplus\nextern \"C\" {\n#endif\nstruct pair { char first; long second; };");
     for (long count = strtol(argv[2], NULL, 10); count > 0 && type_count < MOST; count--) {
         char name[TEXT] = "";
         snprintf(name, sizeof name, "t%d", type_count);
@@ -170,7 +285,13 @@ int main(int argc, char **argv) {
             puts(";");
         }
         type_count += kind < 4;
+        if (pick(3) == 0)
+            print_definition();
     }
+    puts("#undef DEFINE_CONSTANT\n#undef DEFINE_FUNCTION");
+    print_list("CONSTANTS", "c", constant_count);
+    print_list("FUNCTIONS", "i", inline_count);
+    print_list("FUNCTION_MACROS", "F", function_macro_count);
     puts("#ifdef __cplusplus\n}\n#endif\n#endif");
     return 0;
 }

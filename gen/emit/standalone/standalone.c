@@ -3,67 +3,126 @@
 #include "emit/standalone/standalone.h"
 
 #include "base/template.h"
+#include "emit/standalone/merge.h"
 #include "emit/vendor.h"
 #include "model/macros.h"
 #include "model/syntax.h"
 
-static void append_statement(GString *out, const Statement *statement) {
+static void append_function(GString *out, const Statement *statement) {
+    Decl function = *statement->decl;
+    append(out, function.deprecated ? "CUDA_DYN_DEPRECATED_ " : "",
+           function.attributes ? function.attributes : "",
+           function.never_returns ? "CUDA_DYN_NEVER_RETURNS_ " : "",
+           function.body ? "static inline " : "", NULL);
+    if (statement->name_is_macro)
+        function.name = pool_printf("(%s)", function.name);
+    syntax_prototype(out, &function);
+    if (statement->body)
+        append(out, " ", statement->body, "\n", NULL);
+    else if (function.body || same(function.name, function.symbol))
+        g_string_append(out, ";\n");
+    else
+        append(out, " __asm__(\"", function.symbol, "\");\n", NULL);
+}
+
+static void append_variable(GString *out, const Statement *statement) {
+    const Decl *variable = statement->decl;
+    append(out, variable->deprecated ? "CUDA_DYN_DEPRECATED_ " : "",
+           syntax_alignment(variable->alignment),
+           statement->body ? "CUDA_DYN_MAYBE_UNUSED_ static " : "extern ",
+           variable->per_thread ? "CUDA_DYN_PER_THREAD_ " : "",
+           syntax_declare(variable->type, variable->name),
+           statement->body && *statement->body ? " = " : "", statement->body ? statement->body : "",
+           ";\n", NULL);
+}
+
+static const char *statement_text(const Statement *statement) {
     const Decl *decl = statement->decl;
-    if (statement->forward) {
+    GString *out = pool_string();
+    if (statement->shadows)
+        EACH(Define, shadow, statement->shadows)
+            append(out, "#pragma push_macro(\"", shadow->name, "\")\n#undef ", shadow->name, "\n",
+                   shadow->definition ? pool_printf("#define %s\n", shadow->definition) : "", NULL);
+    if (decl->kind == DECL_FUNCTION)
+        append_function(out, statement);
+    else if (decl->kind == DECL_VARIABLE)
+        append_variable(out, statement);
+    else if (statement->forward)
         append(out, syntax_keyword(decl), " ", decl->name, ";\n", NULL);
-    } else if (decl->kind == DECL_VARIABLE) {
-        append(out, "CUDA_DYN_MAYBE_UNUSED_ static ", syntax_declare(decl->type, decl->name), " = ",
-               decl->body, ";\n", NULL);
-    } else if (decl->kind != DECL_FUNCTION) {
+    else
         syntax_define(out, decl, statement->defining);
-    } else {
-        append(out,
-               decl->body         ? "static inline "
-               : decl->deprecated ? "CUDA_DYN_DEPRECATED_ "
-                                  : "",
-               NULL);
-        syntax_prototype(out, decl);
-        if (decl->body)
-            append(out, " ", decl->body, g_str_has_suffix(decl->body, "\n") ? "" : "\n", NULL);
-        else
-            append(out,
-                   same(decl->name, decl->symbol)
-                       ? ";\n"
-                       : pool_printf(" __asm__(\"%s\");\n", decl->symbol),
-                   NULL);
-    }
-}
-
-/* The macro under which alone a source file sees the declaration, or NULL. */
-static const char *seen_if(const Decl *decl) {
-    if (decl->visibility == SEEN_IN_VARIANT)
-        return library_of(decl)->about->variant_macro;
-    return decl->kind == DECL_FUNCTION && decl->visibility == SEEN_IN_CXX ? "__cplusplus" : NULL;
-}
-
-static char *declarations(const Restatement *plan) {
-    GString *out = pool_string();
-    const char *open = NULL;
-    EACH(Statement, statement, plan->statements) {
-        const char *macro = seen_if(statement->decl);
-        if (!same(macro, open))
-            append(out, open ? "#endif\n" : "", macro ? pool_printf("#ifdef %s\n", macro) : "",
-                   NULL);
-        open = macro;
-        append_statement(out, statement);
-    }
-    return g_string_append(out, open ? "#endif\n" : "")->str;
-}
-
-static char *defines(const Restatement *plan) {
-    GString *out = pool_string();
-    EACH(Define, define, plan->defines)
-        if (define->conditional)
-            append(out, "#ifndef ", define->name, "\n#define ", define->definition, "\n#endif\n",
-                   NULL);
-        else
-            append(out, "#define ", define->definition, "\n", NULL);
+    if (statement->shadows)
+        EACH(Define, shadow, statement->shadows)
+            append(out, "#pragma pop_macro(\"", shadow->name, "\")\n", NULL);
     return out->str;
+}
+
+static const char *unless(const char *guard) {
+    return guard ? pool_printf("#ifndef %s\n", guard) : NULL;
+}
+
+static void add_statement(GPtrArray *passages, const void *item) {
+    const Statement *statement = item;
+    const Decl *decl = statement->decl;
+    const char *opening = unless(statement->unless);
+    if (decl->visibility == SEEN_IN_VARIANT)
+        opening = pool_printf("#ifdef %s\n", library_of(decl)->about->variant_macro);
+    else if (decl->kind == DECL_FUNCTION && decl->visibility == SEEN_IN_CXX)
+        opening = "#ifdef __cplusplus\n";
+    passage_add(passages, opening, statement_text(statement));
+}
+
+static void add_define(GPtrArray *passages, const void *item) {
+    const Define *define = item;
+    passage_add(passages, unless(define->unless),
+                define->conditional ? pool_printf("#ifndef %s\n#define %s\n#endif\n", define->name,
+                                                  define->definition)
+                                    : pool_printf("#define %s\n", define->definition));
+}
+
+static void add_include(GPtrArray *passages, const void *name) {
+    passage_add(passages, NULL, pool_printf("#include <%s>\n", (const char *)name));
+}
+
+/* One list of every target's Contents, which lies at `offset` there, as text. */
+static char *section(const Restatement *plan, size_t offset, void add(GPtrArray *, const void *),
+                     bool *differ) {
+    GPtrArray *passages[TARGET_COUNT];
+    for (int i = 0; i < TARGET_COUNT; i++) {
+        GPtrArray *items = G_STRUCT_MEMBER(GPtrArray *, &plan->contents[i], offset);
+        passages[i] = pool_array();
+        EACH(void, item, items)
+            add(passages[i], item);
+    }
+    return merge_passages(passages, differ);
+}
+
+static char *feature_tests(const Restatement *plan) {
+    GString *out = pool_string();
+    EACH(Define, define, plan->feature_tests)
+        append(out, "#ifndef ", define->name, "\n#define ", define->definition, "\n#endif\n", NULL);
+    return out->str;
+}
+
+static const char *target_detection(const Restatement *plan, bool differ) {
+    GString *out =
+        g_string_append(pool_string(), "\n/* The libraries' headers differ between these. */\n");
+    for (int i = TARGET_COUNT - 1; i >= 0; i--) {
+        const char *refusal = plan->contents[i].refusal;
+        if (i > 0)
+            append(out, i == TARGET_COUNT - 1 ? "#if " : "#elif ", targets[i].condition, "\n",
+                   NULL);
+        append(out, i > 0 ? "" : "#else\n", "#define ", targets[i].macro, "\n", NULL);
+        if (refusal)
+            append(
+                out, "#error ",
+                c_literal(pool_printf(
+                    "This header does not serve %s, for which the libraries' headers could not be read (%s). Generate it without --standalone.",
+                    targets[i].title, refusal)),
+                "\n", NULL);
+        differ |= refusal != NULL;
+    }
+    return differ ? g_string_append(out, "#endif\n")->str : "";
 }
 
 static void append_rename(GString *out, const Rename *rename, const Decl *target) {
@@ -81,10 +140,12 @@ static char *renames(const Model *model) {
         EACH(Rename, rename, model->renames)
             if (is_declared(rename->variant_target) &&
                 library_of(rename->variant_target) == library) {
-                if (!rename->target && macro_find(model->macros_by_name, rename->name))
-                    append(variant, "#undef ", rename->name, "\n", NULL);
                 append_rename(variant, rename, rename->variant_target);
-                append_rename(plain, rename, rename->target);
+                bool names_itself =
+                    !rename->target && macro_find(model->macros_by_name, rename->name);
+                append_rename(plain, rename,
+                              names_itself ? g_hash_table_lookup(model->names, rename->name)
+                                           : rename->target);
             }
         if (variant->len > 0)
             append(out, "\n#ifdef ", library->about->variant_macro, "\n", variant->str,
@@ -131,13 +192,23 @@ char *emit_standalone(const Model *model, const Restatement *plan, const char *v
         decorations = template_fill(
             "templates/decorations.h.in", "header", plan->decorated->about->headers->pdata[0],
             "lines", for_each(plan->decorations, "#ifndef NAME\n#define NAME\n#endif\n", ""), NULL);
+    bool differ = false;
+    const char *includes = section(plan, offsetof(Contents, includes), add_include, &differ);
+    const char *declarations =
+        section(plan, offsetof(Contents, declarations), add_statement, &differ);
+    const char *macros = section(plan, offsetof(Contents, defines), add_define, &differ);
+    const char *definitions =
+        section(plan, offsetof(Contents, definitions), add_statement, &differ);
+    const char *guards = section(plan, offsetof(Contents, guards), add_define, &differ);
+    const char *restated =
+        template_fill("templates/restated.h.in", "declarations", declarations, "macros", macros,
+                      "renames", renames(model), "definitions", definitions, NULL);
     return template_fill("templates/standalone.h.in", "any-guard", any_defined(plan->signs),
                          "tripwires", tripwires, "decorations", decorations, "all-installed",
                          all_installed(model), "vendor", vendor, "defines", emit_defines(model),
-                         "includes", for_each(plan->includes, "#include <NAME>\n", ""), "layout",
+                         "feature-tests", feature_tests(plan), "targets",
+                         target_detection(plan, differ), "includes", includes, "layout",
                          template_fold("include/layout.h"), "undeprecated", undeprecated(model),
                          "math", plan->uses_math ? embedded_text("templates/math.h.in") : "",
-                         "declarations", emit_quietly(declarations(plan)), "macros", defines(plan),
-                         "renames", renames(model), "guards",
-                         for_each(plan->guards, "#define NAME\n", ""), NULL);
+                         "restated", emit_quietly(restated), "guards", guards, NULL);
 }

@@ -1,9 +1,6 @@
-#ifndef EMIT_STANDALONE_STANDALONE_H
-#define EMIT_STANDALONE_STANDALONE_H
+#pragma once
 
 #include "resolve/standalone/restatement.h"
 
 /* `vendor` is what a source file gets instead if it has included the libraries' own headers. */
 char *emit_standalone(const Model *model, const Restatement *plan, const char *vendor);
-
-#endif

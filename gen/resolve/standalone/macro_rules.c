@@ -1,10 +1,12 @@
 #include "resolve/standalone/macro_rules.h"
 
+#include "resolve/standalone/restatement.h"
+
 static const char keywords[] =
     "void char short int long float double signed unsigned _Bool bool struct union enum const volatile "
-    "do while if else for switch case default break continue return goto true false nullptr";
+    "do while if else for switch case default break continue return goto true false nullptr sizeof __signed__ __const __volatile__ __typeof__ __alignof__";
 static const char decoration_words[] =
-    "__attribute__ __attribute __declspec _Pragma __pragma  __asm__ __asm asm extern "
+    "__attribute__ __attribute __declspec _Pragma __pragma __extension__ __fastcall __asm__ __asm asm extern "
     "static inline __inline __inline__ __forceinline restrict __restrict __restrict__ register "
     "typedef __cdecl __stdcall __thread _Thread_local _Noreturn _Alignas";
 
@@ -16,37 +18,103 @@ Decl *declaration_at(const Model *model, GPtrArray *tokens, long index) {
                                token_at(tokens, index));
 }
 
-static const char *objection_to_use(const Model *model, GPtrArray *tokens, long index) {
-    const Decl *decl = declaration_at(model, tokens, index);
-    if (is_one_of(token_at(tokens, index), decoration_words))
-        return "it is compiler decoration";
-    if (decl && !is_platform(decl) &&
-        (decl->kind == DECL_FUNCTION ? !decl->chosen : decl->kind == DECL_VARIABLE && !decl->body))
-        return pool_printf("it uses %s, which is not bound", decl->name);
-    return NULL;
+bool is_always_included(const char *name) {
+    static GRegex *names;
+    if (!names)
+        names = g_regex_new(
+            "^(NULL|offsetof|(size|ptrdiff|wchar|max_align)_t|(SIZE|PTRDIFF|WCHAR)_(MAX|MIN)|"
+            "__u?int(8|16|32|64)_t|u?int((_least|_fast)?(8|16|32|64)|ptr|max)_t|"
+            "U?INT((_LEAST|_FAST)?(8|16|32|64)|PTR|MAX)_(MAX|MIN|C))$",
+            G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    return g_regex_match(names, name, 0, NULL);
 }
 
-static bool is_only_qualifiers(GPtrArray *tokens) {
-    EACH(Token, token, tokens)
-        if (!is_one_of(token->text, "const volatile __extension__"))
+static void collect_names(MacroRules *rules, const char *at, const char *end) {
+    for (GString *name = pool_string(); next_name(&at, end, name);) {
+        const char *start = at - name->len;
+        if (!g_hash_table_contains(rules->in_code, name->str))
+            g_hash_table_add(rules->in_code, pool_copy(name->str, name->len));
+        if (at[strspn(at, " ")] == '*' && start[-1] == '(')
+            g_hash_table_add(rules->on_callback, pool_copy(name->str, name->len));
+    }
+}
+
+MacroRules macro_rules_new(const Model *model, GPtrArray *ignored) {
+    MacroRules rules = {ignored, pool_names(), pool_names()};
+    EACH(Header, header, model->headers) {
+        if (!header->wanted || !header->text)
+            continue;
+        g_autoptr(GArray) pieces = split_at_directives(header->text, header->size);
+        for (guint i = 0; i < pieces->len; i++) {
+            Piece piece = g_array_index(pieces, Piece, i);
+            if (!piece.is_directive)
+                collect_names(&rules, header->text + MAX(piece.start, 1), header->text + piece.end);
+        }
+    }
+    return rules;
+}
+
+static bool is_keyword(const char *name) {
+    return is_one_of(name, keywords) || is_one_of(name, decoration_words);
+}
+
+static bool is_c_librarys(const Macro *macro) {
+    return macro->platform_name || is_always_included(macro->name);
+}
+
+bool is_free_to_define(const Macro *macro) {
+    return !is_keyword(macro->name) && !is_c_librarys(macro);
+}
+
+/* Nothing at all, or nothing but attributes, qualifiers and the like. */
+static bool only_decorates(GPtrArray *tokens) {
+    int depth = 0;
+    EACH(Token, token, tokens) {
+        if (depth == 0 && !(token_index > 0 && is_one_of(token->text, "( \"C\"")) &&
+            !is_one_of(token->text, decoration_words) && !is_one_of(token->text, "const volatile"))
             return false;
-    return true;
+        depth += same(token->text, "(") - same(token->text, ")");
+    }
+    return !strstr(tokens_text(tokens), "asm");
 }
 
-static const char *objection_to_name(const Macro *macro, GPtrArray *ignored) {
-    const char *name = macro->name;
-    if (any_glob_matches(ignored, name))
+/* What the headers dress their own declarations in. An empty macro that they never write is a
+ * flag for programs to test, and one on a callback's type is for programs to write. */
+static bool is_decoration(const MacroRules *rules, const Macro *macro, GPtrArray *expansion) {
+    const Description *about = macro->header->library ? macro->header->library->about : NULL;
+    if (!only_decorates(expansion) || (about && any_glob_matches(about->keep_macros, macro->name)))
+        return false;
+    bool in_code = g_hash_table_contains(rules->in_code, macro->name);
+    if (!about || about->built_in) /* their descriptions name the ones for callbacks */
+        return in_code || *macro->name == '_';
+    return in_code && !g_hash_table_contains(rules->on_callback, macro->name);
+}
+
+static const char *objection_to_name(const MacroRules *rules, const Macro *macro) {
+    if (any_glob_matches(rules->ignored, macro->name))
         return "--ignore-macro names it";
     if (macro->undefined)
         return "the headers undefine or redefine it";
-    if (macro == macro->header->first_macro && include_guard(macro->header))
-        return "it is an include guard";
-    if (macro->platform_name)
-        return "the C library defines that name";
-    if (name[0] == '_' && (name[1] == '_' || g_ascii_isupper(name[1])))
+    if (macro->guards_to)
+        return "it is a guard, and is set with the others";
+    const Library *library = macro->header->library;
+    if (macro->function_like && *macro->name == '_' && library && library->about->built_in)
         return "its name is reserved for the compiler";
-    if (is_one_of(name, keywords) || is_one_of(name, decoration_words))
-        return "its name is a keyword";
+    if (is_c_librarys(macro))
+        return "the C library defines that name";
+    return is_keyword(macro->name) ? "its name is a keyword" : NULL;
+}
+
+/* Without a macro that covers a function, a call would silently reach the function. */
+static const char *objection_to_calls(const Model *model, const Macro *macro, GPtrArray *tokens) {
+    if (is_declared(g_hash_table_lookup(model->names, macro->name)))
+        return NULL;
+    for (guint i = 0; i < tokens->len; i++) {
+        const Decl *decl = declaration_at(model, tokens, i);
+        if (decl && decl->kind == DECL_FUNCTION && (decl->symbol || decl->body) && !decl->chosen &&
+            same(token_at(tokens, i + 1), "("))
+            return pool_printf("it calls %s, which is not bound", decl->name);
+    }
     return NULL;
 }
 
@@ -62,37 +130,64 @@ static GPtrArray *body_for_checking(const Macro *macro) {
     return tokens;
 }
 
-static const char *objection_to_helpers(Verdict *verdict, GPtrArray *ignored) {
-    EACH(Token, token, verdict->expansion) {
+/* Quoting and pasting must wait for the real arguments. */
+static bool quotes_or_pastes_parameter(GPtrArray *expansion) {
+    EACH(Token, token, expansion) {
         const char *mark = strchr(token->text, '$');
-        verdict->needs_helpers |=
-            mark && (mark > token->text || strchr(mark + 1, '$') != mark + strlen(mark) - 1);
+        if (mark && (mark > token->text || strchr(mark + 1, '$') != mark + strlen(mark) - 1))
+            return true;
     }
-    if (verdict->needs_helpers)
-        EACH(Macro, used, verdict->used)
-            if (any_glob_matches(ignored, used->name))
-                return pool_printf("it needs %s, which --ignore-macro names", used->name);
-    return NULL;
+    return false;
 }
 
-Verdict judge_macro(const Model *model, const Macro *macro, GPtrArray *ignored) {
-    Verdict verdict = {objection_to_name(macro, ignored), NULL, pool_array(), false};
-    if (verdict.objection)
-        return verdict;
-    GPtrArray *tokens =
-        macros_expand(model->macros_by_name, body_for_checking(macro), macro, verdict.used);
-    verdict.expansion = tokens;
-    if (!tokens) {
-        verdict.objection = "its expansion is malformed, or has no end";
-    } else if (is_only_qualifiers(tokens)) {
-        GPtrArray *kept =
-            macro->header->library ? macro->header->library->about->keep_macros : pool_array();
-        verdict.objection = any_glob_matches(kept, macro->name) ? NULL : "it has no value";
-    } else {
-        for (guint i = 0; i < tokens->len && !verdict.objection; i++)
-            verdict.objection = objection_to_use(model, tokens, i);
-        if (!verdict.objection)
-            verdict.objection = objection_to_helpers(&verdict, ignored);
+static const char *expanded_definition(const Macro *macro, GPtrArray *expansion) {
+    const char *definition = macro_definition(macro);
+    size_t head = macro->function_like ? strcspn(definition, ")") + 1 : strlen(macro->name);
+    GPtrArray *body = pool_array();
+    EACH(Token, token, expansion)
+        g_ptr_array_add(
+            body, token->kind == TOKEN_NAME
+                      ? token_new(TOKEN_NAME, replace_all(token->text, "$", ""), token->spaced)
+                      : token);
+    return pool_printf("%.*s %s", (int)head, definition, tokens_text(body));
+}
+
+/* A macro that rests on an ignored one is written expanded. So is, where that can be done, one that
+ * rests on another library's, whose header may yet be included. */
+static void settle_definition(Verdict *verdict, const MacroRules *rules, const Macro *macro) {
+    const char *ignored = NULL;
+    bool foreign = false;
+    EACH(Macro, helper, verdict->helpers) {
+        ignored = any_glob_matches(rules->ignored, helper->name) ? helper->name : ignored;
+        foreign |= !helper->header->wanted;
     }
+    if ((ignored || foreign) && !quotes_or_pastes_parameter(verdict->expansion)) {
+        verdict->definition = expanded_definition(macro, verdict->expansion);
+        verdict->helpers = pool_array();
+    } else if (ignored) {
+        verdict->objection = pool_printf("it needs %s, which --ignore-macro names", ignored);
+        verdict->surprising = true;
+    } else {
+        verdict->definition = macro_definition(macro);
+    }
+}
+
+Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *macro) {
+    Verdict verdict = {.objection = objection_to_name(rules, macro)};
+    if (verdict.objection) {
+        verdict.surprising =
+            !macro->undefined && !is_free_to_define(macro) && !is_always_included(macro->name);
+        return verdict;
+    }
+    GPtrArray *body = body_for_checking(macro);
+    verdict.helpers = pool_array();
+    verdict.expansion = macros_expand(
+        (Scope){model->macros_by_name, .within = macro, .used = verdict.helpers}, body);
+    verdict.expansion = verdict.expansion ? verdict.expansion : body;
+    verdict.is_decoration = is_decoration(rules, macro, verdict.expansion);
+    verdict.objection = verdict.is_decoration ? "it is compiler decoration"
+                                              : objection_to_calls(model, macro, verdict.expansion);
+    if (!verdict.objection)
+        settle_definition(&verdict, rules, macro);
     return verdict;
 }

@@ -1,21 +1,33 @@
 /* Decides which of the libraries' macros a standalone header restates. A program may test any
  * macro with #ifdef, so each one stays unless a rule here objects to it. */
-#ifndef RESOLVE_STANDALONE_MACRO_RULES_H
-#define RESOLVE_STANDALONE_MACRO_RULES_H
+#pragma once
 
 #include "model/macros.h"
 
 typedef struct {
+    GPtrArray *ignored;      /* globs */
+    GHashTable *in_code;     /* names that the headers use outside directives */
+    GHashTable *on_callback; /* those that stand as NAME in "(NAME *" */
+} MacroRules;
+
+typedef struct {
     const char *objection; /* why it is left out, or NULL */
-    GPtrArray *expansion;  /* its body, with the libraries' macros expanded */
-    GPtrArray *used;       /* those macros */
-    bool needs_helpers;    /* they quote or paste its arguments, so it cannot be written expanded */
+    bool surprising;       /* a program may miss it, and nobody asked for that */
+    bool is_decoration;
+    const char *definition;
+    GPtrArray *expansion; /* its body, with the libraries' macros expanded */
+    GPtrArray *helpers;   /* the macros that `definition` needs */
 } Verdict;
 
-Verdict judge_macro(const Model *model, const Macro *macro, GPtrArray *ignored);
+MacroRules macro_rules_new(const Model *model, GPtrArray *ignored);
+Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *macro);
+
+/* Whether defining the name could not break the compiler or the C library. */
+bool is_free_to_define(const Macro *macro);
+
+/* Whether stddef.h or stdint.h, which every standalone header includes, has the name. */
+bool is_always_included(const char *name);
 
 /* What tokens[index] names in the model, if it is a name that is no member or tag: NULL or a
  * declaration. After struct, union or enum, it is looked up as a tag. */
 Decl *declaration_at(const Model *model, GPtrArray *tokens, long index);
-
-#endif

@@ -1,28 +1,33 @@
 /* Puts declarations in an order that compiles: restating one first restates what it depends on.
  * A struct behind a pointer is only declared, and is defined later, which breaks every cycle. */
 #include "model/syntax.h"
-#include "resolve/standalone/macro_rules.h"
 #include "resolve/standalone/planner.h"
 
 enum { DEEPEST = 4000 };
 
 static void add(Planner *self, Statement statement) {
-    Statement *copy = POOL_NEW(Statement);
-    *copy = statement;
-    g_ptr_array_add(self->plan->statements, copy);
+    const Decl *decl = statement.defining ? statement.defining : statement.decl;
+    statement.unless = guard_around(self, decl->header, decl->offset);
+    g_ptr_array_add(statement.body ? self->contents->definitions : self->contents->declarations,
+                    memcpy(POOL_NEW(Statement), &statement, sizeof statement));
 }
 
 /* Several of the C library's headers define the common names; this picks the one that must. */
 static void include_for(Planner *self, const char *name, const Header *header) {
-    static GRegex *always;
-    if (!always)
-        always = g_regex_new("^(size_t|ptrdiff_t|wchar_t|NULL|offsetof|SIZE_MAX|bool|true|false|"
-                             "u?int\\w+_t|U?INT(\\d|_L|_F|MAX|PTR)\\w*)$",
-                             0, 0, NULL);
-    if (same(name, "va_list"))
-        array_add_once(self->plan->includes, "stdarg.h");
-    else if (header && !(name && g_regex_match(always, name, 0, NULL)))
-        array_add_once(self->plan->includes, header->platform);
+    if (is_one_of(name ? name : "", "va_list va_start va_arg va_end va_copy"))
+        array_add_once(self->contents->includes, "stdarg.h");
+    else if (header && !(name && is_always_included(name)))
+        array_add_once(self->contents->includes, header->platform);
+}
+
+/* A function that only C++ sees is the host's, and so are its types. */
+static Decl *targets_own(const Planner *self, Decl *decl) {
+    Decl *own =
+        self->model == self->host || !decl->name
+            ? NULL
+            : g_hash_table_lookup(
+                  decl->kind == DECL_TYPEDEF ? self->model->names : self->model->tags, decl->name);
+    return own && own->kind == decl->kind ? own : decl;
 }
 
 static void require_type(Planner *self, const Type *type, bool complete);
@@ -67,7 +72,7 @@ static void require_type(Planner *self, const Type *type, bool complete) {
             return;
         complete = type->kind == TYPE_ARRAY;
     }
-    Decl *decl = type->decl;
+    Decl *decl = targets_own(self, type->decl);
     if (is_platform(decl)) {
         if (g_hash_table_add(self->defined, decl))
             include_for(self, decl->name, decl->header);
@@ -76,19 +81,28 @@ static void require_type(Planner *self, const Type *type, bool complete) {
     settle_anonymous(self, decl);
     if (decl->kind == DECL_TYPEDEF) {
         restate(self, decl);
-        Decl *tag = complete ? type_tag(type) : NULL;
+        Decl *tag = complete ? type_tag(decl->type) : NULL;
         if (tag && tag->name && !is_platform(tag))
             restate(self, tag);
     } else if (syntax_is_inline(decl) || type->defines) {
         g_hash_table_add(self->defined, decl);
         require_members(self, decl);
     } else if (!decl->name) {
-        restate(self, decl->alias);
+        restate(self, targets_own(self, decl->alias));
     } else if (complete || decl->outer || !is_record(decl)) {
         restate(self, decl);
     } else {
         declare_record(self, decl);
     }
+}
+
+/* Local variables have names like y1 and gamma, which need no <math.h>. */
+static bool is_meant(const Decl *decl, bool called) {
+    if (decl->kind != DECL_FUNCTION && decl->kind != DECL_VARIABLE)
+        return true;
+    if (is_platform(decl))
+        return called || !decl->header || !same(decl->header->platform, "math.h");
+    return decl->kind == DECL_FUNCTION ? decl->chosen : decl->type != NULL;
 }
 
 void restate_names(Planner *self, GPtrArray *tokens) {
@@ -97,41 +111,18 @@ void restate_names(Planner *self, GPtrArray *tokens) {
             continue;
         Decl *decl = declaration_at(self->model, tokens, token_index);
         const Macro *macro = macro_find(self->model->macros_by_name, token->text);
-        bool called = same(token_at(tokens, token_index + 1), "(");
-        if (macro && macro->header->platform) {
+        if (macro && macro->header->platform)
             include_for(self, macro->name, macro->header);
-        } else if (!decl || (decl->kind == DECL_FUNCTION && !decl->chosen &&
-                             !(is_platform(decl) && called))) {
-            continue; /* a local variable */
-        } else if (is_platform(decl)) {
-            include_for(self, decl->name, decl->header);
-        } else if (decl->kind == DECL_FUNCTION || decl->kind == DECL_VARIABLE) {
-            restate(self, decl);
-        } else {
-            Type named = {.kind = TYPE_NAMED, .decl = decl};
-            if (syntax_is_inline(decl))
-                restate(self, decl);
-            else
-                require_type(self, &named, true);
-        }
-    }
-}
-
-/* <math.h> costs more than all the rest of the header, so GCC and Clang's built-ins stand in. */
-static const char *without_math_header(Planner *self, const char *body) {
-    GPtrArray *tokens = tokenize_string(body), *done = pool_array();
-    EACH(Token, token, tokens) {
-        const Decl *decl = declaration_at(self->model, tokens, token_index);
-        if (!decl || decl->kind != DECL_FUNCTION || !decl->header ||
-            !same(decl->header->platform, "math.h") || array_has(done, token->text) ||
-            !same(token_at(tokens, token_index + 1), "("))
+        else if (!decl || !is_meant(decl, same(token_at(tokens, token_index + 1), "(")))
             continue;
-        g_ptr_array_add(done, (char *)token->text);
-        g_autoptr(GRegex) call = g_regex_new(pool_printf("\\b%s(?=\\()", token->text), 0, 0, NULL);
-        body = pool_take(g_regex_replace(call, body, -1, 0, "CUDA_DYN_MATH_(\\0)", 0, NULL));
-        self->plan->uses_math = true;
+        else if (is_platform(decl))
+            include_for(self, decl->name, decl->header);
+        else if (decl->kind == DECL_FUNCTION || decl->kind == DECL_VARIABLE ||
+                 syntax_is_inline(decl))
+            restate(self, decl);
+        else
+            require_type(self, &(Type){TYPE_NAMED, .decl = decl}, true);
     }
-    return body;
 }
 
 void restate_signature(Planner *self, const Decl *function) {
@@ -143,16 +134,16 @@ void restate_signature(Planner *self, const Decl *function) {
     }
 }
 
-static void restate_function_or_constant(Planner *self, Decl *decl) {
+static void restate_function_or_variable(Planner *self, Decl *decl) {
+    Statement statement = {.decl = decl};
     if (decl->kind == DECL_FUNCTION)
         restate_signature(self, decl);
     else
-        require_type(self, decl->type, true);
-    if (decl->body) {
-        decl->body = without_math_header(self, decl->body);
-        restate_names(self, tokenize_string(decl->body));
-    }
-    add(self, (Statement){.decl = decl});
+        require_type(self, decl->type, decl->body != NULL);
+    if (decl->body)
+        restate_body(self, &statement);
+    g_hash_table_add(self->declared, decl);
+    add(self, statement);
 }
 
 static void restate_typedef(Planner *self, Decl *decl) {
@@ -171,7 +162,7 @@ static void restate_typedef(Planner *self, Decl *decl) {
         restate_names(self, tokenize_string(decl->alignment));
     /* A struct that it leads to may have needed the typedef, and written it meanwhile. */
     if (g_hash_table_add(self->declared, decl))
-        add(self, (Statement){decl, defining, false});
+        add(self, (Statement){decl, .defining = defining});
 }
 
 static void restate_tag(Planner *self, Decl *tag) {
@@ -184,7 +175,7 @@ static void restate_tag(Planner *self, Decl *tag) {
     if (tag->cxx_members)
         restate_names(self, tokenize_string(tag->cxx_members));
     if (tag->own_typedef && g_hash_table_add(self->declared, tag->own_typedef))
-        add(self, (Statement){tag->own_typedef, tag, false});
+        add(self, (Statement){tag->own_typedef, .defining = tag});
     else
         add(self, (Statement){.decl = tag});
 }
@@ -196,6 +187,12 @@ void restate(Planner *self, Decl *decl) {
         decl = decl->outer;
     if (decl->alias)
         decl = decl->alias;
+    if (decl->kind == DECL_TYPEDEF && is_always_included(decl->name))
+        return;
+    /* An inline function that is reached again from its own body needs a prototype. */
+    if (decl->kind == DECL_FUNCTION && decl->body && g_hash_table_contains(self->defined, decl) &&
+        g_hash_table_add(self->declared, decl))
+        add(self, (Statement){decl, .forward = true});
     if (decl->kind == DECL_TYPEDEF ? g_hash_table_contains(self->declared, decl)
                                    : !g_hash_table_add(self->defined, decl))
         return;
@@ -206,8 +203,8 @@ void restate(Planner *self, Decl *decl) {
         restate_typedef(self, decl);
     } else if (decl->kind != DECL_FUNCTION && decl->kind != DECL_VARIABLE) {
         restate_tag(self, decl);
-    } else if (decl->kind == DECL_FUNCTION || decl->body) {
-        restate_function_or_constant(self, decl);
+    } else {
+        restate_function_or_variable(self, decl);
     }
     self->depth--;
 }

@@ -1,110 +1,100 @@
-/* Chooses the declarations that a standalone header restates, and finds how it can tell that a
- * source file has the libraries' own headers too. */
-#include "model/macros.h"
+/* Chooses the declarations that a standalone header restates. The choice is made once, in the
+ * model that was resolved, and is carried over by name to each other target's. */
 #include "model/syntax.h"
 #include "resolve/standalone/planner.h"
+#include "scan/targets.h"
 
 /* Constants always come along; a subset has only the other types that its functions reach. */
-static bool is_restated_anyway(const Model *model, const Decl *decl) {
+static bool is_restated_anyway(const Model *host, const Decl *decl) {
     if (!decl->header->wanted || decl->visibility != SEEN_IN_C || decl->kind == DECL_FUNCTION)
         return false;
     if (decl->kind == DECL_TYPEDEF && type_tag(decl->type) && !is_record(type_tag(decl->type)))
         return true;
     if (decl->kind == DECL_ENUM && syntax_is_inline(decl))
         return decl->uses == 0;
-    return decl->kind == DECL_ENUM || decl->kind == DECL_VARIABLE ||
-           (!model->is_subset && !syntax_is_inline(decl));
+    return decl->kind == DECL_ENUM ||
+           (decl->kind == DECL_VARIABLE && (decl->body || decl->data_symbol)) ||
+           (!host->is_subset && !syntax_is_inline(decl));
 }
 
-static void restate_declarations(Planner *self) {
+/* A header that only this target includes goes with the one that includes it. */
+static void carry_over_headers(Model *host, const Model *model) {
+    GHashTable *known = pool_names();
+    EACH(Header, header, host->headers)
+        g_hash_table_insert(known, (char *)header->path, header);
+    EACH(Header, header, model->headers) {
+        const Header *twin = g_hash_table_lookup(known, header->path);
+        header->wanted = twin && twin->in_c_view
+                             ? twin->wanted
+                             : header->library && header->parent && header->parent->wanted;
+        if (!twin && !header->platform && g_file_test(header->path, G_FILE_TEST_EXISTS))
+            array_add_once(host->files_read, header->path);
+    }
+}
+
+/* A function keeps the target's types and body. All else was resolved for its stub. */
+static void carry_over_functions(const Model *host, const Model *model) {
+    EACH(Decl, decl, model->decls) {
+        const Decl *twin = decl->name ? g_hash_table_lookup(host->names, decl->name) : NULL,
+                   own = *decl;
+        if (decl->kind != DECL_FUNCTION || !decl->type)
+            continue;
+        decl->chosen = !twin && decl->body;
+        if (!twin || twin->kind != DECL_FUNCTION || !twin->type || (!twin->symbol && !decl->body))
+            continue;
+        *decl = *twin;
+        decl->header = own.header, decl->offset = own.offset, decl->type = own.type;
+        decl->body = own.body, decl->written = own.written, decl->written_at = own.written_at;
+        decl->visibility = own.visibility;
+        if (own.type->parameters->len == twin->type->parameters->len)
+            EACH(Member, parameter, own.type->parameters)
+                parameter->default_value =
+                    ((Member *)twin->type->parameters->pdata[parameter_index])->default_value;
+    }
+}
+
+static void carry_over_cxx_members(const Model *host, const Model *model) {
+    EACH(Decl, decl, host->decls) {
+        Decl *own = decl->cxx_members ? g_hash_table_lookup(model->tags, decl->name) : NULL;
+        if (own)
+            own->cxx_members = decl->cxx_members;
+    }
+}
+
+/* Those that C does not see were read for no other target, so they are the same for all. */
+static GPtrArray *declared_functions(const Planner *self) {
+    GPtrArray *functions = pool_array();
+    EACH(Decl, decl, self->host->decls) {
+        if (decl->kind != DECL_FUNCTION || !is_declared(decl))
+            continue;
+        Decl *own = decl->visibility == SEEN_IN_C
+                        ? g_hash_table_lookup(self->model->names, decl->name)
+                        : decl;
+        if (is_declared(own))
+            g_ptr_array_add(functions, own);
+    }
+    return functions;
+}
+
+static void restate_all(Planner *self) {
+    GPtrArray *expansions = restate_macros(self);
     EACH(Decl, decl, self->model->decls)
-        if (is_restated_anyway(self->model, decl))
+        if (is_restated_anyway(self->host, decl))
             restate(self, decl);
     EACH(Library, library, self->model->libraries)
         if (library->chosen && library->status)
             restate_names(self, tokenize_string(library->status->spelling));
     /* Types first, so that functions under one condition stand together. */
-    EACH(Decl, decl, self->model->decls)
-        if (is_declared(decl))
-            restate_signature(self, decl);
-    EACH(Decl, decl, self->model->decls)
-        if (is_declared(decl))
-            restate(self, decl);
-}
-
-static bool guards_restated(const Model *model, const Planner *self, const Macro *macro) {
-    bool alone = false;
-    if (macro->undefined || macro->function_like || macro->header->platform)
-        return false;
-    if (macro_body(macro)->len > 0 || !macro_is_conditional(macro, &alone) || alone)
-        return false;
-    const char *end = strstr(macro->header->text + macro->offset, "#endif");
-    EACH(Decl, decl, model->decls)
-        if (decl->header == macro->header && decl->offset > macro->offset &&
-            macro->header->text + decl->offset < end && g_hash_table_contains(self->declared, decl))
-            return true;
-    return false;
-}
-
-/* The include guards of the headers that are restated, and guards of single declarations. */
-static void find_guards(const Model *model, const Planner *self) {
-    GHashTable *touched = pool_pointers();
-    EACH(Decl, decl, model->decls)
-        if (g_hash_table_contains(self->declared, decl) && decl->visibility == SEEN_IN_C)
-            g_hash_table_add(touched, decl->header);
-    EACH(Macro, macro, model->macros) {
-        const Header *header = macro->header;
-        bool in_use = header->wanted || (header->library && g_hash_table_contains(touched, header));
-        if (in_use && (macro == header->first_macro ? include_guard(header) != NULL
-                                                    : guards_restated(model, self, macro)))
-            array_add_once(self->plan->guards, macro->name);
-    }
-    g_ptr_array_extend(self->plan->signs, self->plan->guards, NULL, NULL);
-}
-
-static bool is_spelled_by_function(const Model *model, const Decl *tag) {
-    const char *spelling = pool_printf(" %s ", tag->name);
-    EACH(Decl, decl, model->decls)
-        if (decl->chosen && decl->header == tag->header &&
-            strstr(syntax_pointer_to(decl->type), spelling))
-            return true;
-    return false;
-}
-
-/* A header under #pragma once has no guard to set. A macro of its own tells that it came first.
- * If it comes later, the tag of its first opaque handle, which programs do not write, trips. */
-static void watch_unguarded(const Model *model, const Planner *self) {
-    GHashTable *seen = pool_pointers();
-    EACH(Header, header, model->headers)
-        if (header->wanted && header->in_c_view && !include_guard(header) && header->first_macro &&
-            !header->first_macro->undefined && !header->first_macro->platform_name &&
-            header->described)
-            array_add_once(self->plan->signs, header->first_macro->name);
-    EACH(Decl, decl, model->decls) {
-        const Header *header = decl->header;
-        if (header->wanted && header->in_c_view && g_hash_table_add(seen, (void *)header) &&
-            !include_guard(header) && is_record(decl) && !decl->members &&
-            g_hash_table_contains(self->declared, decl) &&
-            !g_hash_table_contains(model->names, decl->name) &&
-            !is_spelled_by_function(model, decl))
-            g_ptr_array_add(self->plan->tripwires, (char *)decl->name);
-    }
-}
-
-/* CUDAAPI and its kin, for a header of the toolkit that was not scanned, such as cudaTypedefs.h. */
-static void find_decorations(const Model *model, Restatement *plan) {
-    EACH(Macro, macro, model->macros) {
-        const Header *header = macro->header;
-        if (!header->wanted || !header->library || header->library->about->kind == KIND_SYSTEM ||
-            macro->undefined || macro->function_like || array_has(plan->guards, macro->name))
-            continue;
-        GPtrArray *expansion =
-            macros_expand(model->macros_by_name, tokenize_string(macro->name), NULL, NULL);
-        if (!expansion || expansion->len > 0)
-            continue;
-        g_ptr_array_add(plan->decorations, (char *)macro->name);
-        plan->decorated = plan->decorated ? plan->decorated : header->library;
-    }
+    GPtrArray *functions = declared_functions(self);
+    EACH(Decl, function, functions)
+        restate_signature(self, function);
+    EACH(Decl, function, functions)
+        restate(self, function);
+    EACH(GPtrArray, expansion, expansions)
+        restate_names(self, expansion);
+    EACH(Decl, record, self->pending)
+        restate(self, record);
+    restate_guards(self);
 }
 
 static void report_foreign_includes(const Model *model) {
@@ -116,23 +106,72 @@ static void report_foreign_includes(const Model *model) {
     }
 }
 
+/* It is GCC's alone, so libclang passes over it without a trace. */
+static void refuse_byte_order(const Header *header) {
+    if (!header->wanted || !strstr(header->text, "scalar_storage_order"))
+        return;
+    const char *at = header->text;
+    for (GString *name = pool_string(); next_name(&at, header->text + header->size, name);)
+        if (is_one_of(name->str, "scalar_storage_order __scalar_storage_order__"))
+            fail(
+                "%s uses scalar_storage_order, which a standalone header cannot restate. Generate without --standalone.",
+                header->path);
+}
+
+static Planner plan_target(Restatement *plan, Contents *contents, const Model *host,
+                           const Model *model, const MacroRules *rules) {
+    *contents =
+        (Contents){NULL, pool_array(), pool_array(), pool_array(), pool_array(), pool_array()};
+    Planner self = {model,
+                    host,
+                    rules,
+                    plan,
+                    contents,
+                    .declared = pool_pointers(),
+                    .defined = pool_pointers(),
+                    .macros = pool_names(),
+                    .blocks = find_blocks(model),
+                    .pending = pool_array()};
+    restate_all(&self);
+    return self;
+}
+
+static void plan_other_targets(Restatement *plan, Model *host, const MacroRules *rules) {
+    TargetReading readings[TARGET_COUNT];
+    scan_targets(host, readings);
+    for (int i = 1; i < TARGET_COUNT; i++) {
+        if (readings[i].error) {
+            notice(
+                "the standalone header will stop with #error under %s, for which the headers cannot be read here: %s",
+                targets[i].title, readings[i].error);
+            plan->contents[i] = plan->contents[0];
+            plan->contents[i].refusal = readings[i].error;
+            continue;
+        }
+        carry_over_headers(host, readings[i].model);
+        carry_over_functions(host, readings[i].model);
+        carry_over_cxx_members(host, readings[i].model);
+        plan_target(plan, &plan->contents[i], host, readings[i].model, rules);
+    }
+}
+
 const Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbose) {
     Restatement *plan = POOL_NEW(Restatement);
-    *plan = (Restatement){.includes = pool_array(),
-                          .statements = pool_array(),
-                          .defines = pool_array(),
-                          .guards = pool_array(),
+    *plan = (Restatement){.feature_tests = pool_array(),
                           .signs = pool_array(),
                           .tripwires = pool_array(),
                           .decorations = pool_array()};
-    Planner self = {model, plan, pool_pointers(), pool_pointers(), .pending = pool_array()};
+    EACH(Macro, macro, model->macros)
+        if (macro->header->wanted && macro_is_feature_test(macro) &&
+            !any_glob_matches(ignored, macro->name))
+            g_ptr_array_add(plan->feature_tests, define_new(macro, true));
+    EACH(Header, header, model->headers)
+        refuse_byte_order(header);
+    MacroRules rules = macro_rules_new(model, ignored);
+    Planner planner = plan_target(plan, &plan->contents[0], model, model, &rules);
+    watch_for_vendor_headers(&planner);
     report_foreign_includes(model);
-    restate_declarations(&self);
-    restate_macros(&self, ignored, verbose);
-    EACH(Decl, record, self.pending)
-        restate(&self, record);
-    find_guards(model, &self);
-    watch_unguarded(model, &self);
-    find_decorations(model, plan);
+    report_macros(&planner, verbose);
+    plan_other_targets(plan, model, &rules);
     return plan;
 }

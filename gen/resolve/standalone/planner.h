@@ -1,23 +1,41 @@
-/* What the files of this folder share while they make a Restatement. */
-#ifndef RESOLVE_STANDALONE_PLANNER_H
-#define RESOLVE_STANDALONE_PLANNER_H
+/* What the files of this folder share while they plan the Contents for one target. */
+#pragma once
 
+#include "resolve/standalone/macro_rules.h"
 #include "resolve/standalone/restatement.h"
 
 typedef struct {
-    const Model *model;
+    const Model *model; /* as the target sees the headers */
+    const Model *host;  /* as libclang itself does; only this one is resolved, and has a C++ view */
+    const MacroRules *rules;
     Restatement *plan;
+    Contents *contents;
     GHashTable *declared, *defined; /* declarations that have a statement, in part or whole */
+    GHashTable *macros;             /* by name, those that the header defines */
+    GPtrArray *blocks;              /* guards of less than a whole header */
     GPtrArray *pending;             /* records that were reached through a pointer */
     unsigned anonymous_count, depth;
     bool in_packed; /* within a struct under #pragma pack */
 } Planner;
 
+/* order.c */
 void restate(Planner *self, Decl *decl);
 /* The types that a function takes and returns. */
 void restate_signature(Planner *self, const Decl *function);
 /* Whatever the tokens name. */
 void restate_names(Planner *self, GPtrArray *tokens);
-void restate_macros(Planner *self, GPtrArray *ignored, bool verbose);
 
-#endif
+/* macros.c */
+Define *define_new(const Macro *macro, bool conditional);
+/* Returns the tokens of each macro's expansion, whose names are still to be restated. */
+GPtrArray *restate_macros(Planner *self);
+void report_macros(const Planner *self, bool verbose);
+/* Gives the statement its body, after whatever that needs. */
+void restate_body(Planner *self, Statement *statement);
+
+/* guards.c */
+GPtrArray *find_blocks(const Model *model);
+/* The name of the innermost of `blocks` around the place, or NULL. */
+const char *guard_around(const Planner *self, const Header *header, unsigned offset);
+void restate_guards(const Planner *self);
+void watch_for_vendor_headers(const Planner *self);

@@ -1,30 +1,51 @@
 /* A standalone header restates the libraries' declarations, so that a program needs none of their
- * headers. A Restatement is the plan of one: what it holds, and in which order. plan.c chooses
- * the declarations, order.c puts each after what it depends on, and macros.c adds the macros.
- * The notes about what is left out are printed on the way, and the emitter decides nothing. */
-#ifndef RESOLVE_STANDALONE_RESTATEMENT_H
-#define RESOLVE_STANDALONE_RESTATEMENT_H
+ * headers. A Restatement is the plan of one: what it holds, and in which order.
+ *
+ * Types and prototypes are printed from the model, where no macro is left, so they come first.
+ * The macros follow. Inline functions and constants come last, as the headers wrote them. All of
+ * this is planned once for each target, and the emitter merges the results.
+ *
+ * plan.c chooses the declarations, order.c puts each after what it depends on, macros.c adds the
+ * macros, and guards.c deals with the libraries' own headers in the same source file. The notes
+ * about what is left out are printed on the way. */
+#pragma once
 
 #include "model/model.h"
+#include "model/targets.h"
+
+typedef struct {
+    const char *name;
+    const char *definition; /* "NAME(a) body" */
+    bool conditional;       /* it gives way to an earlier definition */
+    const char *unless;     /* the guard of the block that it stood in, or NULL */
+} Define;
 
 /* One declaration of the header. */
 typedef struct {
     const Decl *decl;
     const Decl *defining; /* the struct, union or enum that a typedef writes out in place */
-    bool forward;         /* only "struct name;" */
+    bool forward;         /* without its fields or body */
+    const char *unless;   /* as in a Define */
+    const char *body;     /* or initialiser */
+    /* A Define for each macro that meant something else where the body was written. One that was
+     * not defined there has no definition. */
+    GPtrArray *shadows;
+    bool name_is_macro; /* a function-like one, which parentheses keep off */
 } Statement;
 
+/* What the header holds for one target. */
 typedef struct {
-    const char *name, *definition;
-    bool conditional; /* it stands under #ifndef */
-} Define;
+    const char *refusal;                   /* why it holds only an #error, or NULL */
+    GPtrArray *includes;                   /* names of the C library's headers */
+    GPtrArray *declarations, *definitions; /* Statements: without a body, and with one */
+    GPtrArray *defines, *guards;           /* Defines */
+} Contents;
 
 typedef struct {
-    GPtrArray *includes; /* the C library's headers that it needs */
-    GPtrArray *statements, *defines;
-    GPtrArray *guards;    /* of the headers that it stands in for */
-    GPtrArray *signs;     /* macros which tell that one of those headers came first */
-    GPtrArray *tripwires; /* tags which tell that one without a guard comes later */
+    Contents contents[TARGET_COUNT];
+    GPtrArray *feature_tests; /* Defines that must come before the C library's headers */
+    GPtrArray *signs;         /* macros which tell that one of the libraries' headers came first */
+    GPtrArray *tripwires;     /* tags which tell that one without a guard comes later */
     GPtrArray *decorations;
     const Library *decorated; /* whose headers expect those */
     bool uses_math;
@@ -33,9 +54,10 @@ typedef struct {
 /* Gives a tag to each anonymous type that needs one. `ignored` holds globs of macros. */
 const Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbose);
 
+/* The last gate. Fails unless `header` compiles and has the layouts of the model. */
+void restatement_verify(const Restatement *plan, const Model *model, const char *header);
+
 /* Whether a standalone header declares the function, which may be NULL. */
 static inline bool is_declared(const Decl *function) {
     return function && function->chosen && function->visibility != SEEN_ELSEWHERE;
 }
-
-#endif

@@ -1,0 +1,37 @@
+/* Compiles text that the generator has written. */
+#include "scan/parse.h"
+#include "scan/scan.h"
+
+static const char *describe(CXDiagnostic diagnostic, const char *text) {
+    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+    const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
+    unsigned offset = 0, column = 1;
+    if (!clang_Location_isInSystemHeader(location))
+        clang_getExpansionLocation(location, NULL, NULL, &column, &offset);
+    const char *line = offset ? text + offset - (column - 1) : "";
+    return pool_printf("  %.*s\n  %.500s", (int)MIN(strcspn(line, "\n"), 500), line, message);
+}
+
+const char *scan_first_error(const char *text) {
+    Parse *parse = parse_new("/cuda-dyn-in-memory/standalone.c", "c");
+    /* Older versions of libclang only warn of an undeclared function, which -w would hide. */
+    guint quiet = 0;
+    g_ptr_array_find_with_equal_func(parse->arguments, "-w", g_str_equal, &quiet);
+    parse->arguments->pdata[quiet] = "-Wno-everything";
+    g_ptr_array_add(parse->arguments, "-Werror=implicit-function-declaration");
+    g_ptr_array_add(parse->arguments, "-std=gnu11");
+    parse_replace_file(parse, parse->path, text);
+    parse_start(parse);
+    parse_wait(parse);
+    if (!parse->unit)
+        parse_require_success(parse);
+    const char *error = NULL;
+    for (unsigned i = 0; !error && i < clang_getNumDiagnostics(parse->unit); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+            error = describe(diagnostic, text);
+        clang_disposeDiagnostic(diagnostic);
+    }
+    parse_dispose(parse);
+    return error;
+}
