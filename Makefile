@@ -26,7 +26,8 @@ LLVM_LDFLAGS := $(if $(filter-out /usr,$(LLVM_PREFIX)),-L$(LLVM_LIBDIR) -Xlinker
 
 # `cuda-dyn doctor` searches with the same code that is emitted.
 SOURCES := $(sort $(wildcard gen/*.c gen/*/*.c gen/*/*/*.c src/os/*.c src/search/*.c))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/embedded.o
+OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/embedded.o \
+  $(BUILD)/objects/prebuilt.o
 EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*/*.[ch] templates/*.in gen/libraries/*.ini \
   gen/libraries/include/*/*.h gen/libraries/include/string))
 
@@ -55,6 +56,23 @@ $(BUILD)/objects/embedded.o: $(BUILD)/objects/embedded.c | have-dependencies
 $(BUILD)/objects/embedded.c: gen/base/embed.sh $(EMBEDDED)
 	@mkdir -p $(@D)
 	@sh gen/base/embed.sh $(EMBEDDED) > $@
+
+# The loader as `cuda-dyn archives` links it; see gen/commands/archives/prebuilt.h.
+PREBUILT_SOURCES := $(filter-out %/toolkits.c %/static_runtime.c, \
+  $(wildcard src/os/*.c src/search/*.c src/dispatch/*.c src/nvcc/*.c))
+PREBUILT := $(patsubst %.c,$(BUILD)/prebuilt/cuda_dyn_%.o,$(sort $(notdir $(PREBUILT_SOURCES))))
+vpath %.c $(sort $(dir $(PREBUILT_SOURCES)))
+
+$(BUILD)/prebuilt/cuda_dyn_%.o: %.c Makefile | have-dependencies
+	@mkdir -p $(@D)
+	$(CC) -Isrc -Iinclude -Os -fPIC -DCUDA_DYN_TOOLKITS=1 -MMD -MP -c -o $@ $<
+
+$(BUILD)/objects/prebuilt.o: gen/base/embed_archive.sh $(PREBUILT)
+	@mkdir -p $(@D)
+	@rm -f $(BUILD)/prebuilt/loader.a
+	$(AR) rcsD $(BUILD)/prebuilt/loader.a $(PREBUILT)
+	sh $< $(BUILD)/prebuilt/loader.a $(CC) >$(@:.o=.c)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
 
 $(LLVM_RECORD): $(if $(filter $(LLVM_PREFIX),$(shell cat $(LLVM_RECORD) 2>/dev/null)),,FORCE) \
   | have-dependencies
@@ -153,4 +171,4 @@ deb: $(INSTALLED_FILES) $(MADE)/control
 	@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/tree PREFIX=/usr
 	sh $(PACKAGE)/deb.sh $(BUILD) $(LLVM_LIBDIR)
 
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(PREBUILT:.o=.d)

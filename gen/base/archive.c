@@ -67,33 +67,48 @@ static size_t size_of_member(const char *header) {
     return g_ascii_strtoull(pool_copy(header + SIZE_AT, SIZE_DIGITS), NULL, 10);
 }
 
-/* Tables, such as the index, have names that start with a slash and are no number. */
-static GHashTable *objects_by_offset(const char *bytes, size_t size, GPtrArray *objects) {
-    GHashTable *found = pool_pointers();
-    for (size_t at = strlen(MAGIC);
-         at + HEADER_SIZE <= size && g_hash_table_size(found) < objects->len;
-         at += room_for(size_of_member(bytes + at)))
-        if (bytes[at] != '/' || g_ascii_isdigit(bytes[at + 1]))
-            g_hash_table_insert(found, GSIZE_TO_POINTER(at),
-                                objects->pdata[g_hash_table_size(found)]);
-    return found;
+/* A long name is a slash and its offset in the table of names. Each name ends with a slash. */
+static const char *name_of_member(const char *header, const char *names, size_t size_of_names) {
+    size_t offset = g_ascii_strtoull(header + 1, NULL, 10);
+    const char *name = *header == '/' && offset < size_of_names ? names + offset : header;
+    return pool_copy(name, strcspn(name, "/"));
 }
 
-bool archive_read_symbols(const char *bytes, size_t size, GPtrArray *objects) {
-    size_t start = strlen(MAGIC) + HEADER_SIZE;
-    if (size < start + NUMBER_SIZE || !g_str_has_prefix(bytes, MAGIC "/ "))
-        return false;
-    GHashTable *by_offset = objects_by_offset(bytes, size, objects);
-    size_t count = number_at(bytes + start), name = start + NUMBER_SIZE * (1 + count);
-    for (size_t i = 1; i <= count; i++, name += strlen(bytes + name) + 1) {
+static bool read_index(const char *index, size_t size, GHashTable *by_offset) {
+    size_t count = size < NUMBER_SIZE ? 0 : number_at(index), name = NUMBER_SIZE * (1 + count);
+    for (size_t i = 1; i <= count; i++, name += strlen(index + name) + 1) {
+        if (name >= size)
+            return false;
         Object *object =
-            name < size
-                ? g_hash_table_lookup(by_offset,
-                                      GSIZE_TO_POINTER(number_at(bytes + start + NUMBER_SIZE * i)))
-                : NULL;
+            g_hash_table_lookup(by_offset, GSIZE_TO_POINTER(number_at(index + NUMBER_SIZE * i)));
         if (!object)
             return false;
-        g_ptr_array_add(object->symbols, (char *)bytes + name);
+        g_ptr_array_add(object->symbols, (char *)index + name);
     }
     return count > 0;
+}
+
+GPtrArray *archive_read(const char *bytes, size_t size) {
+    if (size < strlen(MAGIC) + HEADER_SIZE || !g_str_has_prefix(bytes, MAGIC "/ "))
+        return NULL;
+    GPtrArray *objects = pool_array();
+    GHashTable *by_offset = pool_pointers();
+    Object names = {0};
+    for (size_t at = strlen(MAGIC); at + HEADER_SIZE <= size;) {
+        const char *header = bytes + at;
+        Object *member = POOL_NEW(Object);
+        *member = (Object){name_of_member(header, names.bytes, names.size), header + HEADER_SIZE,
+                           size_of_member(header), pool_array()};
+        if (member->size > size - at - HEADER_SIZE)
+            return NULL;
+        if (g_str_has_prefix(header, "//")) {
+            names = *member;
+        } else if (*header != '/' || g_ascii_isdigit(header[1])) {
+            g_ptr_array_add(objects, member);
+            g_hash_table_insert(by_offset, GSIZE_TO_POINTER(at), member);
+        }
+        at += room_for(member->size);
+    }
+    const char *first = bytes + strlen(MAGIC);
+    return read_index(first + HEADER_SIZE, size_of_member(first), by_offset) ? objects : NULL;
 }

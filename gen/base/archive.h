@@ -16,6 +16,5 @@ typedef struct {
 /* The same members give the same bytes. */
 GString *archive_of(GPtrArray *objects);
 
-/* Fills in each object's symbols from an archive that holds just these objects, in this order.
- * Returns false if it is no such archive, or has no index. */
-bool archive_read_symbols(const char *bytes, size_t size, GPtrArray *objects);
+/* An array of Object, or NULL if it is no archive or has no index. A NUL must follow the bytes. */
+GPtrArray *archive_read(const char *bytes, size_t size);

@@ -42,6 +42,7 @@ Toolchain toolchain_find(const char *prefix, int toolkits, bool verbose) {
                       .jobs = pool_array(),
                       .objects = pool_array()};
     add_words(self.flags, words_of("CFLAGS", ""));
+    self.is_plain = self.flags->len == 0 && same(prefix, "cuda") && toolkits == 1;
     /* The archives may go into shared libraries. Under LTO an index would lack the stubs. And a
      * warning would be about nothing that the user can change, such as a -L in CC. */
     const char *own = pool_printf("-fPIC -fno-lto -w -DCUDA_DYN_TOOLKITS=%d", toolkits);
@@ -149,9 +150,12 @@ static void list_symbols(const Toolchain *self) {
     EACH(Step, compiled, self->jobs)
         g_ptr_array_add(step->job.command, (char *)compiled->path);
     check(run_one(self, step), "AR");
-    if (!archive_read_symbols(step->made->bytes, step->made->size, self->objects))
+    GPtrArray *members = archive_read(step->made->bytes, step->made->size);
+    if (!members || members->len != self->objects->len)
         fail("%s cannot read the objects that %s makes. Set AR to that compiler's archiver.",
              (char *)self->archiver->pdata[0], (char *)self->compiler->pdata[0]);
+    EACH(Object, object, self->objects)
+        object->symbols = ((Object *)members->pdata[object_index])->symbols;
 }
 
 void toolchain_finish(Toolchain *self) {

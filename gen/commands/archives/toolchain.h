@@ -8,6 +8,7 @@
 typedef struct {
     GPtrArray *compiler, *flags, *archiver; /* words */
     const char *prefix;
+    bool is_plain; /* no flag and no option changes the loader */
     bool verbose;
     const char *scratch;
     GPtrArray *jobs, *objects; /* one of each for every source */
