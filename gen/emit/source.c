@@ -1,6 +1,7 @@
 /* Writes cuda_dyn.c: the runtime, each library's info, and the stubs. */
 #include "base/template.h"
 #include "base/tokens.h"
+#include "emit/definitions.h"
 #include "emit/emit.h"
 #include "emit/libraries.h"
 #include "emit/stubs.h"
@@ -51,7 +52,8 @@ static const char *header_checks(const Model *model) {
         g_ptr_array_add(included, (char *)macro);
         GPtrArray *headers = library->about->version_headers;
         const char *header = (headers->len ? headers : library->about->headers)->pdata[0];
-        append(out, "#if __has_include(<", header, ">)\n", NULL);
+        append(out, "#if __has_include(<", header, ">)\n", emit_renamed_definitions(model, library),
+               NULL);
         EACH(const char, first, library->about->include_first)
             append(out, "#include <", first, ">\n", NULL);
         append(out, "#include <", header, ">\n#endif\n", NULL);

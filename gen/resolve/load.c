@@ -149,12 +149,20 @@ static void append_includes(GString *text, const Description *about) {
     g_string_append(text, "#endif\n");
 }
 
+/* A reading for Windows must leave out what cuda_dyn.h leaves out there. */
+static void append_library(GString *text, const Description *about) {
+    bool is_posix_only = same(about->unless_macro, "_WIN32");
+    g_string_append(text, is_posix_only ? "#ifndef _WIN32\n" : "");
+    append_includes(text, about);
+    g_string_append(text, is_posix_only ? "#endif\n" : "");
+}
+
 /* The order is the descriptions', so that the order in --libs does not change the output. */
 static const char *wrapper_for(const LoadRequest *request, GPtrArray *wanted) {
     GString *text = pool_string();
     EACH(Description, description, request->descriptions)
         if (g_ptr_array_find(wanted, description, NULL))
-            append_includes(text, description);
+            append_library(text, description);
     return text->str;
 }
 
