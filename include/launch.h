@@ -33,7 +33,7 @@ struct cuda_dyn_site_ {
     int line;
 };
 
-typedef CUresult cuda_dyn_find_kernel_(unsigned kernel, CUfunction *function,
+typedef CUresult cuda_dyn_find_kernel_(unsigned kernel, unsigned shared_bytes, CUfunction *function,
                                        const struct cuda_dyn_site_ *site);
 
 /* It is compiled with the program, so that CUDA_API_PER_THREAD_DEFAULT_STREAM applies. */
@@ -43,7 +43,7 @@ static inline CUresult cuda_dyn_launch_(cuda_dyn_find_kernel_ *find, unsigned ke
     const struct cuda_dyn_site_ site = {call, file, line};
     const cuda_dyn_xyz *grid = &launch->grid, *block = &launch->block;
     CUfunction function = NULL;
-    CUresult status = find(kernel, &function, &site);
+    CUresult status = find(kernel, launch->shared_bytes, &function, &site);
     if (status != CUDA_SUCCESS)
         return status;
     status = cuLaunchKernel(function, grid->x, grid->y, grid->z, block->x, block->y, block->z,
@@ -57,11 +57,11 @@ static inline CUresult cuda_dyn_launch_(cuda_dyn_find_kernel_ *find, unsigned ke
     return status;
 }
 
-/* Stops the build if this compiler gives a type another size than nvcc did. */
-#define CUDA_DYN_SAME_SIZE_(name, condition)                                                       \
-    typedef char name##_must_have_its_layout_on_the_device[(condition) ? 1 : -1]
+/* Stops the build if this compiler sees a type otherwise than nvcc did. */
+#define CUDA_DYN_CHECK_(name, condition)                                                           \
+    extern char name##_must_have_its_layout_on_the_device[(condition) ? 1 : -1]
 
-/* Two shared libraries may each hold a set of the same name. */
+/* A shared library keeps its kernels to itself. */
 #if defined(__GNUC__) && !defined(_WIN32)
 #define CUDA_DYN_LOCAL_ __attribute__((visibility("hidden")))
 #else

@@ -32,7 +32,7 @@ use_kernels() {
         echo "no nvcc to generate a header for $file" >>"$GENERATED/skipped"
         exit 0
     fi
-    use kernels --arch compute_75 --name "$@"
+    use kernels --arch "${arch:-compute_75}" --name "$@"
 }
 
 # flags_for FILE linux|windows: sets `flags`.
@@ -46,13 +46,16 @@ flags_for() {
     *) flags=("${cuda[@]}") ;;
     esac
     case $1 in
-    examples/kernels/* | tests/bench/kernels_launch.c | tests/kernels/on_fake_driver.c)
+    examples/kernels/* | tests/bench/kernels_launch.c | tests/kernels/on_fake_driver.c | \
+        tests/kernels/limits.c)
         use_kernels kernels examples/kernels/kernels.cu
         ;;
     tests/kernels/on_gpu.c)
         use_kernels kernels examples/kernels/kernels.cu &&
             use_kernels types tests/kernels/{types,other}.cu
         ;;
+    tests/kernels/on_gpu_linked.c) arch=75-real use_kernels linked tests/kernels/linked -- -rdc=true -w ;;
+    tests/kernels/use_numbered.c) use_kernels kernels tests/kernels/numbered.cu -DNUMBER=1 ;;
     tests/kernels/load_failure.c) use_kernels unloadable tests/kernels/unloadable.cu ;;
     tests/consumers/cmake_kernels/*) use_kernels scale "${1%/*}/scale.cu" -DFACTOR=3 ;;
     tests/gpu/call_cost_loop.c) flags+=(-DLOOP=loop) ;;

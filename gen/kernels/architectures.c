@@ -25,10 +25,6 @@ static Architecture *add(GPtrArray *architectures, int number, const char *suffi
     return added;
 }
 
-static Architecture *highest(GPtrArray *architectures) {
-    return architectures->pdata[architectures->len - 1];
-}
-
 static GPtrArray *supported_by(const Nvcc *nvcc) {
     GPtrArray *supported = pool_array();
     for (const char *at = nvcc_ask(nvcc, "--list-gpu-code"); (at = strstr(at, "sm_")); at++)
@@ -60,12 +56,15 @@ static G_NORETURN void refuse(const Nvcc *nvcc, GPtrArray *supported, int number
          array_join(names, ", "), dropped ? "an older" : "a newer");
 }
 
-static void add_listed(GPtrArray *chosen, const char *word, const Nvcc *nvcc, GPtrArray *supported,
-                       const char *origin) {
+/* nvcc's spellings, CMake's -real and -virtual, and PyTorch's 8.6+PTX. Returns the architecture if
+ * the word rules out its PTX. */
+static Architecture *add_listed(GPtrArray *chosen, const char *word, const Nvcc *nvcc,
+                                GPtrArray *supported, const char *origin) {
     g_autoptr(GRegex) form =
-        g_regex_new("^(sm_|compute_|)([1-9][0-9]?)\\.?([0-9])([af]?)$", G_REGEX_RAW, 0, NULL);
+        g_regex_new("^(sm_|compute_|)([1-9][0-9]?)\\.?([0-9])([af]?)(-real|-virtual|\\+PTX|)$",
+                    G_REGEX_RAW, 0, NULL);
     char **parts = pool_own(g_regex_split(form, word, 0), (GDestroyNotify)g_strfreev);
-    if (g_strv_length(parts) < 5)
+    if (g_strv_length(parts) < 6 || (same(parts[1], "compute_") && *parts[5]))
         fail("'%s' (from %s) is not an architecture. Write a list such as 75,90a, or native, "
              "all-major or all.",
              word, origin);
@@ -76,7 +75,10 @@ static void add_listed(GPtrArray *chosen, const char *word, const Nvcc *nvcc, GP
     if (number < (*suffix == 'f' ? 100 : *suffix == 'a' ? 90 : 0))
         fail("there is no sm_%d%s (from %s). Write %d.", number, suffix, origin, number);
     Architecture *added = add(chosen, number, suffix);
-    *(same(parts[1], "compute_") ? &added->ptx : &added->machine_code) = true;
+    bool ptx_alone = same(parts[1], "compute_") || same(parts[5], "-virtual");
+    added->machine_code |= !ptx_alone;
+    added->ptx |= ptx_alone || same(parts[5], "+PTX");
+    return same(parts[5], "-real") ? added : NULL;
 }
 
 /* Returns why there is no GPU, or NULL. */
@@ -107,11 +109,37 @@ static void add_supported(GPtrArray *chosen, GPtrArray *supported, bool majors_o
     }
 }
 
-GPtrArray *architectures_choose(const Nvcc *nvcc, const char *list, const char *origin) {
-    GPtrArray *supported = supported_by(nvcc), *chosen = pool_array();
+/* The device linker leaves only machine code. */
+static void drop_ptx(GPtrArray *chosen, const char *origin) {
+    EACH(Architecture, architecture, chosen) {
+        if (!architecture->machine_code)
+            fail(
+                "%s asks for the PTX of %s alone, but -rdc=true links machine code and keeps no PTX. Write %s.",
+                origin, architecture->name, architecture->name);
+        if (architecture->ptx)
+            notice(
+                "-rdc=true keeps no PTX, so the code runs only on the architectures that it is compiled for. Write %s-real to say that this is meant.",
+                architecture->name);
+        architecture->ptx = false;
+    }
+}
+
+/* So that later GPUs can run it, unless the list says -real. */
+static void add_ptx(GPtrArray *chosen, GPtrArray *real) {
+    Architecture *highest = NULL;
+    EACH(Architecture, architecture, chosen)
+        if (!g_ptr_array_find(real, architecture, NULL))
+            highest = architecture;
+    if (highest)
+        highest->ptx = true;
+}
+
+GPtrArray *architectures_choose(const Nvcc *nvcc, const char *list, const char *origin,
+                                bool linked) {
+    GPtrArray *supported = supported_by(nvcc), *chosen = pool_array(), *real = pool_array();
     if (!list && add_present(chosen, nvcc, supported))
         add_supported(chosen, supported, true);
-    GPtrArray *words = array_split(list ? list : "", ",; \t\r");
+    GPtrArray *words = array_split(list ? list : "", ",; \t\r\n");
     EACH(const char, word, words) {
         const char *problem = NULL;
         if (same(word, "native"))
@@ -119,13 +147,15 @@ GPtrArray *architectures_choose(const Nvcc *nvcc, const char *list, const char *
         else if (same(word, "all") || same(word, "all-major"))
             add_supported(chosen, supported, same(word, "all-major"));
         else if (*word)
-            add_listed(chosen, word, nvcc, supported, origin);
+            g_ptr_array_add(real, add_listed(chosen, word, nvcc, supported, origin));
         if (problem)
             fail("%s says native, but there is no GPU. List the architectures instead.\n%s", origin,
                  problem);
     }
     if (chosen->len == 0)
         fail("%s names no architecture. Write a list such as 75,90.", origin);
-    highest(chosen)->ptx = true;
+    add_ptx(chosen, real);
+    if (linked)
+        drop_ptx(chosen, origin);
     return chosen;
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/jobs.h"
-#include "kernels/scan/kernel_scan.h"
+#include "kernels/intermediates.h"
 #include "scan/scan.h"
 
 #define RESPONSE_FILE "options.txt"
@@ -22,8 +22,7 @@ typedef struct {
     Job job;
     Step *step;
     bool for_launchers;
-    GPtrArray *ptx, *stubs;  /* the highest architecture's first */
-    const char *device_view; /* the preprocessed text behind the first PTX */
+    Intermediates *intermediates;
 } Work;
 
 static const char *conditions_of(const Nvcc *nvcc, const Settings *settings) {
@@ -34,6 +33,10 @@ static const char *conditions_of(const Nvcc *nvcc, const Settings *settings) {
     g_string_printf(text, "%s %s %d\n%s\n%s\n%s", CUDA_DYN_VERSION, scan_clang_version(),
                     settings->emit, nvcc->identity, pool_take(g_get_current_dir()),
                     response ? response : "");
+    const char *host_compiler =
+        pool_take(g_find_program_in_path(G_DIR_SEPARATOR == '/' ? "gcc" : "cl"));
+    if (host_compiler && resolve_path(host_compiler))
+        g_string_append(text, resolve_path(host_compiler));
     EACH(const char, variable, variables)
         g_string_append_printf(text, "\n%s", g_getenv(variable) ? g_getenv(variable) : "");
     return text->str;
@@ -83,8 +86,9 @@ static const char *product_in(const char *folder, const Step *step) {
     return pool_printf("%s/product%s", folder, strrchr(step->file, '.'));
 }
 
-static const char *object_in(const char *folder, const Step *object) {
-    return pool_printf("%s/%s", folder, replace_matches(object->file, "[ ,'$`\"]", "_"));
+/* The number keeps apart two names that differ only in what is replaced. */
+static const char *object_in(const char *folder, const Step *object, unsigned number) {
+    return pool_printf("%s/%u-%s", folder, number, replace_matches(object->file, "[ ,'$`\"]", "_"));
 }
 
 static GPtrArray *full_command(const Build *self, const Step *step, const char *folder) {
@@ -100,66 +104,20 @@ static GPtrArray *full_command(const Build *self, const Step *step, const char *
         g_ptr_array_add(command, pool_printf("--keep-dir=%s", folder));
     }
     EACH(Step, object, step->objects)
-        g_ptr_array_add(command, (char *)object_in(folder, object));
+        g_ptr_array_add(command, (char *)object_in(folder, object, object_index));
     g_ptr_array_add(command, "-o");
     g_ptr_array_add(command, (char *)product_in(folder, step));
     return command;
 }
 
-static const char *text_of(const char *path) {
-    char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? pool_take(text) : "";
-}
-
-/* The line markers name every header. nvcc's -MD would run the preprocessor once more. */
-static void add_headers(GPtrArray *inputs, const char *path) {
-    g_autofree char *text = NULL;
-    GPtrArray *files =
-        preprocessed_read(g_file_get_contents(path, &text, NULL, NULL) ? text : "")->files;
-    EACH(const char, file, files)
-        array_add_once(inputs, file);
-}
-
-/* Unlike glob_under(), with hidden names, which a source may have. */
-static GPtrArray *names_in(const char *folder) {
-    GPtrArray *names = pool_array();
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        g_ptr_array_add(names, pool_copy(name, strlen(name)));
-    sort_paths(names);
-    return names;
-}
-
 static const char *collect(Job *job) {
     Work *work = (Work *)job;
-    const char *folder = job->folder;
     Artifact *artifact = work->step->artifact;
     char *bytes = NULL;
-    g_file_get_contents(product_in(folder, work->step), &bytes, &artifact->size, NULL);
+    g_file_get_contents(product_in(job->folder, work->step), &bytes, &artifact->size, NULL);
     artifact->bytes = pool_take(bytes);
-    work->ptx = pool_array();
-    work->stubs = pool_array();
-    GPtrArray *names = names_in(folder);
-    long highest = -1;
-    const char *device_view = "";
-    EACH(const char, name, names) {
-        const char *path = pool_printf("%s/%s", folder, name);
-        if (g_str_has_suffix(name, ".ii"))
-            add_headers(artifact->inputs, path);
-        if (!g_str_has_suffix(name, ".ptx") || !work->for_launchers)
-            continue;
-        const char *ptx = text_of(path), *target = strstr(ptx, "\n.target sm_");
-        const char *base = pool_copy(path, strlen(path) - strlen(".ptx"));
-        long number = target ? (long)g_ascii_strtoll(strchr(target, '_') + 1, NULL, 10) : 0;
-        g_ptr_array_insert(work->ptx, number > highest ? 0 : -1, (char *)ptx);
-        g_ptr_array_insert(work->stubs, number > highest ? 0 : -1,
-                           (char *)text_of(pool_printf("%s.cudafe1.stub.c", base)));
-        if (number > highest)
-            device_view = pool_printf("%s.cpp1.ii", base);
-        highest = MAX(highest, number);
-    }
-    work->device_view = text_of(device_view);
-    return artifact->size > 0 && (!work->for_launchers || work->ptx->len > 0)
+    work->intermediates = intermediates_read(job->folder, work->for_launchers, artifact->inputs);
+    return artifact->size > 0 && (!work->for_launchers || work->intermediates->targets->len > 0)
                ? NULL
                : pool_printf("nvcc succeeded on %s, but left no code. Check the options after --",
                              work->job.title);
@@ -180,13 +138,12 @@ static const char *prepare(const Build *self, Work *work, const char *folder) {
                       .folder = folder,
                       .collect = collect,
                       .command = full_command(self, step, folder)};
-    work->for_launchers = self->settings->emit == EMIT_C;
     const char *response = nvcc_response_file(self->settings), *problem = NULL;
     if (response)
         problem = put(pool_printf("%s/" RESPONSE_FILE, folder), response, -1);
     EACH(Step, object, step->objects)
         if (!problem)
-            problem = put(object_in(folder, object), object->artifact->bytes,
+            problem = put(object_in(folder, object, object_index), object->artifact->bytes,
                           (gssize)object->artifact->size);
     return problem;
 }
@@ -208,25 +165,41 @@ static const char *run_nvcc(const Build *self, GPtrArray *works) {
     return problem;
 }
 
-/* A file that an option after -- names, such as an options file, is an input too. */
-static void add_named_inputs(const Build *self, const Work *work) {
-    GPtrArray *inputs = work->step->artifact->inputs;
-    if (work->step->source)
-        array_add_once(inputs, work->step->source->path);
-    EACH(const char, option, self->settings->passed_on) {
-        const char *value = strrchr(option, '=') ? strrchr(option, '=') + 1 : option;
-        if (g_file_test(value, G_FILE_TEST_IS_REGULAR))
-            array_add_once(inputs, value);
-    }
+static Work *work_new(const Settings *settings, Step *step) {
+    Work *work = POOL_NEW(Work);
+    *work = (Work){.step = step, .for_launchers = settings->emit == EMIT_C && step->source};
+    return work;
 }
 
 static KernelScan *begin_scan(const Build *self, const Work *work) {
+    Artifact *artifact = work->step->artifact;
     KernelScan *scan = POOL_NEW(KernelScan);
-    *scan = (KernelScan){&work->step->artifact->interface, work->step->source->path,
-                         work->device_view, preprocessed_read(work->device_view), self->settings};
-    EACH(const char, ptx, work->ptx)
-        entries_read(scan, ptx, work->stubs->pdata[ptx_index]);
+    *scan = (KernelScan){
+        &artifact->interface,       work->step->source->path, work->intermediates->targets,
+        work->intermediates->views, artifact->inputs,         self->settings};
     return scan;
+}
+
+static void keep(const Settings *settings, const Work *work) {
+    Artifact *artifact = work->step->artifact;
+    if (work->step->source)
+        array_add_once(artifact->inputs, work->step->source->path);
+    EACH(const char, file, settings->named_files)
+        array_add_once(artifact->inputs, file);
+    /* We cannot tell which libraries a link finds in the user's folders, so it is done each time.
+     */
+    if (work->step->source ? !work->intermediates->has_obscure_input : !settings->links_libraries)
+        cache_store(settings, artifact, work->job.started);
+}
+
+/* nvcc says what is lacking, but not how to ask for it here. */
+static const char *remedy_for(const Settings *settings, GPtrArray *works) {
+    EACH(const Work, work, works)
+        if (!settings->relocatable && work->job.log &&
+            (strstr(work->job.log, "Unresolved extern") ||
+             strstr(work->job.log, "separate compilation mode")))
+            return " " RELOCATABLE_REMEDY ".";
+    return "";
 }
 
 /* What did compile is kept even if the rest failed. */
@@ -234,13 +207,10 @@ static void perform(const Build *self, GPtrArray *steps) {
     const Settings *settings = self->settings;
     GPtrArray *works = pool_array(), *scans = pool_array();
     EACH(Step, step, steps) {
-        if (settings->dry_run) {
+        if (settings->dry_run)
             puts(shell_line(full_command(self, step, ".")));
-        } else if (!cache_load(settings->cache, step->artifact)) {
-            Work *work = POOL_NEW(Work);
-            work->step = step;
-            g_ptr_array_add(works, work);
-        }
+        else if (!cache_load(settings->cache, step->artifact))
+            g_ptr_array_add(works, work_new(settings, step));
     }
     if (works->len == 0)
         return;
@@ -250,12 +220,10 @@ static void perform(const Build *self, GPtrArray *steps) {
             g_ptr_array_add(scans, begin_scan(self, work));
     scan_kernels(scans, settings->jobs);
     EACH(Work, work, works)
-        if (work->job.succeeded) {
-            add_named_inputs(self, work);
-            cache_store(settings->cache, work->step->artifact, work->job.started);
-        }
+        if (work->job.succeeded)
+            keep(settings, work);
     if (problem)
-        fail("%s. No output was changed.", problem);
+        fail("%s. No output was changed.%s", problem, remedy_for(settings, works));
 }
 
 static Step *join_objects(Build *self, const char *file, GPtrArray *command, GPtrArray *objects) {
@@ -266,7 +234,7 @@ static Step *join_objects(Build *self, const char *file, GPtrArray *command, GPt
 
 static Step *archive(Build *self, GPtrArray *objects, GPtrArray *architectures) {
     const Settings *settings = self->settings;
-    if (nvcc_is_relocatable(settings)) {
+    if (settings->relocatable) {
         GPtrArray *link = nvcc_device_link_command(self->nvcc, settings, architectures);
         g_ptr_array_add(objects,
                         join_objects(self, pool_printf("link.cu.%s", OBJECT), link, objects));
@@ -291,6 +259,11 @@ GPtrArray *build(const Nvcc *nvcc, const Settings *settings, GPtrArray *sources,
                 g_ptr_array_add(inputs, input);
     if (settings->emit == EMIT_LIBRARY)
         steps = array_of((char *[]){(char *)archive(&self, steps, architectures), NULL});
+    if (settings->emit == EMIT_C && settings->relocatable) {
+        GPtrArray *link = nvcc_device_link_command(nvcc, settings, architectures);
+        steps = array_of(
+            (char *[]){(char *)join_objects(&self, "device-link.fatbin", link, steps), NULL});
+    }
     if (!settings->dry_run)
         cache_prune(settings->cache, self.artifacts);
     return steps;

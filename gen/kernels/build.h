@@ -1,8 +1,7 @@
 /* Brings the artifacts up to date. Each comes from one step, which is one run of nvcc. The steps
  * that the cache cannot answer run side by side with --keep, and what nvcc leaves behind tells
  * which headers it read and what the source's interface is. */
-#ifndef KERNELS_BUILD_H
-#define KERNELS_BUILD_H
+#pragma once
 
 #include "kernels/cache.h"
 #include "kernels/nvcc.h"
@@ -15,9 +14,7 @@ typedef struct {
     Artifact *artifact;
 } Step;
 
-/* Returns the steps whose artifacts are the products: the archive, or else one or more for each
- * source. Adds every file that they were made from to `inputs`. */
+/* Returns the steps whose artifacts are the products: the archive, the linked module, or else one
+ * or more for each source. Adds every file that they were made from to `inputs`. */
 GPtrArray *build(const Nvcc *nvcc, const Settings *settings, GPtrArray *sources,
                  GPtrArray *architectures, GPtrArray *inputs);
-
-#endif

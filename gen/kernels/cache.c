@@ -3,15 +3,11 @@
 #include <glib/gstdio.h>
 
 #include "base/output.h"
-#include "kernels/serialize.h"
+#include "kernels/header_search.h"
 
 #define SUFFIX ".entry"
 
 enum { DIGEST_LENGTH = 32 }; /* an entry begins with the digest of its rest */
-
-const char *digest_of(const char *bytes, size_t size) {
-    return pool_take(g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)bytes, size));
-}
 
 Artifact *artifact_new(const char *recipe) {
     Artifact *self = POOL_NEW(Artifact);
@@ -25,26 +21,14 @@ static const char *entry_path(const char *folder, const Artifact *artifact) {
     return pool_printf("%s/%s" SUFFIX, folder, artifact->key);
 }
 
-/* When the file last changed, in microseconds. Unlike mtime, ctime cannot be set. */
-static gint64 changed_at(const char *path) {
-    GStatBuf file;
-    if (g_stat(path, &file) != 0)
-        return G_MAXINT64;
-#ifdef __linux__
-    return (gint64)file.st_ctim.tv_sec * G_USEC_PER_SEC + file.st_ctim.tv_nsec / 1000;
-#else
-    return (gint64)file.st_mtime * G_USEC_PER_SEC;
-#endif
-}
-
 /* Sources share hundreds of headers, so each version of a file is read once. */
-static const char *digest_of_inputs(GPtrArray *paths) {
+static const char *digest_of_inputs(GPtrArray *paths, GPtrArray *findable) {
     static GHashTable *known;
     if (!known)
         known = pool_names();
-    GString *all = pool_string();
+    GString *all = g_string_append(pool_string(), array_join(findable, "\n"));
     EACH(const char, path, paths) {
-        char *version = pool_printf("%" G_GINT64_FORMAT " %s", changed_at(path), path);
+        char *version = pool_printf("%" G_GINT64_FORMAT " %s", change_time(path), path);
         const char *digest = g_hash_table_lookup(known, version);
         if (!digest) {
             g_autofree char *text = NULL;
@@ -68,24 +52,32 @@ bool cache_load(const char *folder, Artifact *artifact) {
         return false;
     Artifact stored = {.key = artifact->key};
     deserialize(&stored, data);
-    if (!same(stored.inputs_digest, digest_of_inputs(stored.inputs)))
+    if (!same(stored.inputs_digest, digest_of_inputs(stored.inputs, header_search_repeat(&stored))))
         return false;
     *artifact = stored;
     return true;
 }
 
-void cache_store(const char *folder, Artifact *artifact, gint64 started) {
-    artifact->inputs_digest = digest_of_inputs(artifact->inputs);
+static bool any_changed_since(GPtrArray *paths, gint64 started) {
     gint64 now = g_get_real_time();
-    EACH(const char, input, artifact->inputs) {
-        gint64 changed = changed_at(input);
+    EACH(const char, path, paths) {
+        gint64 changed = change_time(path);
         if (changed >= started && changed <= now)
-            return;
+            return true;
     }
+    return false;
+}
+
+void cache_store(const Settings *settings, Artifact *artifact, gint64 started) {
+    header_search_record(artifact, settings);
+    GPtrArray *findable = header_search_repeat(artifact);
+    artifact->inputs_digest = digest_of_inputs(artifact->inputs, findable);
+    if (any_changed_since(artifact->inputs, started) || any_changed_since(findable, started))
+        return;
     GString *entry = serialize(artifact);
     g_string_prepend(entry, digest_of(entry->str, entry->len));
     GPtrArray *outputs = pool_array();
-    output_add(outputs, entry_path(folder, artifact), entry->str, entry->len, "");
+    output_add(outputs, entry_path(settings->cache, artifact), entry->str, entry->len, "");
     output_write(outputs, pool_array(), NULL);
 }
 

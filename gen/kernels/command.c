@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/tokens.h"
 #include "kernels/launchers.h"
+#include "kernels/passed_on.h"
 
 typedef struct {
     char *folder, *name, *prefix, *loader, *cache, *emit, *runtime, *toolkit, *depfile;
@@ -20,7 +21,7 @@ static GPtrArray *parse(Options *o, char **arguments, GPtrArray *passed_on) {
         {"name", 0, 0, text, &o->name, "Write NAME.h and NAME.c (default: kernels)", "NAME"},
         {"emit", 0, 0, text, &o->emit, "c (default), ptx, cubin, fatbin or lib", "KIND"},
         {"arch", 0, 0, list, &o->architectures,
-         "Such as 75,90a (default: CUDA_ARCH, the GPUs present, or all-major)", "LIST"},
+         "Such as 75,90a or 8.6+PTX (default: CUDA_ARCH, the GPUs present, or all-major)", "LIST"},
         {"include", 'I', 0, list, &o->include_dirs, "Look for headers in DIR", "DIR"},
         {"define", 'D', 0, list, &o->defines, "Define a macro", "NAME[=VALUE]"},
         {"opt-level", 'O', 0, text, &o->opt_level, "0 to 3 (default: CUDA_OPT_LEVEL, or 3)", "N"},
@@ -117,10 +118,17 @@ static Settings settle(const Options *o, GPtrArray *passed_on) {
         fail("-o, -I, -D, --cache or --depfile is empty. Give it a value.");
     if (g_ascii_strcasecmp(settings.name, pool_printf("%s_dyn", settings.loader)) == 0)
         fail("%s is the loader's name. Choose another --name.", settings.name);
-    if (settings.emit == EMIT_C && nvcc_is_relocatable(&settings))
-        fail("each source is embedded as a module of its own, which -rdc=true does not give. "
-             "Include the shared device code from a header, or use --emit lib.");
+    passed_on_read(&settings);
     return settings;
+}
+
+static GPtrArray *architectures_for(const Nvcc *nvcc, const Options *options,
+                                    const Settings *settings) {
+    bool linked = settings->emit == EMIT_C && settings->relocatable;
+    if (options->architectures)
+        return architectures_choose(nvcc, array_join(array_of(options->architectures), ","),
+                                    "--arch", linked);
+    return architectures_choose(nvcc, environment("CUDA_ARCH"), "CUDA_ARCH", linked);
 }
 
 static int run(char **arguments) {
@@ -135,17 +143,14 @@ static int run(char **arguments) {
     else
         cache_vouch_for_products(settings.cache);
     const Nvcc *nvcc = nvcc_find(options.toolkit);
-    GPtrArray *architectures =
-        options.architectures
-            ? architectures_choose(nvcc, array_join(array_of(options.architectures), ","), "--arch")
-            : architectures_choose(nvcc, environment("CUDA_ARCH"), "CUDA_ARCH");
+    GPtrArray *architectures = architectures_for(nvcc, &options, &settings);
     GPtrArray *steps = build(nvcc, &settings, sources, architectures, inputs);
     if (settings.dry_run)
         return 0;
 
     GPtrArray *outputs = pool_array();
     if (settings.emit == EMIT_C)
-        launchers_add(outputs, &settings, names_settle(steps, architectures, settings.prefix));
+        launchers_add(outputs, &settings, names_settle(steps, nvcc, architectures, &settings));
     else
         EACH(Step, step, steps)
             output_add(outputs, pool_take(g_build_filename(settings.folder, step->file, NULL)),

@@ -2,14 +2,6 @@
 #include "kernels/kernels.h"
 #include "os/os.h"
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-void sort_paths(GPtrArray *paths) {
-    g_ptr_array_sort(paths, compare_paths);
-}
-
 static const char *join(const char *folder, const char *name) {
     return *folder ? pool_take(g_build_filename(folder, name, NULL)) : name;
 }

@@ -4,7 +4,23 @@
 #include "model/syntax.h"
 
 Interface interface_new(void) {
-    return (Interface){pool_array(), pool_array(), pool_array(), pool_array()};
+    return (Interface){pool_array(), pool_array(), pool_array(),
+                       pool_array(), pool_array(), pool_array()};
+}
+
+Decl *drop_tag(Decl *tag) {
+    tag->alias = POOL_NEW(Decl);
+    *tag->alias = (Decl){DECL_TYPEDEF, g_steal_pointer(&tag->name), .type = type_new(TYPE_NAMED)};
+    tag->alias->type->decl = tag;
+    return tag->alias;
+}
+
+const char *name_for_c(const char *name) {
+    char *plain = g_strcanon(pool_printf("%s", name), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
+    /* After the keywords come the macros of <complex.h> and <windows.h>. */
+    return is_one_of(plain, "restrict typeof typeof_unqual I complex near far")
+               ? pool_printf("%s_", plain)
+               : plain;
 }
 
 const char *definition_text(const Definition *definition) {
@@ -28,11 +44,6 @@ const char *slot_sizes_text(GPtrArray *slots) {
     EACH(Slot, slot, slots)
         g_ptr_array_add(sizes, decimal(slot->size));
     return array_join(sizes, ", ");
-}
-
-const char *replace_matches(const char *text, const char *pattern, const char *by) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    return pool_take(g_regex_replace(regex, text, -1, 0, by, 0, NULL));
 }
 
 const char *identifier_for(const char *spelling) {

@@ -3,8 +3,7 @@
  *
  * Types are the Decl and Type of model/model.h, so model/syntax.h prints them. Each use of a type
  * points to its one Decl, which lets names.c rename it in one place once all sources are known. */
-#ifndef KERNELS_INTERFACE_H
-#define KERNELS_INTERFACE_H
+#pragma once
 
 #include "kernels/kernels.h"
 #include "model/model.h"
@@ -23,8 +22,8 @@ typedef struct {
     GPtrArray *slots;      /* a kernel's */
     GPtrArray *parameters; /* a Member for each slot, unless there is a problem */
     const char *problem;   /* why C cannot declare the parameters */
-    /* names.c sets the rest. */
-    const char *name; /* in C */
+    const char *name;      /* in C */
+    /* names.c sets these two. */
     const Source *source;
     unsigned module;
 } Entity;
@@ -34,17 +33,52 @@ typedef struct {
     Decl *decl;         /* a typedef, or a struct, union or enum with a tag; it holds the name */
     Decl *body;         /* the struct, union or enum that is written out with it, or NULL */
     int64_t size;       /* on the device; 0 if it needs no check */
-    const char *header; /* a shared header, which is one of the user's that gives C this type */
+    const char *header; /* the path of the SharedHeader that gives C this type, or NULL */
+    const char *spelling_in_header; /* "enum Mode", if that header gives no bare name */
     const char *real_type, *real_type_condition; /* the toolkit's own, and when a program has it */
 } Definition;
 
+/* Something that must hold of a shared header's type when the program is compiled. */
+typedef struct {
+    enum { CHECK_SIZE, CHECK_OFFSET, CHECK_TYPE, CHECK_VALUE } kind;
+    const char *subject;           /* "struct Box" */
+    const char *path;              /* ".corners[0].x", or "" for the whole; or an enumerator */
+    const char *type, *other_type; /* either will do; the second may be NULL */
+    int64_t value;
+    bool c_only; /* C++ spells it otherwise */
+} Check;
+
+typedef struct {
+    const char *name;
+    const char *meaning; /* another header may define it only with the same; NULL if any will do */
+} HeaderName;
+
+/* A header of the user's that C can read, and from which NAME.h takes types. */
+typedef struct {
+    const char *path;
+    GPtrArray *names; /* all that it declares or defines, with the headers that it includes */
+    GPtrArray *checks;
+    const char *problem; /* how C's view of a type differs from the device's */
+} SharedHeader;
+
+#define HOST_REMEDY                                                                                \
+    "Keep __CUDA_ARCH__ and __CUDACC__ out of the type, and give any macro that it depends on with -D, not in the source."
+
 typedef struct {
     GPtrArray *kernels, *variables;
+    GPtrArray *headers;
+    GPtrArray *notes;       /* for the user, who must see them when the cache answers too */
     GPtrArray *forwards;    /* a Decl for each struct or union that is pointed to */
     GPtrArray *definitions; /* each after those that it needs */
 } Interface;
 
 Interface interface_new(void);
+
+/* Names a struct, union or enum by a typedef in place of its tag. Returns the typedef. */
+Decl *drop_tag(Decl *tag);
+
+/* The name, changed if C or a common header reserves it. */
+const char *name_for_c(const char *name);
 
 /* The definition as C, under the names that it has now. */
 const char *definition_text(const Definition *definition);
@@ -52,9 +86,5 @@ const char *definition_text(const Definition *definition);
 /* "4, 8" */
 const char *slot_sizes_text(GPtrArray *slots);
 
-const char *replace_matches(const char *text, const char *pattern, const char *by);
-
 /* "blas::sum<float *, -1>" gives "blas_sum_float_ptr_minus_1". */
 const char *identifier_for(const char *spelling);
-
-#endif

@@ -2,10 +2,10 @@
  * each, from nvcc or from the cache: its compiled code and its interface (interface.h). names.c
  * joins the interfaces into one kernel set, and launchers.c prints that. The other products, such
  * as PTX, are the artifacts themselves. This file holds what every stage shares. */
-#ifndef KERNELS_KERNELS_H
-#define KERNELS_KERNELS_H
+#pragma once
 
 #include "base/command.h"
+#include "kernels/helpers.h"
 
 extern const Command kernels_command;
 
@@ -19,7 +19,17 @@ typedef struct {
     int opt_level, threads; /* -1 if not given */
     int jobs;
     bool debug, lineinfo, shared_runtime, verbose, dry_run;
+
+    /* From all of nvcc's options, wherever they were given; see passed_on.h. */
+    GPtrArray *search_dirs, *macros;
+    GPtrArray *host_search_dirs; /* what the environment adds for the host's C++ compiler */
+    GPtrArray *named_files;      /* such as options files */
+    const char *cxx_standard;    /* as an option for libclang */
+    bool relocatable, links_libraries;
 } Settings;
+
+#define RELOCATABLE_REMEDY                                                                         \
+    "For device code from another file, or to launch a kernel from a kernel, add -- -rdc=true"
 
 typedef struct {
     const char *path; /* as the user wrote it */
@@ -29,7 +39,3 @@ typedef struct {
 
 /* inputs.c: expands files, folders and globs. Adds each folder that it lists to `folders`. */
 GPtrArray *sources_find(GPtrArray *inputs, GPtrArray *folders);
-
-void sort_paths(GPtrArray *paths);
-
-#endif

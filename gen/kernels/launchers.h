@@ -1,8 +1,6 @@
-/* Prints a kernel set as NAME.h, with the restated types and a launcher for each kernel, and
- * NAME.c, with the compiled code and the runtime of src/kernels/. A launcher knows its kernel by
- * number. */
-#ifndef KERNELS_LAUNCHERS_H
-#define KERNELS_LAUNCHERS_H
+/* Prints a kernel set as NAME.h, with a launcher for each kernel, and NAME.c, with the compiled
+ * code and the runtime of src/kernels/. A launcher knows its kernel by number. */
+#pragma once
 
 #include "kernels/names.h"
 
@@ -10,5 +8,3 @@ void launchers_add(GPtrArray *outputs, const Settings *settings, const KernelSet
 
 /* Fails if NAME.h or NAME.c is there already and is someone's own work. */
 void launchers_check_place(const Settings *settings);
-
-#endif

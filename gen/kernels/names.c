@@ -1,96 +1,15 @@
 #include "kernels/names.h"
 
-static const char *stem_prefix(const Source *source) {
-    char *stem =
-        g_strcanon(pool_printf("%s_", source->stem), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
-    return g_ascii_isalpha(*stem) ? stem : pool_printf("cu_%s", stem);
-}
+#include "kernels/type_names.h"
 
-/* Where the definition keeps its own name, and those of its enumerators. */
-static GPtrArray *names_of(Definition *definition) {
-    GPtrArray *names = pool_array();
-    g_ptr_array_add(names, (void *)&definition->decl->name);
-    if (definition->body && definition->body->kind == DECL_ENUM)
-        EACH(Member, enumerator, definition->body->members)
-            g_ptr_array_add(names, (void *)&enumerator->name);
-    return names;
-}
-
-static void add_prefix(Definition *definition, const char *prefix) {
-    GPtrArray *names = names_of(definition);
-    EACH(const char *, name, names)
-        *name = pool_printf("%s%s", prefix, *name);
-}
-
-/* `taken` gives the text of each name's definition. */
-static bool clashes(Definition *definition, GHashTable *taken) {
-    GPtrArray *names = names_of(definition);
-    const char *text = definition_text(definition);
-    EACH(const char *, name, names)
-        if (g_hash_table_contains(taken, *name) && !same(g_hash_table_lookup(taken, *name), text))
-            return true;
-    return false;
-}
-
-static void claim(Definition *definition, GHashTable *taken) {
-    GPtrArray *names = names_of(definition);
-    const char *text = definition_text(definition);
-    EACH(const char *, name, names)
-        if (!g_hash_table_contains(taken, *name))
-            g_hash_table_insert(taken, (char *)*name, (char *)text);
-}
-
-/* A new name changes the types that use it, which may then clash in turn. */
-static void rename_clashes(const Step *step, GHashTable *taken) {
-    GPtrArray *definitions = step->artifact->interface.definitions;
-    for (bool again = true; again;) {
-        again = false;
-        EACH(Definition, definition, definitions) {
-            if (!clashes(definition, taken))
-                continue;
-            const char *name = definition->decl->name, *header = definition->header;
-            add_prefix(definition, stem_prefix(step->source));
-            notice("%s: its type %s clashes with another, and is called %s in C",
-                   step->source->path, name, definition->decl->name);
-            EACH(Definition, other, definitions) /* the header would bring the old name back */
-                other->header = same(other->header, header) ? NULL : other->header;
-            again = true;
-        }
-    }
-}
-
-/* A type of a shared header keeps its name, whatever else wants it. */
-static void join_types(Interface *joined, GPtrArray *steps, const char *prefix) {
-    GHashTable *taken = pool_names(), *written = pool_names();
-    EACH(Step, step, steps)
-        EACH(Definition, definition, step->artifact->interface.definitions)
-            if (!definition->header && !g_str_has_prefix(definition->decl->name, "cuda_dyn_"))
-                add_prefix(definition, prefix);
-    EACH(Step, step, steps)
-        EACH(Definition, definition, step->artifact->interface.definitions)
-            if (definition->header)
-                claim(definition, taken);
-    EACH(Step, step, steps) {
-        rename_clashes(step, taken);
-        EACH(Definition, definition, step->artifact->interface.definitions) {
-            claim(definition, taken);
-            if (g_hash_table_add(written, (char *)definition_text(definition)))
-                g_ptr_array_add(joined->definitions, definition);
-        }
-        EACH(Decl, record, step->artifact->interface.forwards)
-            if (g_hash_table_add(written, (char *)record->name))
-                g_ptr_array_add(joined->forwards, record);
-    }
-}
-
-static void join_entities(GPtrArray *joined, GPtrArray *entities, const Source *source,
-                          unsigned module) {
+/* Sources that are linked into one module may each hold the same instance of a template. */
+static void join_entities(GPtrArray *joined, GHashTable *symbols, GPtrArray *entities,
+                          const Source *source, unsigned module) {
     EACH(Entity, entity, entities) {
-        bool mangled = g_str_has_prefix(entity->symbol, "_Z"); /* extern "C" has no namespace */
-        entity->name = identifier_for(mangled ? entity->spelling : entity->symbol);
         entity->source = source;
         entity->module = module;
-        g_ptr_array_add(joined, entity);
+        if (g_hash_table_add(symbols, pool_printf("%u %s", module, entity->symbol)))
+            g_ptr_array_add(joined, entity);
     }
 }
 
@@ -132,25 +51,83 @@ static void tell_apart(GPtrArray *entities, const char *prefix) {
         it->name = pool_printf("%s%s", prefix, it->name);
 }
 
-const KernelSet *names_settle(GPtrArray *steps, GPtrArray *architectures, const char *prefix) {
-    Interface joined = interface_new();
-    join_types(&joined, steps, prefix);
-    EACH(Step, step, steps) {
-        const Interface *interface = &step->artifact->interface;
-        join_entities(joined.kernels, interface->kernels, step->source, step_index);
-        join_entities(joined.variables, interface->variables, step->source, step_index);
+static void add_function_names(GHashTable *taken, const char *stem, const char *endings) {
+    GPtrArray *list = array_split(endings, " ");
+    EACH(const char, ending, list)
+        g_hash_table_insert(taken, pool_printf("%s_%s", stem, ending), NULL);
+}
+
+static GHashTable *function_names(const Interface *joined, const char *set) {
+    GHashTable *taken = pool_names();
+    add_function_names(taken, set, "load unload set_ images_ symbols_");
+    EACH(const Entity, kernel, joined->kernels)
+        add_function_names(taken, kernel->name,
+                           kernel->problem ? "launch_untyped function"
+                                           : "launch launch_at function");
+    EACH(const Entity, variable, joined->variables)
+        add_function_names(taken, variable->name, "address");
+    return taken;
+}
+
+static void name_parameters(const Entity *kernel, GHashTable *taken) {
+    GPtrArray *own = array_split("launch_ file_ line_ arguments_", " ");
+    EACH(Member, parameter, kernel->parameters) {
+        const char *name = name_for_c(parameter->name);
+        if (may_be_a_macro(name))
+            name = pool_printf("%s_", name);
+        if (array_has(own, name)) /* as in a parameter pack */
+            name = pool_printf("%s%u", name, parameter_index);
+        while (array_has(own, name) || g_hash_table_contains(taken, name))
+            name = pool_printf("%s_", name);
+        g_ptr_array_add(own, (char *)(parameter->name = name));
     }
-    tell_apart(joined.kernels, prefix);
-    tell_apart(joined.variables, prefix);
-    EACH(Entity, kernel, joined.kernels)
+}
+
+/* Two libraries in one program may each have a set of the default name. The linker would take one
+ * for both, and a launcher would start whichever kernel has its number there. */
+static const char *link_name_of(GPtrArray *modules, const Settings *settings) {
+    GString *code = g_string_append(pool_string(), settings->loader);
+    EACH(const Step, module, modules)
+        g_string_append(code, digest_of(module->artifact->bytes, module->artifact->size));
+    return pool_printf("%s_%.12s", settings->name, digest_of(code->str, code->len));
+}
+
+static void give_notes(const Interface *joined, GPtrArray *steps) {
+    EACH(const Step, step, steps)
+        EACH(const char, note, step->artifact->interface.notes)
+            notice("%s: %s", step->source->path, note);
+    EACH(const Entity, kernel, joined->kernels)
         if (kernel->problem)
             notice("%s: %s gets no typed launcher, since %s. Use %s_launch_untyped or %s_function.",
                    kernel->source->path, kernel->spelling, kernel->problem, kernel->name,
                    kernel->name);
-    if (joined.kernels->len == 0)
+    if (joined->kernels->len == 0)
         notice("the sources define no kernel. A template needs an explicit instantiation, such as "
                "'template __global__ void sum<float>(float *);'");
+}
+
+const KernelSet *names_settle(GPtrArray *modules, const Nvcc *nvcc, GPtrArray *architectures,
+                              const Settings *settings) {
+    GPtrArray *steps = settings->relocatable ? ((const Step *)modules->pdata[0])->objects : modules;
+    Interface joined = interface_new();
+    GHashTable *symbols = pool_names();
+    EACH(const Step, step, steps) {
+        const Interface *interface = &step->artifact->interface;
+        unsigned module = settings->relocatable ? 0 : step_index;
+        join_entities(joined.kernels, symbols, interface->kernels, step->source, module);
+        join_entities(joined.variables, symbols, interface->variables, step->source, module);
+    }
+    tell_apart(joined.kernels, settings->prefix);
+    tell_apart(joined.variables, settings->prefix);
+    GHashTable *taken = function_names(&joined, settings->name);
+    type_names_settle(&joined, steps, settings->prefix, taken);
+    GPtrArray *hidden_names = hidden_names_find(&joined, taken);
+    EACH(const Entity, kernel, joined.kernels)
+        if (kernel->parameters)
+            name_parameters(kernel, taken);
+    give_notes(&joined, steps);
     KernelSet *set = POOL_NEW(KernelSet);
-    *set = (KernelSet){joined, steps, architectures};
+    *set = (KernelSet){joined,  hidden_names,  link_name_of(modules, settings),
+                       modules, architectures, nvcc->version};
     return set;
 }

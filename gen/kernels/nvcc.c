@@ -74,6 +74,9 @@ Nvcc *nvcc_find(const char *toolkit) {
     const char *version = nvcc_ask(self, "--version"), *release = strstr(version, "release ");
     release = release ? release + strlen("release ") : "";
     self->release = pool_copy(release, strspn(release, "0123456789."));
+    char *minor = NULL;
+    self->version = (int)g_ascii_strtoll(self->release, &minor, 10) * 1000;
+    self->version += *minor ? (int)g_ascii_strtoll(minor + 1, NULL, 10) * 10 : 0;
     GStatBuf file = {0};
     g_stat(self->path, &file);
     self->identity = pool_printf("%s%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, version,
@@ -113,11 +116,6 @@ const char *nvcc_response_file(const Settings *settings) {
         g_string_append_printf(text, "\"%s\" ", replace_all(escaped, "\"", "\\\""));
     }
     return text->str;
-}
-
-bool nvcc_is_relocatable(const Settings *settings) {
-    return g_regex_match_simple("(^| )(-rdc|--relocatable-device-code)[= ]true( |$)",
-                                array_join(settings->passed_on, " "), G_REGEX_RAW, 0);
 }
 
 static void add(GPtrArray *command, const char *word) {
@@ -173,9 +171,13 @@ GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings, cons
     GPtrArray *command = begin_command(nvcc, modes[settings->emit], settings, architectures);
     add_optimization(command, settings);
     /* Names in an anonymous namespace hold a hash of this path, which is absolute by default.
-     * Objects keep that, since it keeps them apart from those of other libraries. */
+     * Objects keep that, since it keeps them apart from those of other libraries. Sources that are
+     * linked with each other need a path each. */
     if (settings->emit != EMIT_LIBRARY && !settings->debug && !settings->lineinfo)
-        add(command, "-Xcicc=--orig_src_path_name=kernels.cu");
+        add(command,
+            pool_printf("-Xcicc=--orig_src_path_name=%s.cu",
+                        settings->relocatable ? digest_of(source->stem, strlen(source->stem))
+                                              : "kernels"));
     if (!nvcc_response_file(settings))
         g_ptr_array_extend(command, preprocessor_options(settings), NULL, NULL);
     g_ptr_array_extend(command, settings->passed_on, NULL, NULL);
@@ -186,6 +188,8 @@ GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings, cons
 GPtrArray *nvcc_device_link_command(const Nvcc *nvcc, const Settings *settings,
                                     GPtrArray *architectures) {
     GPtrArray *command = begin_command(nvcc, "-dlink", settings, architectures);
+    if (settings->emit == EMIT_C)
+        add(command, "-fatbin");
     if (settings->debug)
         add(command, "-G");
     g_ptr_array_extend(command, settings->passed_on, NULL, NULL);
@@ -218,7 +222,7 @@ const char *nvcc_link_flags(const Nvcc *nvcc, const Settings *settings) {
     if (runtime)
         add(flags, pool_printf("%s%s", msvc ? "/LIBPATH:" : "-L", runtime));
     add(libraries, settings->name);
-    if (nvcc_is_relocatable(settings))
+    if (settings->relocatable)
         add(libraries, "cudadevrt");
     add(libraries, cudart);
     if (!msvc)

@@ -1,8 +1,7 @@
 /* Finds nvcc, and spells its command lines. nvcc passes its arguments on through a shell, and
  * splits some at commas. So -I and -D go around it in a response file, and a path at risk is
  * refused. */
-#ifndef KERNELS_NVCC_H
-#define KERNELS_NVCC_H
+#pragma once
 
 #include "kernels/kernels.h"
 
@@ -11,6 +10,7 @@ typedef struct {
     const char *root;
     const char *identity; /* changes when nvcc does */
     const char *release;  /* "13.0" */
+    int version;          /* 13000 */
 } Nvcc;
 
 typedef struct {
@@ -24,8 +24,10 @@ Nvcc *nvcc_find(const char *toolkit);
 /* What nvcc prints for one option. */
 const char *nvcc_ask(const Nvcc *nvcc, const char *option);
 
-/* architectures.c: in rising order. `list` may be NULL; `origin` says where it came from. */
-GPtrArray *architectures_choose(const Nvcc *nvcc, const char *list, const char *origin);
+/* architectures.c: in rising order. `list` may be NULL; `origin` says where it came from. Code that
+ * is `linked` on the device keeps no PTX. */
+GPtrArray *architectures_choose(const Nvcc *nvcc, const char *list, const char *origin,
+                                bool linked);
 
 /* Fails unless the shell that nvcc starts would take `path` as text. */
 void nvcc_require_plain_path(const char *path, const char *remedy);
@@ -37,9 +39,6 @@ void nvcc_require_no_comma(const char *name, const char *remedy);
  * through nvcc unharmed. Else NULL. */
 const char *nvcc_response_file(const Settings *settings);
 
-/* Whether the user asked for relocatable device code. */
-bool nvcc_is_relocatable(const Settings *settings);
-
 /* What decides the outcome of compiling `source`: nvcc itself, then options, then the file. */
 GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings, const Source *source,
                                 GPtrArray *architectures);
@@ -49,5 +48,3 @@ GPtrArray *nvcc_archive_command(const Nvcc *nvcc, const Settings *settings);
 
 /* What a program needs to link the static library. */
 const char *nvcc_link_flags(const Nvcc *nvcc, const Settings *settings);
-
-#endif

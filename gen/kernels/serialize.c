@@ -78,7 +78,7 @@ static void slot(Stream *self, void *place) {
 static void entity(Stream *self, void *place) {
     Entity *it = object(self, place, sizeof *it);
     text(self, &it->symbol), text(self, &it->spelling);
-    text(self, &it->overload), text(self, &it->problem);
+    text(self, &it->overload), text(self, &it->problem), text(self, &it->name);
     list(self, &it->slots, slot), list(self, &it->parameters, member);
 }
 
@@ -87,6 +87,25 @@ static void definition(Stream *self, void *place) {
     VALUE(it->size);
     reference(self, &it->decl), reference(self, &it->body);
     text(self, &it->header), text(self, &it->real_type), text(self, &it->real_type_condition);
+    text(self, &it->spelling_in_header);
+}
+
+static void check(Stream *self, void *place) {
+    Check *it = object(self, place, sizeof *it);
+    VALUE(it->kind), VALUE(it->value), VALUE(it->c_only);
+    text(self, &it->subject), text(self, &it->path);
+    text(self, &it->type), text(self, &it->other_type);
+}
+
+static void header_name(Stream *self, void *place) {
+    HeaderName *it = object(self, place, sizeof *it);
+    text(self, &it->name), text(self, &it->meaning);
+}
+
+static void shared_header(Stream *self, void *place) {
+    SharedHeader *it = object(self, place, sizeof *it);
+    text(self, &it->path), text(self, &it->problem);
+    list(self, &it->names, header_name), list(self, &it->checks, check);
 }
 
 static void artifact(Stream *self, Artifact *it) {
@@ -94,6 +113,8 @@ static void artifact(Stream *self, Artifact *it) {
     bytes(self, object(self, &it->bytes, it->size), it->size);
     list(self, &it->inputs, text), text(self, &it->inputs_digest);
     list(self, &it->interface.kernels, entity), list(self, &it->interface.variables, entity);
+    list(self, &it->header_names, text), list(self, &it->header_folders, text);
+    list(self, &it->interface.headers, shared_header), list(self, &it->interface.notes, text);
     list(self, &it->interface.forwards, reference);
     list(self, &it->interface.definitions, definition);
     EACH(Decl, decl, self->decls) {

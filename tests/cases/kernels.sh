@@ -205,3 +205,54 @@ test_static_library() {
     lacks static.needs libcudart
     has shared.needs libcudart
 }
+
+test_shared_memory_and_load_failures() {
+    two_sets
+    cc "${USE[@]}" -pthread "$FIXTURES/limits.c" "$SETS"/{kernels.c,cuda_dyn.o} -o program
+    equal "$(./program)" passed
+}
+
+# Each library keeps the default name, and its launcher calls kernel number 0.
+test_sets_of_one_name_stay_apart() {
+    two_sets
+    local set
+    for set in one two; do
+        mkdir $set
+        echo "extern \"C\" __global__ void $set() {}" >$set/k.cu
+        printf '#include "kernels.h"\nvoid %s(void) { %s }\n' "use_$set" \
+            "kernels_load(); ${set}_launch(cuda_dyn_launch_1d(1, 1));" >$set/use.c
+        (cd $set && kernels k.cu && cc "${USE[@]}" -c use.c kernels.c && ar rcs lib.a ./*.o)
+    done
+    printf '#include "driver.h"\nvoid use_one(void), use_two(void);\n%s\n' \
+        'int main(void) { install_driver(); use_one(); use_two(); }' >main.c
+    cc "${USE[@]}" -I"$FIXTURES" main.c {one,two}/lib.a "$SETS/cuda_dyn.o" -o from-archives
+    equal "$(./from-archives | xargs)" 'one two'
+    cc "${USE[@]}" -I"$FIXTURES" main.c {one,two}/*.o "$SETS/cuda_dyn.o" -o from-objects
+    # The same interface with other code is another set too.
+    echo 'extern "C" __global__ void one() { __trap(); }' >two/k.cu
+    (cd two && kernels k.cu && cc "${USE[@]}" -c kernels.c)
+    refuses 'undefined reference' cc -nostartfiles -e use_one one/use.o two/kernels.o "$SETS/cuda_dyn.o"
+}
+
+test_device_code_from_several_files() {
+    two_sets
+    cp -r "$FIXTURES/linked" .
+    refuses 'add -- -rdc=true' kernels linked
+    printf '__device__ int twice(int);\n__global__ void k(int *n) { *n = twice(*n); }\n' >half.cu
+    refuses 'it calls twice, which it does not define' "$CUDA_DYN" kernels --toolkit "$TOOLKIT" half.cu --arch compute_90
+    refuses 'Undefined reference' kernels half.cu -- -rdc=true
+    refuses 'keeps no PTX' kernels linked --arch compute_80 -- -rdc=true
+    kernels linked -- -rdc=true 2>notes
+    has kernels.h 'across_launch(cuda_dyn_launch launch_, int *out, struct Step step)' \
+        {parent,child,parent_local,child_local,unnamed,store_int}'_launch(' {base,unused,child_own}'_address('
+    has notes 'keeps no PTX'
+    lacks notes 'no typed launcher' store
+    equal "$(grep -c '^static const char kernels_image' kernels.c)" 1
+    cc "${USE[@]}" -c kernels.c
+    sed -i 's/2 \* n/3 * n/' linked/child.cu
+    cp kernels.c before.c
+    kernels linked -v -- -rdc=true 2>commands
+    has commands child.cu -dlink
+    lacks commands 'linked/parent.cu --keep'
+    if cmp -s kernels.c before.c; then fail 'the module was not linked again'; fi
+}

@@ -42,6 +42,12 @@ test_architectures() {
     equal "$(codes --arch 'sm_90a; 7.5' --arch 75)" 'sm_75 sm_90a compute_90a'
     equal "$(codes --arch 90,90a)" 'sm_90a sm_90 compute_90'
     equal "$(codes --arch compute_80)" 'compute_80'
+    equal "$(codes --arch '80-real;90-virtual')" 'sm_80 compute_90'
+    equal "$(codes --arch '80-real;90a-real')" 'sm_80 sm_90a'
+    equal "$(codes --arch '75;80;90-real')" 'sm_75 sm_80 compute_80 sm_90'
+    equal "$(codes --arch '90-real;90-virtual')" 'sm_90 compute_90'
+    equal "$(CUDA_ARCH='7.5 8.6+PTX;12.0+PTX' codes)" 'sm_75 sm_86 compute_86 sm_120 compute_120'
+    refuses "'compute_80-real' (from --arch) is not" "${KERNELS[@]}" a.cu --arch compute_80-real
     equal "$(CUDA_ARCH=86 codes)" 'sm_86 compute_86'
     equal "$(CUDA_ARCH=86 codes --arch 80)" 'sm_80 compute_80'
     cc -shared -fPIC -o libcuda.so.1 "$ROOT/tests/kernels/two_gpus.c"
@@ -105,7 +111,6 @@ test_bad_input() {
     refuses 'becomes part of names in C' "${KERNELS[@]}" a.cu --name my-kernels
     refuses "the loader's name" "${KERNELS[@]}" a.cu --name cuda_dyn
     refuses 'Choose among c, ptx' "$CUDA_DYN" kernels a.cu --emit exe
-    refuses 'use --emit lib' "$CUDA_DYN" kernels a.cu -- -rdc=true
     refuses "conda-forge's cuda-nvcc" "$CUDA_DYN" kernels a.cu --toolkit empty
     echo 'int main(void) {}' >a.c
     refuses 'would be lost' "$CUDA_DYN" kernels a.cu --name a
@@ -160,6 +165,71 @@ test_only_what_changed_is_rebuilt() {
     echo '// EDIT' >a.cu
     compiles a.cu a.cu
     compiles a.cu a.cu
+}
+
+# appears HEADER TEXT ARGUMENT...: a.cu is compiled again, once, when the header appears.
+appears() {
+    local header=$1 text=$2
+    shift 2
+    "${KERNELS[@]}" a.cu "$@"
+    compiles '' a.cu "$@"
+    mkdir -p "$(dirname "$header")"
+    echo "int $text;" >"$header"
+    compiles a.cu a.cu "$@"
+    has out/a.fatbin "int $text;"
+    compiles '' a.cu "$@"
+}
+
+test_a_header_that_appears_is_noticed() {
+    fake
+    mkdir -p last/sub last/nested
+    touch last/{v,sub/deep,sub/computed}.h
+    echo '#pragma once' >last/guarded.h
+    echo '#include "guarded.h"' >last/nested/user.h
+    cat >a.cu <<'END'
+#include "v.h"
+#include <sub/deep.h>
+#include <guarded.h>
+#include <nested/user.h>
+#include <stdint.h>
+#define TEXT(name) #name
+#include TEXT(sub/computed.h)
+#if 0 || \
+    __has_include("my local.h")
+#include "my local.h"
+#endif
+#if __has_include(<optional/tested.h>)
+int tested;
+#endif
+END
+    local search=(-I first -I last)
+    appears first/v.h earlier "${search[@]}"
+    appears v.h beside "${search[@]}"
+    appears first/sub/deep.h deeper "${search[@]}"
+    appears last/nested/guarded.h for_the_second_include "${search[@]}"
+    appears first/sub/computed.h computed "${search[@]}"
+    appears 'my local.h' local "${search[@]}"
+    appears last/optional/tested.h tested "${search[@]}"
+    appears passed/stdint.h passed_on "${search[@]}" -- -Ipassed
+    CPATH=$PWD/variable appears variable/stdint.h variable "${search[@]}"
+    "${KERNELS[@]}" a.cu "${search[@]}"
+    touch unrelated.h first/other.h
+    compiles '' a.cu "${search[@]}"
+    rm last/optional/tested.h
+    compiles a.cu a.cu "${search[@]}"
+    lacks out/a.fatbin tested
+    printf '#define JOIN(stem) <stem.h>\n#if __has_include(JOIN(odd))\n#endif\n' >a.cu
+    compiles a.cu a.cu
+    compiles a.cu a.cu
+}
+
+# GCC does not read the second of two equal files that say #pragma once.
+test_a_twin_header_is_watched() {
+    fake
+    echo '#pragma once' | tee one.h >two.h
+    touch -r one.h two.h
+    printf '#include "%s.h"\n' one two >a.cu
+    appears two.h no_longer_a_twin
 }
 
 test_depfile() {

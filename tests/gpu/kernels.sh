@@ -23,6 +23,12 @@ generate() {
     kernels unloadable.cu --name unloadable --arch compute_75 -o bad-ptx
     # This PTX is for one GPU alone, on which this check fails.
     kernels unloadable.cu --name unloadable --arch compute_121a -o too-new
+    kernels linked --name linked --arch all-major -o linked-set -- -rdc=true -w
+    kernels linked --name linked --arch all-major --debug -o linked-debug -- -rdc=true -w
+    local set
+    for set in 1 2; do
+        kernels numbered.cu -DNUMBER=$set --arch all-major -o numbered-$set
+    done
     kernels library --emit lib --name host --arch all-major -o lib -- -rdc=true >/dev/null
 }
 
@@ -59,10 +65,23 @@ run() {
     build on-gpu-debug debug on_gpu.c
     says 'the same checks from PTX, with --debug' 'made again' ./on-gpu-debug
     says 'the same checks with eager loading' 'made again' env CUDA_MODULE_LOADING=EAGER ./on-gpu
+    build on-gpu-linked linked-set on_gpu_linked.c
+    ./on-gpu-linked
+    build on-gpu-linked-debug linked-debug on_gpu_linked.c
+    says 'the same, with --debug' 'a kernel launches' ./on-gpu-linked-debug
+    local set
+    for set in 1 2; do
+        cc -c -Iloader -Inumbered-$set -I"$CUDA_HOME/include" -DUSE=use_$set use_numbered.c -o use-$set.o
+        cc -c -Iloader -I"$CUDA_HOME/include" numbered-$set/kernels.c -o set-$set.o
+        ar rcs numbered-$set.a use-$set.o set-$set.o
+    done
+    cc -Iloader -I"$CUDA_HOME/include" two_sets.c numbered-{1,2}.a loader/cuda_dyn.c -o two-sets
+    says 'two sets of one name, each with its own kernel' 'got 1 and 2' ./two-sets
     build with-bad-ptx bad-ptx load_failure.c
     says 'the JIT log reaches the handler' 'too much shared' ./with-bad-ptx
     build with-too-new too-new load_failure.c
     says 'a missing architecture is explained' 'to --arch' ./with-too-new
+    says 'so is a driver that may not compile PTX' 'to --arch' env CUDA_DISABLE_PTX_JIT=1 ./with-bad-ptx
     if [ -e "$CUDA_HOME/lib64/libcudart_static.a" ]; then
         printf '#include <stdio.h>\nint answer(void);\n%s\n' \
             'int main(void) { return printf("%d", answer()) < 0; }' >answer.c

@@ -6,8 +6,10 @@ case $1 in
 --version) exec echo "Cuda compilation tools, release ${FAKE_RELEASE:-13.0}, V" ;;
 --list-gpu-code) exec printf 'sm_%s\n' 75 80 86 90 100 110 103 120 ;;
 esac
+folders=()
 for word; do
     case $word in
+    -I*) folders+=("$word") ;;
     -*) ;;
     *.cu) source=$word ;;
     *) product=$word ;;
@@ -23,6 +25,6 @@ elif grep -q FAIL "$source"; then
     echo "$source(1): error: no good"
     exit 2
 fi
-cpp "$source" >"${product%/*}/source.cpp1.ii"
+cpp "${folders[@]}" "$source" >"${product%/*}/source.cpp1.ii"
 cat "${product%/*}/source.cpp1.ii" >"$product"
 if grep -q EDIT "$source"; then echo '// saved again' >>"$source"; fi

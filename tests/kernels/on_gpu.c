@@ -56,32 +56,48 @@ static void check_parameters(Result *out) {
     CHECK(result(unnamed_launch(one, out, 9, 0)) == 9);
     CHECK(result(types_twin_launch(one, out)) == 1);
     CHECK(result(other_twin_launch(one, out, (other_Params){20}, (Point){0, 2})) == 22);
+    Pixel pixel = {Alpha, -3};
+    CHECK(result(enums_launch(one, out, Yes, Byte_Top, Tiny_Least, pixel)) ==
+          1000 + 255 - 128 + 30 - 3);
     int pair[] = {9, 4};
     CHECK(result(derived_launch_untyped(one, (void *[]){&out, pair})) == 5);
     puts("ok every kind of parameter arrives");
 }
 
+static int shared_limit(CUfunction function) {
+    int limit = 0;
+    cuFuncGetAttribute_checked(&limit, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, function);
+    return limit;
+}
+
 static void check_configuration(Result *out) {
-    enum { WORDS = 15000 }; /* more than a kernel gets without asking */
+    enum { WORDS = 15000, MORE_BYTES = 64000 }; /* more than a kernel gets without asking */
     cuda_dyn_launch launch = {{1, 1, 3}, {1, 5, 1}, WORDS * sizeof(int), NULL};
     CUfunction function = NULL;
     CHECK(cuStreamCreate_checked(&launch.stream, CU_STREAM_NON_BLOCKING) == CUDA_SUCCESS);
-    CHECK(staged_launch(launch, out, WORDS - 1) == CUDA_ERROR_INVALID_VALUE);
-    CHECK(reported("on_gpu.c:") && reported("staged_launch failed: CUDA_ERROR_INVALID_VALUE"));
-    CHECK(staged_function(&function) == CUDA_SUCCESS);
-    cuFuncSetAttribute_checked(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                               (int)launch.shared_bytes);
     CHECK(result(staged_launch(launch, out, WORDS - 1)) == 15);
-    puts("ok grid, block, shared memory, the function handle and a refused launch");
+    CHECK(staged_function(&function) == CUDA_SUCCESS &&
+          shared_limit(function) == (int)launch.shared_bytes);
+    cuFuncSetAttribute_checked(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                               MORE_BYTES);
+    launch.shared_bytes += sizeof(int);
+    CHECK(result(staged_launch(launch, out, WORDS)) == 15 && shared_limit(function) == MORE_BYTES);
+    launch.shared_bytes = 1 << 24;
+    CHECK(staged_launch(launch, out, 0) == CUDA_ERROR_INVALID_VALUE &&
+          reported("dynamic shared memory"));
+    CHECK(reported("on_gpu.c:") && reported("staged_launch failed: CUDA_ERROR_INVALID_VALUE"));
+    launch.shared_bytes = 48 << 10; /* too much only with the kernel's static shared memory */
+    CHECK(result(staged_twice_launch(launch, out, 1)) == 3);
+    puts("ok grid, block, large shared memory, the function handle and a refused launch");
 
     CUgraph graph = NULL;
     size_t nodes = 0;
     cuStreamBeginCapture_checked(launch.stream, CU_STREAM_CAPTURE_MODE_GLOBAL);
-    CHECK(saxpy_launch(launch = (cuda_dyn_launch){one.grid, one.block, 0, launch.stream}, 0, 0,
-                       NULL, NULL) == CUDA_SUCCESS);
+    CHECK(saxpy_launch(launch = (cuda_dyn_launch){one.grid, one.block, MORE_BYTES, launch.stream},
+                       0, 0, NULL, NULL) == CUDA_SUCCESS);
     CHECK(cuStreamEndCapture_checked(launch.stream, &graph) == CUDA_SUCCESS);
     CHECK(cuGraphGetNodes_checked(graph, NULL, &nodes) == CUDA_SUCCESS && nodes == 1);
-    puts("ok a second set loads while its stream is captured");
+    puts("ok a second set loads, and opts in to shared memory, while its stream is captured");
 }
 
 static void check_variables(void) {

@@ -17,8 +17,18 @@ static GPtrArray *find_all(const char *pattern, const char *text) {
     return found;
 }
 
+/* Relocatable code keeps two files' static names apart as __nv_static_LENGTH_FILE_NAME. */
+const char *plain_symbol(const char *symbol) {
+    if (!g_str_has_prefix(symbol, "__nv_static_"))
+        return symbol;
+    char *file = NULL;
+    size_t length = strtoul(symbol + strlen("__nv_static_"), &file, 10) + strlen("__");
+    return length < strlen(file) ? file + length : symbol;
+}
+
 /* "_ZN4blas3sumE..." gives "blas::sum". Template arguments are beyond this. */
 static const char *demangle_name(const char *symbol) {
+    symbol = plain_symbol(symbol);
     if (!g_str_has_prefix(symbol, "_Z"))
         return symbol;
     bool nested = symbol[2] == 'N';
@@ -99,19 +109,34 @@ static Entity *find(GPtrArray *entities, const char *symbol) {
     return NULL;
 }
 
-static Entity *entity_new(const char *symbol, const char *spelling) {
+static Entity *entity_new(const char *symbol) {
     Entity *entity = POOL_NEW(Entity);
-    *entity = (Entity){.symbol = symbol, .spelling = spelling};
+    *entity = (Entity){.symbol = symbol, .spelling = demangle_name(symbol)};
     return entity;
 }
 
-static void read_kernels(const KernelScan *scan, const char *ptx, const char *stub) {
+static void add_entity(GPtrArray *entities, Entity *entity) {
+    const char *symbol = plain_symbol(entity->symbol); /* extern "C" has no namespace */
+    entity->name = identifier_for(g_str_has_prefix(symbol, "_Z") ? entity->spelling : symbol);
+    g_ptr_array_add(entities, entity);
+}
+
+static const char *users_text_of(const KernelScan *scan) {
+    GString *text = pool_string();
+    EACH(const Preprocessed, view, scan->views)
+        g_string_append(text, view->users_text->str);
+    return text->str;
+}
+
+static void read_kernels(const KernelScan *scan, const char *ptx, const char *stub,
+                         const char *users_text) {
     GPtrArray *registered = find_all("__cudaRegisterEntry\\(\\w+, \\(\\(void ?\\( ?\\*\\)"
                                      "(\\((?:[^()]++|(?1))*\\))\\)([^;]*)\\), ([\\w$]+), ",
                                      stub);
-    GPtrArray *entries = find_all("^(?:\\.\\w+\\s+)*\\.entry\\s+([\\w$]+)\\s*\\(?([^){]*)", ptx);
+    GPtrArray *entries =
+        find_all("^(?:\\.(?!extern)\\w+\\s+)*\\.entry\\s+([\\w$]+)\\s*\\(?([^){]*)", ptx);
     EACH(char *, entry, entries) {
-        Entity *kernel = entity_new(entry[1], demangle_name(entry[1]));
+        Entity *kernel = entity_new(entry[1]);
         kernel->slots = slots_of(entry[2]);
         EACH(char *, groups, registered)
             if (same(groups[3], kernel->symbol)) {
@@ -121,8 +146,8 @@ static void read_kernels(const KernelScan *scan, const char *ptx, const char *st
         const Entity *known = find(scan->interface->kernels, kernel->symbol);
         if (known)
             require_same_slots(known, kernel->slots, scan->source);
-        else if (!is_toolkits(kernel->spelling, scan->parts->users_text->str))
-            g_ptr_array_add(scan->interface->kernels, kernel);
+        else if (!is_toolkits(kernel->spelling, users_text))
+            add_entity(scan->interface->kernels, kernel);
     }
 }
 
@@ -133,17 +158,29 @@ static void read_variables(GPtrArray *variables, const char *ptx, const char *st
         "^(?:\\.(?:visible|weak)\\s+)?\\.(?:global|const)\\s(?:\\s*\\.\\S+|\\s*\\d+)+\\s+(\\w+)\\s*[[=;]",
         ptx);
     EACH(char *, definition, defined) {
-        Entity *variable = entity_new(definition[1], demangle_name(definition[1]));
+        Entity *variable = entity_new(definition[1]);
         EACH(char *, groups, templates)
             if (same(groups[1], variable->symbol))
                 variable->spelling = tidy(groups[2]);
         if (!find(variables, variable->symbol) && is_mentioned(variable->spelling, users_text) &&
             !is_toolkits(variable->spelling, users_text))
-            g_ptr_array_add(variables, variable);
+            add_entity(variables, variable);
     }
 }
 
-void entries_read(const KernelScan *scan, const char *ptx, const char *stub) {
-    read_kernels(scan, ptx, stub);
-    read_variables(scan->interface->variables, ptx, stub, scan->parts->users_text->str);
+/* ptxas finds these when it makes machine code, but PTX alone would fail only when it is loaded. */
+static void require_no_missing_function(const KernelScan *scan, const char *ptx) {
+    GPtrArray *missing = find_all("^\\.extern\\s+\\.func\\b[^;]*?\\s(_Z\\w+)", ptx);
+    if (missing->len > 0 && !scan->settings->relocatable)
+        fail_at(scan->source, "it calls %s, which it does not define. " RELOCATABLE_REMEDY ".",
+                demangle_name(((char **)missing->pdata[0])[1]));
+}
+
+void entries_read(const KernelScan *scan) {
+    const char *users_text = users_text_of(scan);
+    EACH(const Target, target, scan->targets) {
+        require_no_missing_function(scan, target->ptx);
+        read_kernels(scan, target->ptx, target->stub, users_text);
+        read_variables(scan->interface->variables, target->ptx, target->stub, users_text);
+    }
 }

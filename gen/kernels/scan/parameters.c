@@ -1,9 +1,10 @@
 /* libclang reads nvcc's preprocessed text as plain C++, so it sees what the device compiler saw,
  * and needs to know nothing of CUDA. It does not list template instantiations, so a probe at the
- * end of the text takes each kernel's address. */
+ * end of the text takes each kernel's address.
+ *
+ * The types are restated from the highest architecture's view, and the other views must agree. */
+#include "kernels/scan/agreement.h"
 #include "kernels/scan/types.h"
-
-#include "base/tokens.h"
 
 #define PROBES "cuda-dyn-probes"
 #define PROBE "cuda_dyn_probe_"
@@ -35,11 +36,9 @@ static Parse *start(const KernelScan *scan, const char *text) {
     Parse *parse = parse_new("cuda-dyn-kernels.cpp", "c++");
     parse->options = CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_KeepGoing;
     parse_replace_file(parse, parse->path, pool_take(g_strconcat(text, probes_of(scan), NULL)));
-    bool newer = g_regex_match_simple("-std[= ]c\\+\\+2",
-                                      array_join(scan->settings->passed_on, " "), G_REGEX_RAW, 0);
     /* -undef: the text has been through the preprocessor, so `linux` is a name like any other. */
     g_ptr_array_extend(parse->arguments,
-                       array_of((char *[]){newer ? "-std=gnu++20" : "-std=gnu++17", "-undef",
+                       array_of((char *[]){(char *)scan->settings->cxx_standard, "-undef",
                                            "-ferror-limit=0", "-Wno-c++11-narrowing", NULL}),
                        NULL, NULL);
     parse_start(parse);
@@ -90,41 +89,43 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, 
     } else if (cursor.kind == CXCursor_FunctionDecl) {
         EACH(Entity, kernel, search->scan->interface->kernels)
             if (g_str_has_suffix(kernel->spelling, name) &&
-                same(take_string(clang_Cursor_getMangling(cursor)), kernel->symbol))
+                same(take_string(clang_Cursor_getMangling(cursor)), plain_symbol(kernel->symbol)))
                 search->functions[kernel_index] = cursor;
     }
     return CXChildVisit_Continue;
 }
 
-/* A name that is free in C, and in the launcher. */
-static const char *parameter_name(CXCursor parameter, int index, GPtrArray *taken) {
-    const char *name = take_string(clang_getCursorSpelling(parameter));
-    name = *name ? name_for_c(name) : pool_printf("argument%d", index);
-    if (!strpbrk(name, G_CSET_a_2_z)) /* the program may well have a macro N */
-        name = pool_printf("%s_", name);
-    if (array_has(taken, name)) /* as in a parameter pack */
-        name = pool_printf("%s%d", name, index);
-    while (array_has(taken, name) || is_one_of(name, "launch_ file_ line_ arguments_"))
-        name = pool_printf("%s_", name);
-    return name;
+/* The declaration of each kernel. */
+static CXCursor *functions_in(const KernelScan *scan, const Parse *parse) {
+    Search search = {scan, pool_alloc(scan->interface->kernels->len * sizeof(CXCursor))};
+    if (parse->unit)
+        clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), find_functions, &search);
+    return search.functions;
+}
+
+static bool is_readable(CXCursor function) {
+    return function.kind == CXCursor_FunctionDecl && !clang_isInvalidDeclaration(function);
 }
 
 /* Returns why C cannot declare them, or NULL. */
 static const char *read_parameters(Translator *translator, Entity *kernel, CXCursor function) {
-    if (function.kind != CXCursor_FunctionDecl || clang_isInvalidDeclaration(function))
+    if (!is_readable(function))
         return "its declaration cannot be named from outside, or libclang cannot read it";
-    GPtrArray *names = pool_array(), *parameters = pool_array(), *slots = pool_array();
+    GPtrArray *parameters = pool_array(), *slots = pool_array();
+    const char *problem = NULL;
     for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
         CXCursor parameter = clang_Cursor_getArgument(function, i);
-        const char *name = parameter_name(parameter, i, names);
+        const char *name =
+            *field_name(parameter) ? field_name(parameter) : pool_printf("argument%d", i);
         Slot *slot = POOL_NEW(Slot);
         Type *type = restate_parameter(translator, clang_getCursorType(parameter), &slot->size);
-        if (!type)
-            return pool_printf("its parameter '%s' %s", name, translator->problem);
-        g_ptr_array_add(names, (char *)name);
+        if (!type && !problem) /* the program needs the other parameters' types all the same */
+            problem = pool_printf("its parameter '%s' %s", name, translator->problem);
         g_ptr_array_add(parameters, member_new(name, type));
         g_ptr_array_add(slots, slot);
     }
+    if (problem)
+        return problem;
     if (!same(slot_sizes_text(slots), slot_sizes_text(kernel->slots)))
         return pool_printf("its parameters take %s bytes in C, but %s by nvcc's count",
                            slot_sizes_text(slots), slot_sizes_text(kernel->slots));
@@ -132,41 +133,80 @@ static const char *read_parameters(Translator *translator, Entity *kernel, CXCur
     return NULL;
 }
 
-/* Returns whether each kernel got its types. */
-static bool read_kernels(const KernelScan *scan, const Parse *parse) {
-    GPtrArray *kernels = scan->interface->kernels;
-    Search search = {scan, pool_alloc(kernels->len * sizeof(CXCursor))};
-    if (parse->unit)
-        clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), find_functions, &search);
-    Translator *translator = translator_new(scan);
-    bool typed = true;
-    EACH(Entity, kernel, kernels) {
-        kernel->problem = read_parameters(translator, kernel, search.functions[kernel_index]);
-        typed &= !kernel->problem;
-    }
-    translator_finish(translator);
-    return typed;
+static void require_agreement(const KernelScan *scan, const CXCursor *functions, const Parse *parse,
+                              const Preprocessed *view) {
+    const Preprocessed *highest = scan->views->pdata[0];
+    const CXCursor *others = functions_in(scan, parse);
+    Agreement *agreement = agreement_new(scan, pool_printf("on %s", highest->architecture),
+                                         pool_printf("on %s", view->architecture), NULL);
+    EACH(const Entity, kernel, scan->interface->kernels)
+        if (is_readable(functions[kernel_index]) && is_readable(others[kernel_index]) &&
+            compare_kernels(agreement, functions[kernel_index], others[kernel_index]))
+            fail_at(
+                scan->source,
+                "the parameters of %s differ between architectures: %s. Keep __CUDA_ARCH__ out of their types.",
+                kernel->spelling, agreement->problem);
 }
 
-/* The standard library and the toolkit's headers take a third as long to parse as nvcc takes to
- * compile a small file, and few parameters need them. So the first pass goes without. Returns
- * the scans that are left for the second. */
-static GPtrArray *run_pass(GPtrArray *scans, guint width, bool whole) {
-    GPtrArray *parses = pool_array(), *left = pool_array();
-    EACH(KernelScan, scan, scans) {
-        while (parses->len < MIN(scans->len, scan_index + width)) {
-            const KernelScan *next = scans->pdata[parses->len];
-            g_ptr_array_add(parses, start(next, whole ? next->text : next->parts->users_text->str));
-        }
-        Parse *parse = parses->pdata[scan_index];
-        parse_wait(parse);
-        if ((!whole && has_own_errors(scan, parse)) || !read_kernels(scan, parse))
-            g_ptr_array_add(left, scan);
-        clang_disposeTranslationUnit(g_steal_pointer(&parse->unit));
+/* Parses the views of all scans in their order, a few ahead of the one that is being read. */
+typedef struct {
+    GPtrArray *scans, *parses;
+    guint width, taken, next_scan, next_view;
+    bool whole; /* with the system's headers */
+} Pass;
+
+static Parse *next_parse(Pass *pass) {
+    while (pass->next_scan < pass->scans->len && pass->parses->len < pass->taken + pass->width) {
+        const KernelScan *scan = pass->scans->pdata[pass->next_scan];
+        const Preprocessed *view = scan->views->pdata[pass->next_view];
+        g_ptr_array_add(pass->parses,
+                        start(scan, pass->whole ? view->text : view->users_text->str));
+        pass->next_view = (pass->next_view + 1) % scan->views->len;
+        pass->next_scan += pass->next_view == 0;
     }
+    Parse *parse = pass->parses->pdata[pass->taken++];
+    parse_wait(parse);
+    return parse;
+}
+
+/* Returns false if the scan needs the whole text. */
+static bool read_views(Pass *pass, const KernelScan *scan) {
+    Parse *highest = next_parse(pass);
+    const CXCursor *functions = functions_in(scan, highest);
+    Translator *translator = translator_new(scan);
+    bool enough = pass->whole || !has_own_errors(scan, highest);
+    EACH(Entity, kernel, scan->interface->kernels) {
+        kernel->problem =
+            enough ? read_parameters(translator, kernel, functions[kernel_index]) : NULL;
+        enough &= pass->whole || !kernel->problem;
+    }
+    for (guint i = 1; i < scan->views->len; i++) {
+        Parse *parse = next_parse(pass);
+        enough = enough && (pass->whole || !has_own_errors(scan, parse));
+        if (enough)
+            require_agreement(scan, functions, parse, scan->views->pdata[i]);
+        parse_dispose(parse);
+    }
+    if (enough)
+        translator_finish(translator);
+    parse_dispose(highest);
+    return enough;
+}
+
+/* Returns the scans that are left for another pass. */
+static GPtrArray *run_pass(GPtrArray *scans, guint width, bool whole) {
+    Pass pass = {scans, pool_array(), .width = width, .whole = whole};
+    GPtrArray *left = pool_array();
+    EACH(KernelScan, scan, scans)
+        if (!read_views(&pass, scan))
+            g_ptr_array_add(left, scan);
     return left;
 }
 
+/* The standard library and the toolkit's headers take a third as long to parse as nvcc takes to
+ * compile a small file, and few parameters need them. So the first pass goes without. */
 void scan_kernels(GPtrArray *scans, int width) {
+    EACH(const KernelScan, scan, scans)
+        entries_read(scan);
     run_pass(run_pass(scans, width, false), width, true);
 }

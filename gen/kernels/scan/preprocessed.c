@@ -22,10 +22,12 @@ static char *marked_file(const char *line, const char *end, bool *system) {
     return g_strcompress(escaped);
 }
 
-/* Returns whether the file's text is wanted. */
-static bool meet(Preprocessed *self, const char *file, bool system) {
+/* What becomes of a file's text. */
+enum { MET = 1, IN_USERS_TEXT = 2, IN_DIGEST = 4 };
+
+static unsigned meet(Preprocessed *self, const char *file, bool system) {
     if (!g_file_test(file, G_FILE_TEST_IS_REGULAR)) /* <built-in>, or a name from #line */
-        return *file != '<';
+        return *file == '<' ? MET : MET | IN_USERS_TEXT | IN_DIGEST;
     g_ptr_array_add(self->files, (char *)file);
     if (!self->toolkit_include_dir && g_str_has_suffix(file, "cuda_runtime.h"))
         self->toolkit_include_dir = folder_of(file);
@@ -33,31 +35,36 @@ static bool meet(Preprocessed *self, const char *file, bool system) {
                     g_str_has_prefix(file, self->toolkit_include_dir) &&
                     G_IS_DIR_SEPARATOR(file[strlen(self->toolkit_include_dir)]);
     bool msvcs = strstr(file, "Microsoft Visual Studio") || strstr(file, "Windows Kits");
-    if (!system && !toolkits && !msvcs) {
-        g_hash_table_add(self->users_files, (char *)file);
-        return true;
-    }
-    return any_glob_matches(array_of(basic_headers), file);
+    if (!system && !toolkits && !msvcs)
+        return MET | IN_USERS_TEXT | IN_DIGEST;
+    g_hash_table_add(self->system_files, (char *)file);
+    return MET | (toolkits ? 0 : IN_DIGEST) |
+           (any_glob_matches(array_of(basic_headers), file) ? IN_USERS_TEXT : 0);
 }
 
 Preprocessed *preprocessed_read(const char *text) {
     Preprocessed *self = POOL_NEW(Preprocessed);
-    *self = (Preprocessed){pool_array(), pool_names(), NULL, pool_string()};
-    g_autoptr(GHashTable) wanted_files = g_hash_table_new(g_str_hash, g_str_equal);
-    void *wanted = self;
+    *self = (Preprocessed){
+        .files = pool_array(), .system_files = pool_names(), .users_text = pool_string()};
+    g_autoptr(GHashTable) fates = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+    unsigned fate = IN_USERS_TEXT | IN_DIGEST;
     for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
         bool system = false;
         g_autofree char *file = marked_file(line, end, &system);
-        if (file && !g_hash_table_lookup_extended(wanted_files, file, NULL, &wanted)) {
+        if (file && !(fate = GPOINTER_TO_UINT(g_hash_table_lookup(fates, file)))) {
             char *kept = pool_copy(file, strlen(file));
-            wanted = meet(self, kept, system) ? self : NULL;
-            g_hash_table_insert(wanted_files, kept, wanted);
+            fate = meet(self, kept, system);
+            g_hash_table_insert(fates, kept, GUINT_TO_POINTER(fate));
         }
         /* The flags describe a stack of files, which has gaps now. */
-        if (file && wanted)
+        if (file && (fate & IN_USERS_TEXT))
             g_string_append_printf(self->users_text, "# 1 %s\n", c_literal(file));
-        else if (wanted)
+        else if (fate & IN_USERS_TEXT)
             g_string_append_len(self->users_text, line, end + 1 - line);
+        if (!file && (fate & IN_DIGEST))
+            g_checksum_update(digest, (const guchar *)line, end - line);
     }
+    self->digest = pool_printf("%s", g_checksum_get_string(digest));
     return self;
 }

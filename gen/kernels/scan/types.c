@@ -19,44 +19,20 @@ static const struct {
     {"cuda_bf16.hpp", "defined(__cplusplus) && defined(__CUDA_BF16_H__)"},
 };
 
-/* A struct, union, enum or typedef that was met. */
-typedef struct {
-    Decl *decl;
-    bool examined;
-    const char *problem;
-} Known;
-
 static Type *restate(Translator *self, CXType type, bool pointed_to);
 
 Translator *translator_new(const KernelScan *scan) {
     Translator *self = POOL_NEW(Translator);
     scan->interface->forwards = pool_array();
     scan->interface->definitions = pool_array();
+    scan->interface->notes = pool_array();
     *self = (Translator){.scan = scan,
-                         .known = pool_pointers(),
+                         .reached = pool_array(),
+                         .reached_by_decl = pool_pointers(),
                          .taken = pool_names(),
                          .pointed_to = pool_own(g_array_new(FALSE, FALSE, sizeof(CXType)),
                                                 (GDestroyNotify)g_array_unref)};
     return self;
-}
-
-static const char *spelling_of(CXType type) {
-    return take_string(clang_getTypeSpelling(type));
-}
-
-/* Newer versions of libclang lead to a forward declaration, if one came first. */
-static CXCursor definition_of(CXType type) {
-    CXCursor declaration = clang_getTypeDeclaration(type);
-    CXCursor definition = clang_getCursorDefinition(declaration);
-    return clang_Cursor_isNull(definition) ? declaration : definition;
-}
-
-static const char *file_of(CXCursor cursor) {
-    return file_at(clang_getCursorLocation(cursor));
-}
-
-static bool is_users(const Translator *self, CXCursor cursor) {
-    return is_users_file(self->scan, file_of(cursor));
 }
 
 static Type *refuse(Translator *self, const char *problem) {
@@ -87,35 +63,34 @@ static Decl *decl_new(DeclKind kind, const char *name) {
     return decl;
 }
 
-static Known *known_for(Translator *self, CXCursor cursor) {
+static Reached *reach(Translator *self, CXCursor cursor) {
     void *identity = (void *)clang_getCanonicalCursor(cursor).data[0];
-    Known *known = g_hash_table_lookup(self->known, identity);
-    if (!known)
-        g_hash_table_insert(self->known, identity, known = POOL_NEW(Known));
-    return known;
+    Reached *reached = g_hash_table_lookup(self->reached_by_decl, identity);
+    if (reached)
+        return reached;
+    reached = POOL_NEW(Reached);
+    *reached = (Reached){cursor, .left_out = pool_array()};
+    g_hash_table_insert(self->reached_by_decl, identity, reached);
+    g_ptr_array_add(self->reached, reached);
+    return reached;
 }
 
-/* "a_b", with an underscore more if both a::b and a_b are in use. */
+/* "a_b" for a::b, with an underscore more for as long as that is in use. */
 static const char *claim_name(Translator *self, const char *spelling) {
-    const char *name = name_for_c(identifier_for(spelling));
-    while (!g_hash_table_add(self->taken, (char *)name))
+    const char *wanted = identifier_for(spelling), *name = name_for_c(wanted);
+    while (is_reserved_name(self->scan, name) || !g_hash_table_add(self->taken, (char *)name))
         name = pool_printf("%s_", name);
+    if (!same(name, wanted))
+        g_ptr_array_add(self->scan->interface->notes,
+                        pool_printf("the name %s is taken in C, so %s is called %s", wanted,
+                                    spelling + strspn(spelling, ":"), name));
     return name;
 }
 
-/* With its scopes and template arguments, or the typedef that names it. NULL if nothing does. */
-static const char *qualified_name(CXCursor cursor) {
-    const char *name = spelling_of(clang_getCursorType(cursor));
-    return strstr(name, " at ") ? NULL : name;
-}
-
 static Decl *tag_new(Translator *self, DeclKind kind, const char *spelling, bool tagged) {
-    const char *name = spelling ? claim_name(self, spelling) : NULL;
-    Decl *decl = decl_new(kind, tagged ? name : NULL);
-    if (name && !tagged) {
-        decl->alias = decl_new(DECL_TYPEDEF, name);
-        decl->alias->type = named(decl);
-    }
+    Decl *decl = decl_new(kind, spelling ? claim_name(self, spelling) : NULL);
+    if (spelling && !tagged)
+        drop_tag(decl);
     return decl;
 }
 
@@ -123,7 +98,7 @@ static Definition *define(Translator *self, Decl *decl, CXCursor cursor) {
     Definition *definition = POOL_NEW(Definition);
     definition->decl = decl->alias ? decl->alias : decl;
     definition->body = decl->kind == DECL_TYPEDEF ? NULL : decl;
-    definition->header = shared_header_of(self->scan, cursor, definition->decl->name);
+    reach(self, cursor)->definition = definition;
     /* A typedef may name a struct that C never sees defined. One that is defined has its check. */
     if (definition->body || !is_record(type_tag(decl->type)))
         definition->size = MAX(clang_Type_getSizeOf(clang_getCursorType(cursor)), 0);
@@ -156,10 +131,9 @@ static Decl *define_enum(Translator *self, CXCursor cursor, const char *spelling
         CXCursor child = g_array_index(children, CXCursor, i);
         if (child.kind != CXCursor_EnumConstantDecl)
             continue;
-        int64_t value = *base->spelling == 'u'
-                            ? (int64_t)clang_getEnumConstantDeclUnsignedValue(child)
-                            : clang_getEnumConstantDeclValue(child);
-        if (value > G_MAXINT32 || value < (*base->spelling == 'u' ? 0 : G_MININT32)) {
+        int64_t value = enumerator_value(child);
+        if (value > G_MAXINT32 || value < (is_unsigned(integer_type_of(cursor)) ? 0 : G_MININT32)) {
+            g_ptr_array_add(reach(self, cursor)->left_out, (char *)field_name(child));
             plain = false;
             continue;
         }
@@ -179,27 +153,24 @@ static Decl *define_enum(Translator *self, CXCursor cursor, const char *spelling
         result = decl_new(DECL_TYPEDEF, claim_name(self, spelling));
         result->type = base;
     }
-    Definition *definition = define(self, result, cursor);
-    definition->body = constants->len > 0 ? decl : NULL;
-    if (!plain && has_tag(cursor)) /* in C, the header gives no type of the bare name */
-        definition->header = NULL;
+    define(self, result, cursor)->body = constants->len > 0 ? decl : NULL;
     return result;
 }
 
 static Type *restate_enum(Translator *self, CXCursor cursor) {
-    Type *base = restate_number(self, clang_getCanonicalType(clang_getEnumDeclIntegerType(cursor)));
+    Type *base = restate_number(self, integer_type_of(cursor));
     const char *spelling = qualified_name(cursor);
-    if (!base || !spelling || !is_users(self, cursor))
+    if (!base || !is_users(self->scan, cursor))
         return base;
-    Known *known = known_for(self, cursor);
-    if (!known->decl)
-        known->decl = define_enum(self, cursor, spelling, base);
-    return named(known->decl);
-}
-
-static enum CXVisitorResult collect_field(CXCursor field, CXClientData fields) {
-    g_array_append_val((GArray *)fields, field);
-    return CXVisit_Continue;
+    Reached *reached = reach(self, cursor);
+    if (spelling && !reached->decl)
+        reached->decl = define_enum(self, cursor, spelling, base);
+    g_autoptr(GArray) children = spelling || reached->examined ? NULL : children_of(cursor);
+    for (guint i = 0; children && i < children->len; i++)
+        g_ptr_array_add(reached->left_out,
+                        (char *)field_name(g_array_index(children, CXCursor, i)));
+    reached->examined = true;
+    return spelling ? named(reached->decl) : base;
 }
 
 static void prefer_real_type(Definition *definition, CXCursor cursor, const char *spelling) {
@@ -211,34 +182,67 @@ static void prefer_real_type(Definition *definition, CXCursor cursor, const char
         }
 }
 
+static Member *restate_field(Translator *self, CXCursor field) {
+    CXType type = clang_getCursorType(field), bare = clang_getCanonicalType(type);
+    Member *member = member_new(field_name(field), restate(self, type, false));
+    member->bits = clang_getFieldDeclBitWidth(field);
+    /* C's enums may be signed, and would then read their highest bit as a sign. */
+    if (member->type && member->bits >= 0 && bare.kind == CXType_Enum)
+        member->type = restate_number(self, integer_type_of(definition_of(bare)));
+    if (member->type)
+        member->type->qualifiers = 0; /* so that a program can fill it in */
+    return member->type ? member : NULL;
+}
+
+/* The fields of an anonymous member share the scope of the record around it. */
+static void list_fields(const Decl *record, GPtrArray *fields) {
+    EACH(Member, field, record->members)
+        if (*field->name)
+            g_ptr_array_add(fields, field);
+        else if (is_record(type_tag(field->type)))
+            list_fields(type_tag(field->type), fields);
+}
+
+/* A field that has to change its name never takes that of another. */
+static void name_fields(const Decl *record) {
+    GPtrArray *fields = pool_array();
+    GHashTable *taken = pool_names();
+    list_fields(record, fields);
+    EACH(Member, field, fields)
+        g_hash_table_add(taken, (char *)field->name);
+    EACH(Member, field, fields) {
+        if (same(name_for_c(field->name), field->name))
+            continue;
+        field->name = name_for_c(field->name);
+        while (!g_hash_table_add(taken, (char *)field->name))
+            field->name = pool_printf("%s_", field->name);
+    }
+}
+
 /* Returns why it cannot be defined, or NULL. */
 static const char *define_record(Translator *self, Decl *record, CXType type) {
     CXCursor cursor = definition_of(type);
     const char *spelling = qualified_name(cursor);
-    g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(CXCursor));
-    const char *obstacle = "libclang cannot read";
-    if (clang_Type_getSizeOf(type) >= 0 && !clang_isInvalidDeclaration(cursor)) {
-        clang_Type_visitFields(type, collect_field, fields);
-        obstacle = record_obstacle(cursor, fields, is_users(self, cursor));
-    }
+    record->size = MAX(clang_Type_getSizeOf(type), 0);
+    bool readable = clang_Type_getSizeOf(type) >= 0 && !clang_isInvalidDeclaration(cursor);
+    g_autoptr(GArray) fields = readable ? fields_of(type) : NULL;
+    const char *obstacle = fields ? record_obstacle(cursor, fields, is_users(self->scan, cursor))
+                                  : "libclang cannot read";
     record->members = pool_array();
-    for (guint i = 0; !obstacle && i < fields->len; i++) {
-        CXCursor field = g_array_index(fields, CXCursor, i);
-        Member *member = member_new(name_for_c(field_name(field)),
-                                    restate(self, clang_getCursorType(field), false));
-        if (!member->type)
+    for (guint i = 0; fields && !obstacle && i < fields->len; i++) {
+        Member *member = restate_field(self, g_array_index(fields, CXCursor, i));
+        if (!member)
             return self->problem;
-        member->type->qualifiers = 0; /* so that a program can fill it in */
-        member->bits = clang_getFieldDeclBitWidth(field);
-        member->value = clang_Type_getOffsetOf(type, member->name);
         g_ptr_array_add(record->members, member);
     }
     if (!obstacle && !record_reproduce_layout(record, type, fields))
         obstacle = "has a layout that C cannot repeat";
     if (obstacle)
         return pool_printf("needs %s, which %s", spelling ? spelling : "an unnamed type", obstacle);
+    if (!clang_Cursor_isAnonymousRecordDecl(cursor))
+        name_fields(record);
     Definition *definition = spelling ? define(self, record, cursor) : NULL;
-    if (definition && !is_users(self, cursor))
+    if (definition && !is_users(self->scan, cursor))
         prefer_real_type(definition, cursor, spelling);
     return NULL;
 }
@@ -256,36 +260,38 @@ static Decl *declare_forward(Translator *self, Decl *record) {
 static Type *restate_record(Translator *self, CXType type, bool pointed_to) {
     CXCursor cursor = definition_of(type);
     const char *spelling = qualified_name(cursor);
-    bool users = is_users(self, cursor), tagged = spelling && has_tag(cursor);
+    bool users = is_users(self->scan, cursor), tagged = spelling && has_tag(cursor);
     if (pointed_to && !users)
         return tagged && same(spelling, identifier_for(spelling))
                    ? named(declare_forward(self, decl_new(kind_of(cursor), spelling)))
                    : NULL;
-    Known *known = known_for(self, cursor);
-    if (!known->decl)
-        known->decl = tag_new(self, kind_of(cursor),
-                              users || !spelling
-                                  ? spelling
-                                  : pool_printf("cuda_dyn_%s", spelling + strspn(spelling, "_")),
-                              users && tagged);
+    Reached *reached = reach(self, cursor);
+    if (!reached->decl)
+        reached->decl = tag_new(self, kind_of(cursor),
+                                users || !spelling
+                                    ? spelling
+                                    : pool_printf("cuda_dyn_%s", spelling + strspn(spelling, "_")),
+                                users && tagged);
     if (pointed_to && tagged) {
         g_array_append_val(self->pointed_to, type);
-        return named(declare_forward(self, known->decl));
+        return named(declare_forward(self, reached->decl));
     }
     if (pointed_to && !spelling)
         return NULL;
-    if (!known->examined) {
-        known->examined = true;
-        known->problem = define_record(self, known->decl, type);
+    if (!reached->examined) {
+        reached->examined = true;
+        reached->problem = define_record(self, reached->decl, type);
     }
-    return known->problem ? refuse(self, known->problem) : named(known->decl);
+    return reached->problem ? refuse(self, reached->problem) : named(reached->decl);
 }
 
-/* Not if it would only repeat a name, or stand for an unnamed type or one of the toolkit's. */
+/* Not if it would only repeat a name, such as uint8_t, or stand for an unnamed type or one of the
+ * toolkit's. */
 static bool is_worth_a_typedef(const Translator *self, const Type *target, const char *name) {
     const Decl *tag = type_tag(target);
     const char *tag_name = !tag ? NULL : tag->alias ? tag->alias->name : tag->name;
-    return !tag ? !target->decl || !same(target->decl->name, name)
+    return !tag ? !is_reserved_name(self->scan, name) &&
+                      (!target->decl || !same(target->decl->name, name))
                 : tag_name && g_hash_table_contains(self->taken, tag_name) &&
                       !same(tag_name, name) && !same(target->decl->name, name);
 }
@@ -296,21 +302,21 @@ static Type *restate_typedef(Translator *self, CXType type, bool pointed_to) {
     const char *name = take_string(clang_getCursorSpelling(cursor));
     if (clang_isInvalidDeclaration(cursor))
         return refuse(self, pool_printf("needs %s, which libclang cannot read", name));
-    if (!is_users(self, cursor) && is_one_of(name, standard_names))
+    if (!is_users(self->scan, cursor) && is_one_of(name, standard_names))
         return spelled(name);
     Type *target = restate(self, clang_getTypedefDeclUnderlyingType(cursor), pointed_to);
-    const char *spelling = spelling_of(clang_getCursorType(cursor));
-    if (!target || !is_users(self, cursor) || target->qualifiers ||
+    const char *spelling = take_string(clang_getTypeSpelling(clang_getCursorType(cursor)));
+    if (!target || !is_users(self->scan, cursor) || target->qualifiers ||
         (scope.kind != CXCursor_TranslationUnit && !is_plain_scope(scope)) ||
         !is_worth_a_typedef(self, target, identifier_for(spelling)))
         return target;
-    Known *known = known_for(self, cursor);
-    if (!known->decl) {
-        known->decl = decl_new(DECL_TYPEDEF, claim_name(self, spelling));
-        known->decl->type = target;
-        define(self, known->decl, cursor);
+    Reached *reached = reach(self, cursor);
+    if (!reached->decl) {
+        reached->decl = decl_new(DECL_TYPEDEF, claim_name(self, spelling));
+        reached->decl->type = target;
+        define(self, reached->decl, cursor);
     }
-    return named(known->decl);
+    return named(reached->decl);
 }
 
 /* Any address is as good as a pointer to void. */
@@ -375,7 +381,22 @@ Type *restate_parameter(Translator *self, CXType type, int64_t *size) {
     return result;
 }
 
+static void note_left_out(const KernelScan *scan, const Reached *type) {
+    if (type->left_out->len == 0)
+        return;
+    EACH(const SharedHeader, header, scan->interface->headers)
+        if (same(header->path, resolve_path(file_of(type->cursor))))
+            return;
+    g_ptr_array_add(
+        scan->interface->notes,
+        pool_printf("C does not get %s, since %s", array_join(type->left_out, ", "),
+                    type->decl ? "its enumerators must fit an int" : "the enum has no name"));
+}
+
 void translator_finish(Translator *self) {
     for (guint i = 0; i < self->pointed_to->len; i++)
         restate_record(self, g_array_index(self->pointed_to, CXType, i), false);
+    host_view_compare(self->scan, self->reached);
+    EACH(const Reached, type, self->reached)
+        note_left_out(self->scan, type);
 }

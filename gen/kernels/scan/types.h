@@ -1,15 +1,14 @@
 /* Restates C++ types in C, with the layout that they have on the device. A translator walks from
  * each parameter through all the types that it reaches, and adds a Definition to the interface for
  * each that has a name. What C cannot express is refused, unless it lies behind a pointer. */
-#ifndef KERNELS_SCAN_TYPES_H
-#define KERNELS_SCAN_TYPES_H
+#pragma once
 
-#include "kernels/scan/kernel_scan.h"
-#include "scan/parse.h"
+#include "kernels/scan/host_view.h"
 
 typedef struct {
     const KernelScan *scan;
-    GHashTable *known;  /* by declaration */
+    GPtrArray *reached;
+    GHashTable *reached_by_decl;
     GHashTable *taken;  /* names in C */
     GArray *pointed_to; /* structs that are still to be defined */
     const char *problem;
@@ -21,7 +20,8 @@ Translator *translator_new(const KernelScan *scan);
 /* NULL if C cannot express it; `problem` then says why, as in "holds a reference". */
 Type *restate_parameter(Translator *self, CXType type, int64_t *size);
 
-/* Defines the structs that have so far only been pointed to. */
+/* Defines the structs that have so far only been pointed to, settles what comes from shared
+ * headers, and notes what is left out. */
 void translator_finish(Translator *self);
 
 /* layout.c */
@@ -31,17 +31,3 @@ const char *record_obstacle(CXCursor record, GArray *fields, bool users_own);
 /* Gives the record and its members the packing and alignment that put each field where it is in
  * C++. Returns whether there are any such. */
 bool record_reproduce_layout(Decl *record, CXType type, GArray *fields);
-
-/* places.c */
-
-const char *file_at(CXSourceLocation location);
-bool is_users_file(const KernelScan *scan, const char *file);
-/* A namespace or an extern "C" block. */
-bool is_plain_scope(CXCursor cursor);
-/* The name, changed if C reserves it. */
-const char *name_for_c(const char *name);
-/* The real path of the header with this declaration, if a C program can include it and then has
- * the type under `name`. Else NULL. */
-const char *shared_header_of(const KernelScan *scan, CXCursor declaration, const char *name);
-
-#endif

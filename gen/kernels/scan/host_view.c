@@ -1,0 +1,269 @@
+#include "kernels/scan/host_view.h"
+
+#include "kernels/scan/agreement.h"
+
+#define PROBE "cuda_dyn_probe_"
+
+/* One header, as C. */
+typedef struct {
+    Parse *parse;
+    GHashTable *tags, *typedefs; /* a CXCursor by name; both are empty if C cannot use the header */
+    SharedHeader *shared;        /* NULL until a type is taken from it */
+    Agreement *agreement;
+    bool irreplaceable; /* it gives a type that could not be restated in its place */
+} HostView;
+
+static Parse *parse_for_host(const KernelScan *scan, const char *path, const char *language) {
+    const Preprocessed *device = scan->views->pdata[0];
+    Parse *parse = parse_new(path, language);
+    parse->options = CXTranslationUnit_DetailedPreprocessingRecord;
+    /* NAME.h includes these first. */
+    parse_add_arguments(parse, "-include",
+                        array_of((char *[]){"stdbool.h", "stddef.h", "stdint.h", NULL}));
+    parse_add_arguments(parse, "-I", scan->settings->search_dirs);
+    parse_add_arguments(parse, "-D", scan->settings->macros);
+    parse_add_arguments(parse, "-isystem",
+                        array_of((char *[]){(char *)device->toolkit_include_dir, NULL}));
+    return parse;
+}
+
+static bool parses(Parse *parse) {
+    parse_start(parse);
+    parse_wait(parse);
+    return !parse_errors(parse);
+}
+
+/* In C, a tag or an enumerator that is declared inside a struct belongs to the whole file. */
+static enum CXChildVisitResult collect_named(CXCursor cursor, CXCursor parent, CXClientData found) {
+    (void)parent;
+    bool tag = cursor.kind >= CXCursor_StructDecl && cursor.kind <= CXCursor_EnumDecl;
+    if (tag ? has_tag(cursor) && clang_isCursorDefinition(cursor)
+            : cursor.kind == CXCursor_MacroDefinition ||
+                  (clang_isDeclaration(cursor.kind) && cursor.kind != CXCursor_FieldDecl))
+        g_array_append_val((GArray *)found, cursor);
+    return tag ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+static GArray *named_cursors(const Parse *parse) {
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), collect_named, found);
+    return found;
+}
+
+bool is_reserved_name(const KernelScan *scan, const char *name) {
+    static GHashTable *names;
+    if (names)
+        return g_hash_table_contains(names, name);
+    names = pool_names();
+    Parse *parse = parse_for_host(scan, "cuda-dyn-reserved.c", "c");
+    g_ptr_array_add(parse->arguments, "-std=c99");
+    parse_replace_file(parse, parse->path,
+                       "#include <limits.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+                       "#include <string.h>\n#include <cuda.h>\n");
+    parses(parse);
+    g_autoptr(GArray) cursors = parse->unit ? named_cursors(parse) : NULL;
+    for (guint i = 0; cursors && i < cursors->len; i++)
+        g_hash_table_add(names, (char *)field_name(g_array_index(cursors, CXCursor, i)));
+    parse_dispose(parse);
+    return g_hash_table_contains(names, name);
+}
+
+/* Whether the linker would meet it twice, once NAME.c has included its header too. */
+static bool defines_a_symbol(CXCursor cursor) {
+    bool variable = cursor.kind == CXCursor_VarDecl;
+    return (variable || cursor.kind == CXCursor_FunctionDecl) &&
+           clang_getCursorLinkage(cursor) == CXLinkage_External &&
+           clang_Cursor_getStorageClass(cursor) != CX_SC_Extern &&
+           (variable ||
+            (clang_isCursorDefinition(cursor) && !clang_Cursor_isFunctionInlined(cursor)));
+}
+
+static void list_types(HostView *view) {
+    g_autoptr(GArray) cursors = named_cursors(view->parse);
+    for (guint i = 0; i < cursors->len; i++)
+        if (defines_a_symbol(g_array_index(cursors, CXCursor, i)))
+            return;
+    for (guint i = 0; i < cursors->len; i++) {
+        CXCursor cursor = g_array_index(cursors, CXCursor, i);
+        if (cursor.kind == CXCursor_TypedefDecl || cursor.kind <= CXCursor_EnumDecl)
+            g_hash_table_insert(cursor.kind == CXCursor_TypedefDecl ? view->typedefs : view->tags,
+                                (char *)field_name(cursor),
+                                memcpy(POOL_NEW(CXCursor), &cursor, sizeof cursor));
+    }
+}
+
+static HostView *view_of(const KernelScan *scan, GPtrArray *views, const char *header) {
+    EACH(HostView, view, views)
+        if (same(view->parse->path, header))
+            return view;
+    HostView *view = POOL_NEW(HostView);
+    *view = (HostView){parse_for_host(scan, header, "c"), .tags = pool_names(),
+                       .typedefs = pool_names()};
+    g_ptr_array_add(views, view);
+    if (parses(view->parse))
+        list_types(view);
+    return view;
+}
+
+static bool is_include_guard(CXTranslationUnit unit, CXCursor first_macro) {
+    CXFile file = NULL;
+    size_t size = 0;
+    clang_getFileLocation(clang_getCursorLocation(first_macro), &file, NULL, NULL, NULL);
+    const char *text = clang_getFileContents(unit, file, &size);
+    return clang_isFileMultipleIncludeGuarded(unit, file) &&
+           !g_strstr_len(text, (gssize)size, "pragma once");
+}
+
+/* A macro and a prototype may be repeated, and so may a typedef of the same type. A definition may
+ * not, nor an include guard, since the second header would then give nothing: these mean their
+ * file. */
+static const char *meaning_of(CXTranslationUnit unit, CXCursor cursor, const char *file,
+                              bool first) {
+    if (cursor.kind == CXCursor_MacroDefinition)
+        return first && is_include_guard(unit, cursor) ? file : NULL;
+    if (cursor.kind != CXCursor_TypedefDecl)
+        return clang_isCursorDefinition(cursor) ? file : NULL;
+    const char *type = unqualified_spelling(clang_getCanonicalType(clang_getCursorType(cursor)));
+    return same(type, field_name(cursor)) ? file : type;
+}
+
+static GPtrArray *names_given_by(const Parse *parse) {
+    GPtrArray *names = pool_array();
+    GHashTable *real_paths = pool_names();
+    g_autoptr(GArray) cursors = named_cursors(parse);
+    for (guint i = 0; i < cursors->len; i++) {
+        CXCursor cursor = g_array_index(cursors, CXCursor, i);
+        if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+            continue;
+        char *file = (char *)file_of(cursor);
+        bool first = !g_hash_table_contains(real_paths, file);
+        if (first)
+            g_hash_table_insert(real_paths, file, (char *)resolve_path(file));
+        const char *real = g_hash_table_lookup(real_paths, file);
+        if (!real) /* a macro of the compiler's or of the command line */
+            continue;
+        HeaderName *name = POOL_NEW(HeaderName);
+        *name = (HeaderName){field_name(cursor), meaning_of(parse->unit, cursor, real, first)};
+        g_ptr_array_add(names, name);
+    }
+    return names;
+}
+
+/* C knows some types by a tag alone and some by a typedef alone, and the launchers must follow. */
+static void adopt_spelling(Definition *definition, CXCursor in_c) {
+    Decl *body = definition->body;
+    bool tagged = body == definition->decl;
+    if (!tagged && in_c.kind != CXCursor_TypedefDecl)
+        definition->spelling_in_header = unqualified_spelling(clang_getCursorType(in_c));
+    if (tagged && in_c.kind == CXCursor_TypedefDecl)
+        definition->decl = drop_tag(body);
+}
+
+/* Returns whether the view has the type. */
+static bool share(const KernelScan *scan, HostView *view, const Reached *type) {
+    const char *name = type->decl->alias ? type->decl->alias->name : type->decl->name;
+    const CXCursor *tag = g_hash_table_lookup(view->tags, name),
+                   *plain = g_hash_table_lookup(view->typedefs, name);
+    const CXCursor *in_c =
+        tag && (!plain || (type->decl->kind != DECL_TYPEDEF && type->decl->name)) ? tag : plain;
+    if (!in_c)
+        return false;
+    if (!view->shared) {
+        view->shared = POOL_NEW(SharedHeader);
+        *view->shared =
+            (SharedHeader){view->parse->path, names_given_by(view->parse), pool_array(), NULL};
+        view->agreement = agreement_new(scan, "on the device", "in C", view->shared->checks);
+        g_ptr_array_add(scan->interface->headers, view->shared);
+    }
+    view->shared->problem = compare_declarations(view->agreement, type->cursor, *in_c);
+    view->irreplaceable |= !type->definition;
+    if (view->shared->problem && view->irreplaceable)
+        fail_at(view->shared->path, "%s. " HOST_REMEDY, view->shared->problem);
+    if (type->definition) {
+        type->definition->header = view->shared->path;
+        adopt_spelling(type->definition, *in_c);
+    }
+    return true;
+}
+
+static void add_input(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData inputs) {
+    (void)stack;
+    const char *path = depth > 0 ? take_string(clang_getFileName(file)) : "";
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        array_add_once(inputs, path);
+}
+
+/* The host may read headers that nvcc did not, and the cache must watch those too. */
+static void finish_parse(const KernelScan *scan, Parse *parse) {
+    if (parse->unit)
+        clang_getInclusions(parse->unit, add_input, scan->inputs);
+    parse_dispose(parse);
+}
+
+/* `types` are those of one header. If C++ cannot read it on its own, no program has a view. */
+static void compare_in_cxx(const KernelScan *scan, const char *header, GPtrArray *types) {
+    Parse *parse = parse_for_host(scan, "cuda-dyn-host.cpp", "c++");
+    GString *text = pool_string();
+    EACH(const Reached, type, types)
+        g_string_append_printf(
+            text, "typedef ::%s " PROBE "%u; static_assert(sizeof(" PROBE "%u), \"\");\n",
+            qualified_name(type->cursor), type_index, type_index);
+    parse_add_arguments(parse, "-include", array_of((char *[]){(char *)header, NULL}));
+    g_ptr_array_add(parse->arguments, (char *)scan->settings->cxx_standard);
+    parse->options = CXTranslationUnit_SkipFunctionBodies;
+    parse_replace_file(parse, parse->path, text->str);
+    Agreement *agreement = agreement_new(scan, "on the device", "on the host", NULL);
+    g_autoptr(GArray) cursors =
+        parses(parse) ? children_of(clang_getTranslationUnitCursor(parse->unit)) : NULL;
+    for (guint i = 0; cursors && i < cursors->len; i++) {
+        CXCursor cursor = g_array_index(cursors, CXCursor, i);
+        if (cursor.kind != CXCursor_TypedefDecl || !g_str_has_prefix(field_name(cursor), PROBE))
+            continue;
+        const Reached *type =
+            types->pdata[g_ascii_strtoull(field_name(cursor) + strlen(PROBE), NULL, 10)];
+        if (compare_declarations(agreement, type->cursor, cursor))
+            fail_at(header, "%s. " HOST_REMEDY, agreement->problem);
+    }
+    finish_parse(scan, parse);
+}
+
+/* The real path of the user's header that defines it under a name, or NULL. */
+static const char *header_of(const KernelScan *scan, const Reached *type) {
+    const char *file = file_of(type->cursor);
+    return qualified_name(type->cursor) && clang_isCursorDefinition(type->cursor) &&
+                   is_users_file(scan, file) && !g_str_has_suffix(file, ".cu")
+               ? resolve_path(file)
+               : NULL;
+}
+
+/* A header that cannot stand alone may still come along with one that is shared. */
+static bool share_through_another(const KernelScan *scan, GPtrArray *views, const Reached *type) {
+    const char *name = qualified_name(type->cursor);
+    if (name && same(name, identifier_for(name)) && is_users(scan, type->cursor) &&
+        clang_isCursorDefinition(type->cursor))
+        EACH(HostView, view, views)
+            if (view->shared && share(scan, view, type))
+                return true;
+    return false;
+}
+
+void host_view_compare(const KernelScan *scan, GPtrArray *reached) {
+    GPtrArray *views = pool_array(), *rest = pool_array(), *classes = pool_array();
+    EACH(Reached, type, reached) {
+        const char *header = header_of(scan, type);
+        if (!header || !share(scan, view_of(scan, views, header), type))
+            g_ptr_array_add(rest, type);
+    }
+    EACH(Reached, type, rest)
+        if (!share_through_another(scan, views, type) && !type->definition)
+            g_ptr_array_add(classes, type);
+    EACH(HostView, view, views) {
+        GPtrArray *its_own = pool_array();
+        EACH(Reached, type, classes)
+            if (same(header_of(scan, type), view->parse->path))
+                g_ptr_array_add(its_own, type);
+        finish_parse(scan, view->parse);
+        if (its_own->len > 0)
+            compare_in_cxx(scan, view->parse->path, its_own);
+    }
+}

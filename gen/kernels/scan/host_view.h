@@ -1,0 +1,25 @@
+/* Reads a header as the program's compiler will: on its own, without nvcc's macros.
+ *
+ * A program may include the very header that gave a kernel its type. If C can read that header, it
+ * is a shared header: NAME.h includes it instead of defining the type again, and the two views of
+ * the type must agree. A class that C cannot express is compared with a C++ program's view, since
+ * such a program can pass its own. */
+#pragma once
+
+#include "kernels/scan/questions.h"
+
+/* A struct, union, enum or typedef that a parameter reaches. */
+typedef struct {
+    CXCursor cursor;
+    Decl *decl;
+    Definition *definition; /* NULL unless it is restated */
+    bool examined;
+    const char *problem; /* why it is not */
+    GPtrArray *left_out; /* the enumerators that C does not get */
+} Reached;
+
+/* Adds the shared headers to the scan's interface, and marks the definitions that they give. */
+void host_view_compare(const KernelScan *scan, GPtrArray *reached);
+
+/* Whether cuda.h or standard C has this name. NAME.h and NAME.c include those. */
+bool is_reserved_name(const KernelScan *scan, const char *name);
