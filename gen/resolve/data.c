@@ -22,9 +22,8 @@ static bool has_other_meaning(const Model *model, const char *name) {
 }
 
 static const Decl *data_read_by(const Model *model, const Decl *decl) {
-    GPtrArray *written = tokenize_string(decl->body);
-    GPtrArray *tokens = macros_expand((Scope){.table = model->macros_by_name}, written);
-    EACH(Token, token, tokens ? tokens : written) {
+    GPtrArray *tokens = tokenize_string(decl->body);
+    EACH(Token, token, tokens) {
         const Decl *used = g_hash_table_lookup(model->names, token->text);
         if (used && used != decl && (used->data_symbol || used->reads_data))
             return used;
@@ -34,6 +33,19 @@ static const Decl *data_read_by(const Model *model, const Decl *decl) {
 
 static bool can_be_copied(const Model *model, const Decl *decl) {
     return decl->kind == DECL_FUNCTION && !macro_find(model->macros_by_name, decl->name);
+}
+
+/* libclang's text has the C library's macros expanded for this machine, and respells literals. The
+ * header's own text is better, once the library's macros are expanded as they were at its place. */
+static void respell(const Model *model, Decl *function) {
+    if (!function->written || strchr(function->written, '#'))
+        return;
+    GPtrArray *tokens = tokenize_string(function->written);
+    if (function->written_at.header)
+        tokens =
+            macros_expand((Scope){model->macros_by_name, .place = function->written_at}, tokens);
+    if (tokens)
+        function->body = tokens_text(tokens);
 }
 
 /* Returns whether it found another. */
@@ -60,6 +72,8 @@ void resolve_data(Model *model) {
     while (mark_readers(model))
         continue;
     EACH(Decl, decl, model->decls) {
+        if (decl->reads_data)
+            respell(model, decl);
         const Decl *data = decl->body && !decl->reads_data ? data_read_by(model, decl) : NULL;
         if (data)
             model_leave_unbound(

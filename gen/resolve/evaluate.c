@@ -24,7 +24,12 @@ static void foresee(const Model *model, const Library *library, GPtrArray *expre
                           about->status.missing_function};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         g_ptr_array_add(expressions, (char *)keys[i]);
-    g_ptr_array_extend(expressions, about->status.success, NULL, NULL);
+    EACH(const char, range, about->status.success)
+        g_ptr_array_extend(expressions, array_split(range, "."), NULL, NULL);
+    EACH(ValueFor, line, about->success_from)
+        g_ptr_array_add(expressions, (char *)line->value);
+    EACH(ValueFor, line, about->missing_results)
+        g_ptr_array_add(expressions, (char *)line->value);
     if (about->status.names->len > 0)
         EACH(Macro, macro, model->macros)
             if (macro->header->library == library &&

@@ -145,10 +145,10 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
         defined && !internal && !self->is_cxx && !clang_Cursor_isFunctionInlined(definition);
     if (self->restating && !self->target)
         function->attributes = attributes_of(defined ? definition : cursor);
-    if (self->restating && function->body) {
+    if (self->restating && function->body)
         function->deprecated = clang_getCursorAvailability(cursor) == CXAvailability_Deprecated;
-        view_read_written(self, function, definition);
-    }
+    if (function->body && (self->restating || !header->library->about->built_in))
+        view_read_written(self, function, definition); /* for a copy too, if it reads data */
     if (internal || (defined && (self->is_cxx || !clang_Cursor_isFunctionInlined(definition))))
         return;
     function->unprototyped = clang_getCursorType(cursor).kind == CXType_FunctionNoProto &&
