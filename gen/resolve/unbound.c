@@ -3,11 +3,6 @@
 #include "resolve/linkage.h"
 
 void report_unbound(const Model *model) {
-    EACH(Header, header, model->headers)
-        if (header->wanted && header->library && strstr(header->text, "scalar_storage_order"))
-            notice("%s uses scalar_storage_order, which libclang does not see: a "
-                   "standalone header would have the machine's byte order",
-                   header->path);
     GHashTable *strangers = pool_pointers();
     EACH(Unbound, unbound, model->unbound) {
         const Decl *decl = unbound->decl;
@@ -25,7 +20,7 @@ void report_unbound(const Model *model) {
             g_ptr_array_add(unprototyped, (char *)decl->name);
     if (unprototyped->len > 0)
         notice("declared without a prototype, so arguments pass only under GCC and Clang on "
-               "x86-64 and AArch64, and not with --standalone: %s",
+               "x86-64 and AArch64: %s",
                array_join(unprototyped, ", "));
     EACH(Decl, decl, model->decls)
         if (decl->chosen && decl->symbol && decl->type->variadic)

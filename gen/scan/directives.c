@@ -33,6 +33,7 @@ typedef struct {
     GPtrArray *macros; /* the file's, so far */
     GPtrArray *changes;
     const Packing *packing;
+    GString *word;
     unsigned parts; /* code, macros, and blocks with code, that lie in no block */
     Macro *guard;   /* if the file turns out to hold nothing else */
 } Reader;
@@ -123,13 +124,21 @@ int view_written_pack(const View *self, Place place) {
     return 0;
 }
 
-static void read_directive(Reader *self, Piece piece) {
-    GPtrArray *tokens = tokenize(self->header->text + piece.start, piece.end - piece.start, true);
-    const char *word = token_at(tokens, 1), *name = token_at(tokens, 2);
+static GPtrArray *tokens_of(const Reader *self, Piece piece) {
+    return tokenize(self->header->text + piece.start, piece.end - piece.start, true);
+}
+
+static void read_directive(Reader *self, Piece piece, const char *rest) {
+    if (same(self->word->str,
+             "define")) { /* of which there are thousands, so only the name is read */
+        next_name(&rest, self->header->text + piece.end, self->word);
+        read_define(self, self->word->str, piece);
+        return;
+    }
+    GPtrArray *tokens = tokens_of(self, piece);
+    const char *word = self->word->str, *name = token_at(tokens, 2);
     Place place = {self->header, piece.start};
-    if (same(word, "define"))
-        read_define(self, name, piece);
-    else if (g_str_has_prefix(word, "include"))
+    if (g_str_has_prefix(word, "include"))
         innermost(self)->has_include = true;
     else if (same(word, "undef"))
         add_change(self, (Change){UNDEF, name, place});
@@ -142,18 +151,15 @@ static void read_directive(Reader *self, Piece piece) {
 
 /* Conditions are followed in skipped lines too, since a skipped range begins and ends with one. */
 static bool read_condition(Reader *self, Piece piece) {
-    const char *text = self->header->text, *at = text + piece.start;
-    g_autoptr(GString) word = g_string_new(NULL);
-    next_name(&at, text + piece.end, word);
-    if (is_one_of(word->str, "if ifdef ifndef")) {
-        const char *unless =
-            negated_name(tokenize(text + piece.start, piece.end - piece.start, true));
-        Block block = {unless, .start = piece.start, .first_macro = self->macros->len};
+    const char *word = self->word->str;
+    if (is_one_of(word, "if ifdef ifndef")) {
+        Block block = {negated_name(tokens_of(self, piece)), .start = piece.start,
+                       .first_macro = self->macros->len};
         g_array_append_val(self->blocks, block);
-    } else if (g_str_has_prefix(word->str, "el")) {
+    } else if (g_str_has_prefix(word, "el")) {
         innermost(self)->unless = NULL;
         innermost(self)->has_else = true;
-    } else if (same(word->str, "endif") && self->blocks->len > 1) {
+    } else if (same(word, "endif") && self->blocks->len > 1) {
         close_block(self, piece.start);
     } else {
         return false;
@@ -170,19 +176,22 @@ static unsigned offset_of(CXSourceLocation location) {
 static void read_file(View *view, CXFile file, Header *header, GPtrArray *changes) {
     g_autoptr(GArray) pieces = split_at_directives(header->text, header->size);
     g_autoptr(GArray) blocks = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Block)), 1);
-    Reader self = {view, header, blocks, pool_array(), .changes = changes};
+    Reader self = {view, header, blocks, pool_array(), .changes = changes, .word = pool_string()};
     CXSourceRangeList *skipped = clang_getSkippedRanges(view->unit, file);
     for (guint i = 0, next = 0; i < pieces->len; i++) {
         Piece piece = g_array_index(pieces, Piece, i);
         while (next < skipped->count &&
                offset_of(clang_getRangeEnd(skipped->ranges[next])) <= piece.start)
             next++;
+        const char *rest = header->text + piece.start;
+        piece.is_directive =
+            piece.is_directive && next_name(&rest, header->text + piece.end, self.word);
         if ((piece.is_directive && read_condition(&self, piece)) ||
             (next < skipped->count &&
              offset_of(clang_getRangeStart(skipped->ranges[next])) <= piece.start))
             continue;
         if (piece.is_directive)
-            read_directive(&self, piece);
+            read_directive(&self, piece, rest);
         else
             note_code(&self);
     }
@@ -207,8 +216,7 @@ static void restore(View *view, const Macro *saved, Place place) {
         later->earlier = copy;
     else
         g_hash_table_insert(view_macros(view), (char *)copy->name, copy);
-    if (!view->is_cxx)
-        g_ptr_array_add(view->model->macros, copy);
+    g_ptr_array_add(view->model->macros, copy);
 }
 
 static void apply(View *view, const Change *change, GHashTable *stacks) {
@@ -242,6 +250,10 @@ void view_read_directives(View *self) {
         if (!header->platform && header->text && header->in_c_view != self->is_cxx)
             read_file(self, file, header, changes);
     }
+    /* The C++ view's macros tell what programs see, and its further headers undefine many of them.
+     */
+    if (self->is_cxx)
+        return;
     g_ptr_array_sort(changes, compare_changes);
     GHashTable *stacks = pool_names();
     EACH(Change, change, changes)
