@@ -29,10 +29,11 @@ CUDA_DYN_PRIVATE void cuda_dyn_report_status(cuda_dyn_error *error,
     cuda_dyn_last_miss()->state = NULL;
     if (miss.state && miss.state->library == error->library &&
         (!symbol || !*symbol || strcmp(symbol, CUDA_DYN_SYMBOL_OF(miss.function)) == 0)) {
-        const struct cuda_dyn_loaded *loaded = cuda_dyn_get(miss.state);
+        const struct cuda_dyn_loaded *loaded =
+            cuda_dyn_after_miss(miss.state, CUDA_DYN_SYMBOL_OF(miss.function));
         /* A retry or an override may have brought the function since. */
         if (error->status == cuda_dyn_missing_status(loaded) &&
-            !cuda_dyn_target(miss.state, CUDA_DYN_SYMBOL_OF(miss.function)))
+            (loaded->passing || !cuda_dyn_target(miss.state, CUDA_DYN_SYMBOL_OF(miss.function))))
             why = cuda_dyn_why_missing(loaded, miss.function);
     }
     if (why || !error->reason)

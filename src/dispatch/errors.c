@@ -59,7 +59,8 @@ static void cuda_dyn_raise_missing(struct cuda_dyn_state *state,
     static CUDA_DYN_THREAD int reporting;
     if (reporting)
         return;
-    char *why = cuda_dyn_why_missing(cuda_dyn_get(state), function);
+    char *why =
+        cuda_dyn_why_missing(cuda_dyn_after_miss(state, CUDA_DYN_SYMBOL_OF(function)), function);
     const char *symbol = CUDA_DYN_SYMBOL_OF(function);
     cuda_dyn_error error = {state->library, "", 0, symbol, 0, "", "", why ? why : "", ""};
     reporting = 1;
@@ -74,7 +75,7 @@ static void cuda_dyn_raise_missing(struct cuda_dyn_state *state,
 intptr_t cuda_dyn_missing(struct cuda_dyn_state *state, const struct cuda_dyn_function *function) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno(); /* MinGW's thread-locals change it */
     int result = function->result;
-    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_after_miss(state, CUDA_DYN_SYMBOL_OF(function));
     struct cuda_dyn_miss miss = {state, function};
     *cuda_dyn_last_miss() = miss;
     if (function->if_missing == CUDA_DYN_THEN_STATUS_)

@@ -113,17 +113,13 @@ static const struct cuda_dyn_loaded *cuda_dyn_fail_for_now(const struct cuda_dyn
     return &unrecorded;
 }
 
-static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state *state) {
-    const struct cuda_dyn_loaded *current = state ? CUDA_DYN_PEEK(state) : NULL;
-    void *epoch = CUDA_DYN_GET(&cuda_dyn_globals.epoch), *shortages = cuda_dyn_shortages();
-    if (current && (current->lookup || CUDA_DYN_GET(CUDA_DYN_EPOCH_OF(current)) == epoch))
-        return current;
+static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state *state);
 
-    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    const char *passing =
-        state ? CUDA_DYN_SHORTAGE : "this loader was generated without that library";
-    struct cuda_dyn_loaded *fresh =
-        state ? (struct cuda_dyn_loaded *)cuda_dyn_allocate(sizeof *fresh) : NULL;
+static const struct cuda_dyn_loaded *cuda_dyn_search_anew(struct cuda_dyn_state *state,
+                                                          void *epoch) {
+    void *shortages = cuda_dyn_shortages();
+    const char *passing = CUDA_DYN_SHORTAGE;
+    struct cuda_dyn_loaded *fresh = (struct cuda_dyn_loaded *)cuda_dyn_allocate(sizeof *fresh);
     if (fresh) {
         fresh->info = state->info[0];
         fresh->epoch = epoch;
@@ -134,9 +130,31 @@ static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state 
     }
     if (!passing && !cuda_dyn_give_scope(fresh))
         passing = CUDA_DYN_SHORTAGE;
-    current = passing ? cuda_dyn_fail_for_now(state, passing) : cuda_dyn_publish(state, fresh);
+    const struct cuda_dyn_loaded *current =
+        passing ? cuda_dyn_fail_for_now(state, passing) : cuda_dyn_publish(state, fresh);
     if (current != fresh)
         cuda_dyn_discard(fresh);
+    return current;
+}
+
+static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state *state) {
+    const struct cuda_dyn_loaded *current = state ? CUDA_DYN_PEEK(state) : NULL;
+    void *epoch = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
+    if (current && (current->lookup || CUDA_DYN_GET(CUDA_DYN_EPOCH_OF(current)) == epoch))
+        return current;
+
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    if (!state) {
+        current = cuda_dyn_fail_for_now(state, "this loader was generated without that library");
+    } else if (cuda_dyn_os_forked_while_loading()) {
+        current = cuda_dyn_fail_for_now(
+            state, "libraries are not available after a fork during loading; load before forking");
+    } else {
+        int cancel_state = 0;
+        cuda_dyn_os_count_search(1, &cancel_state);
+        current = cuda_dyn_search_anew(state, epoch);
+        cuda_dyn_os_count_search(-1, &cancel_state);
+    }
     cuda_dyn_os_restore_errno(saved);
     return current;
 }
@@ -171,4 +189,13 @@ CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char
     void *address = loaded->lookup(loaded->context, cuda_dyn_with_version(loaded, symbol));
     cuda_dyn_os_restore_errno(saved);
     return address;
+}
+
+/* If the function is there now, the search of that call had met a shortage. */
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_after_miss(struct cuda_dyn_state *state,
+                                                                   const char *symbol) {
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);
+    return loaded->lookup == cuda_dyn_os_scope_symbol && cuda_dyn_address(state, symbol)
+               ? cuda_dyn_fail_for_now(state, CUDA_DYN_SHORTAGE)
+               : loaded;
 }

@@ -24,7 +24,7 @@ static int cuda_dyn_has_resident(const char *name) {
 
 /* Where both builds have one name, what the library needs or answers tells them apart. */
 static int cuda_dyn_is_resident(const struct cuda_dyn_info *info) {
-    char *why = NULL, *path = info && info->file ? cuda_dyn_os_resident(info->file) : NULL;
+    char *why = NULL, *path = info->file ? cuda_dyn_os_resident(info->file) : NULL;
     void *handle = path && info->build.symbol ? cuda_dyn_os_open(path, &why) : NULL;
     struct cuda_dyn_version version;
     int resident = path != NULL;
@@ -45,19 +45,21 @@ static void cuda_dyn_follow_host(void) {
     for (struct cuda_dyn_state *const *each = cuda_dyn_libraries;
          *each && !CUDA_DYN_GET(&cuda_dyn_toolkit); each++) {
         const struct cuda_dyn_info *const *info = (*each)->info;
+        if (!info[1])
+            continue;
         void *shortages = cuda_dyn_shortages();
         int other = cuda_dyn_is_resident(info[1]);
-        if (info[1] && other != cuda_dyn_is_resident(info[0]) && shortages == cuda_dyn_shortages())
+        if (other != cuda_dyn_is_resident(info[0]) && shortages == cuda_dyn_shortages())
             cuda_dyn_may_use(info[other], other, 1);
     }
 }
 
 /* With two toolkits, the generator gives every loader the driver and NVML. */
 static struct cuda_dyn_state *cuda_dyn_state_named(const char *name) {
-    struct cuda_dyn_state *const *each = cuda_dyn_libraries;
-    while (strcmp((*each)->info[0]->name, name) != 0)
-        each++;
-    return *each;
+    for (struct cuda_dyn_state *const *each = cuda_dyn_libraries; *each; each++)
+        if (strcmp((*each)->info[0]->name, name) == 0)
+            return *each;
+    abort();
 }
 
 static int cuda_dyn_driver_runs(const struct cuda_dyn_info *info) {
@@ -117,7 +119,7 @@ static int cuda_dyn_gpu_needs_other(const struct cuda_dyn_state *state, const ch
 /* The toolkit to search first: the program's own, unless only the other can run here. */
 CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state,
                                             const char *folders) {
-    if (!state->info[0]->tied || cuda_dyn_os_unavailable() || cuda_dyn_os_forked_while_loading())
+    if (!state->info[0]->tied || cuda_dyn_os_unavailable())
         return 0;
     cuda_dyn_follow_host();
     return state->info[1] && !CUDA_DYN_GET(&cuda_dyn_toolkit) &&

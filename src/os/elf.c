@@ -61,9 +61,9 @@ static int cuda_dyn_is_foreign(const ElfW(Ehdr) * header) {
 /* The dynamic section, if it lies whole in the file and has an end. */
 static const void *cuda_dyn_find_dynamic(const struct cuda_dyn_image *image) {
     CUDA_DYN_EACH_SEGMENT(segment, image) {
-        uintptr_t at = (uintptr_t)cuda_dyn_image_at(image, segment->p_vaddr, segment->p_filesz);
+        const void *at = cuda_dyn_image_at(image, segment->p_vaddr, segment->p_filesz);
         const ElfW(Dyn) *entries = (const ElfW(Dyn) *)at;
-        if (segment->p_type == PT_DYNAMIC && at && at % sizeof at == 0)
+        if (segment->p_type == PT_DYNAMIC && at && (uintptr_t)at % sizeof at == 0)
             for (size_t i = 0; i < segment->p_filesz / sizeof *entries; i++)
                 if (entries[i].d_tag == DT_NULL)
                     return entries;

@@ -6,12 +6,8 @@
 
 static const char cuda_dyn_in_this_module = 0;
 
-static int cuda_dyn_is_shortage(int code) {
-    return code == ENOMEM || code == EMFILE || code == ENFILE || code == EAGAIN;
-}
-
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_failure(void) {
-    if (cuda_dyn_is_shortage(errno))
+    if (errno == ENOMEM || errno == EMFILE || errno == ENFILE || errno == EAGAIN)
         cuda_dyn_count_shortage();
     return strerror(errno);
 }
@@ -84,18 +80,20 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pa
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_map(const char *path, struct cuda_dyn_file *file) {
     struct stat status;
     const char *why = NULL;
-    void *bytes = MAP_FAILED;
+    void *bytes;
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0 || fstat(descriptor, &status) != 0)
-        why = cuda_dyn_os_failure();
-    else if (!S_ISREG(status.st_mode) || status.st_size == 0)
+    int opened = descriptor >= 0 && fstat(descriptor, &status) == 0;
+    file->bytes = NULL;
+    file->size = 0;
+    if (opened && (!S_ISREG(status.st_mode) || status.st_size == 0)) {
         why = "empty, or not a regular file";
-    else
-        bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (!why && bytes == MAP_FAILED)
+    } else if (!opened || (bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE,
+                                        descriptor, 0)) == MAP_FAILED) {
         why = cuda_dyn_os_failure();
-    file->bytes = why ? NULL : (const char *)bytes;
-    file->size = why ? 0 : (size_t)status.st_size;
+    } else {
+        file->bytes = (const char *)bytes;
+        file->size = (size_t)status.st_size;
+    }
     if (descriptor >= 0)
         close(descriptor);
     return why;
@@ -109,8 +107,8 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_unmap(const struct cuda_dyn_file *file) {
 /* dlopen tells of a shortage in words: errno's, in any language, or some of its own. "Failed to
  * map" is also said of a file system that forbids running code. */
 static int cuda_dyn_tells_of_shortage(const char *reason, const char *path) {
-    if (cuda_dyn_is_shortage(errno) || strstr(reason, strerror(ENOMEM)) ||
-        strstr(reason, strerror(EMFILE)) || strstr(reason, strerror(ENFILE)))
+    if (strstr(reason, strerror(ENOMEM)) || strstr(reason, strerror(EMFILE)) ||
+        strstr(reason, strerror(ENFILE)))
         return 1;
     struct statvfs system;
     CUDA_DYN_EACH(words, "out of memory\0cannot map\0failed to map\0")
@@ -121,13 +119,14 @@ static int cuda_dyn_tells_of_shortage(const char *reason, const char *path) {
 
 /* Takes dlopen's error, which is not the program's to find later. */
 static const char *cuda_dyn_open_failure(const char *path) {
+    int malloc_failed = errno == ENOMEM; /* for which dlerror may give a stale reason */
     const char *reason = dlerror();
     size_t length = strlen(path);
     if (!reason)
         reason = "";
     if (strncmp(reason, path, length) == 0 && reason[length] == ':')
         reason += length + 2;
-    if (cuda_dyn_tells_of_shortage(reason, path))
+    if (malloc_failed || cuda_dyn_tells_of_shortage(reason, path))
         cuda_dyn_count_shortage();
     return reason;
 }

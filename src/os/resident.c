@@ -30,8 +30,8 @@ static int cuda_dyn_loader_is_stuck(const struct link_map *program) {
     const unsigned consistent = 0; /* RT_CONSISTENT, which C++ spells differently */
     enum { LOOKS = 1000 };
     Dl_info unused;
-    const volatile struct r_debug *debug =
-        (const struct r_debug *)cuda_dyn_dynamic_value(program->l_ld, DT_DEBUG, 0);
+    uintptr_t address = cuda_dyn_dynamic_value(program->l_ld, DT_DEBUG, 0);
+    const volatile struct r_debug *debug = (const struct r_debug *)address;
     for (int look = 0; look < LOOKS; look++) {
         if (!debug || (unsigned)debug->r_state == consistent)
             return 0;

@@ -127,7 +127,9 @@ CUDA_DYN_PRIVATE size_t cuda_dyn_find_text(const struct cuda_dyn_file *file, siz
     size_t length = strlen(text);
     while (from + length <= file->size) {
         const char *at = (const char *)memchr(file->bytes + from, *text, file->size - from);
-        from = at ? (size_t)(at - file->bytes) : file->size;
+        if (!at)
+            break;
+        from = (size_t)(at - file->bytes);
         if (from + length <= file->size && memcmp(at, text, length) == 0)
             return from + length;
         from++;

@@ -65,15 +65,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search,
 CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
     if (cuda_dyn_os_unavailable())
         return 0;
-    if (cuda_dyn_os_forked_while_loading()) {
-        search->passing =
-            "libraries are not available after a fork during loading; load before forking";
-        return 0;
-    }
-    int cancel_state = 0;
-    cuda_dyn_os_count_search(1, &cancel_state);
     cuda_dyn_try_everywhere(search);
-    cuda_dyn_os_count_search(-1, &cancel_state);
     if (search->handle)
         cuda_dyn_log(search->path, "loaded");
     else if (cuda_dyn_ran_short(search))

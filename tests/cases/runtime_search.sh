@@ -3,15 +3,6 @@
 # shellcheck source=tests/runtime/harness.sh
 . "$ROOT/tests/runtime/harness.sh"
 
-# Where a platform's installations keep libraries.
-set_layouts() {
-    if [ -n "$EXE" ]; then
-        WHEELS=Lib/site-packages/nvidia LIB=bin CONDA_LIB=Library/bin LOADER_PATH=WINEPATH
-    else
-        WHEELS=lib/python3.12/site-packages/nvidia LIB=lib CONDA_LIB=lib LOADER_PATH=LD_LIBRARY_PATH
-    fi
-}
-
 search_on() {
     on "$1"
     set_layouts

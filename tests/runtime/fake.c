@@ -2,7 +2,12 @@
  *
  *   -DMAJOR=N   the CUDA version that it claims
  *   -DSTUB      it behaves as the toolkit's stub of the driver does
- *   -DLINKED    it is linked to another fake, as cuBLAS is to cuBLASLt */
+ *   -DLINKED    it is linked to another fake, as cuBLAS is to cuBLASLt
+ *
+ * These variables change it as it runs:
+ *   FAKE_ANNOUNCE  its constructor prints its path
+ *   FAKE_DRIVER    the version that it gives as a driver, such as 12040
+ *   FAKE_GPU       its GPU's compute capability, such as 61 */
 #include "support.h"
 
 #ifndef MAJOR
@@ -16,6 +21,7 @@ enum { STATUS = 0 };
 enum { OUT_OF_MEMORY = 2, UNKNOWN = 1, NOT_READY = 600 };
 
 EXPORTED int fake_init_count;
+static const char fake_module = 0;
 
 #ifdef LINKED
 int fake_need(void);
@@ -43,6 +49,18 @@ __attribute__((constructor)) static void construct(void) {
 }
 #endif
 
+__attribute__((constructor)) static void announce(void) {
+    if (getenv("FAKE_ANNOUNCE")) {
+        printf("constructed %s\n", path_of_module_with(&fake_module));
+        fflush(stdout);
+    }
+}
+
+static int setting(const char *variable, int otherwise) {
+    const char *value = getenv(variable);
+    return value ? (int)strtol(value, NULL, 10) : otherwise;
+}
+
 static int give(int *place, int value) {
     if (STATUS == 0)
         *place = value;
@@ -56,7 +74,7 @@ EXPORTED int cuInit(unsigned flags) {
 }
 
 EXPORTED int cuDriverGetVersion(int *version) {
-    return give(version, 11010);
+    return give(version, setting("FAKE_DRIVER", 11010));
 }
 
 EXPORTED int cuDeviceGetCount(int *count) {
@@ -80,7 +98,38 @@ EXPORTED int cuDeviceTotalMem_v2(size_t *bytes, int device) {
 
 EXPORTED int cuDeviceGetAttribute(int *value, int attribute, int device) {
     (void)device;
-    return give(value, attribute == 75 ? 8 : 6);
+    return give(value,
+                attribute == 75 ? setting("FAKE_GPU", 86) / 10 : setting("FAKE_GPU", 86) % 10);
+}
+
+static int nvml_users;
+
+EXPORTED int nvmlInit_v2(void) {
+    puts("NVML was started");
+    nvml_users++;
+    return STATUS;
+}
+
+EXPORTED int nvmlShutdown(void) {
+    puts("NVML was stopped");
+    nvml_users--;
+    return STATUS;
+}
+
+/* The first of its two GPUs is a new one. */
+EXPORTED int nvmlDeviceGetCount_v2(int *count) {
+    return nvml_users ? give(count, 2) : UNKNOWN;
+}
+
+EXPORTED int nvmlDeviceGetHandleByIndex_v2(unsigned index, void **device) {
+    *device = index ? &nvml_users : NULL;
+    return STATUS;
+}
+
+EXPORTED int nvmlDeviceGetCudaComputeCapability(void *device, int *major, int *minor) {
+    int capability = device ? setting("FAKE_GPU", 86) : 90;
+    *minor = capability % 10;
+    return give(major, capability / 10);
 }
 
 /* The first version of the function, which no header means any more. */
@@ -135,6 +184,10 @@ EXPORTED size_t cublasLtGetVersion(void) {
 
 EXPORTED size_t cudnnGetCudartVersion(void) {
     return (size_t)MAJOR * 1000;
+}
+
+EXPORTED int cuptiGetVersion(int *version) {
+    return give(version, MAJOR * 10000);
 }
 
 EXPORTED int nvrtcVersion(int *major, int *minor) {

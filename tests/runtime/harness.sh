@@ -75,6 +75,16 @@ start_wine() {
     wine cmd /c exit >wine.log 2>&1 8>&-
 }
 
+# Where a platform's installations keep libraries.
+# shellcheck disable=SC2034
+set_layouts() {
+    if [ -n "$EXE" ]; then
+        WHEELS=Lib/site-packages/nvidia LIB=bin CONDA_LIB=Library/bin LOADER_PATH=WINEPATH
+    else
+        WHEELS=lib/python3.12/site-packages/nvidia LIB=lib CONDA_LIB=lib LOADER_PATH=LD_LIBRARY_PATH
+    fi
+}
+
 # file_of LIBRARY [MAJOR]: its file name on this platform.
 file_of() {
     local major=${2:-77}

@@ -24,10 +24,18 @@ static int next_of(const char *const *names) {
 
 static cuda_dyn_library next_library(void) {
     static const char *const names[] = {"cuda",  "cudart", "cublas", "cublaslt",
-                                        "cudnn", "nvrtc",  "fix",    NULL};
+                                        "cudnn", "nvrtc",  "fix",
+#ifdef CUDA_DYN_CUPTI
+                                        "cupti", "nvml",
+#endif
+                                        NULL};
     static const cuda_dyn_library libraries[] = {
         CUDA_DYN_CUDA,  CUDA_DYN_CUDART, CUDA_DYN_CUBLAS, CUDA_DYN_CUBLASLT,
-        CUDA_DYN_CUDNN, CUDA_DYN_NVRTC,  CUDA_DYN_FIX};
+        CUDA_DYN_CUDNN, CUDA_DYN_NVRTC,  CUDA_DYN_FIX,
+#ifdef CUDA_DYN_CUPTI
+        CUDA_DYN_CUPTI, CUDA_DYN_NVML
+#endif
+    };
     return libraries[next_of(names)];
 }
 

@@ -61,6 +61,14 @@ static inline const char *library_path(void *handle) {
     return path;
 }
 
+static inline const char *path_of_module_with(const void *address) {
+    HMODULE module = NULL;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                           GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                       FUNCTION(LPCWSTR, address), &module);
+    return library_path(module);
+}
+
 static inline void set_errors(int code) {
     errno = code;
     SetLastError((DWORD)code);
@@ -96,6 +104,11 @@ static inline void *find_symbol(void *handle, const char *symbol) {
 static inline const char *library_path(void *handle) {
     struct link_map *map = NULL;
     return dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : "";
+}
+
+static inline const char *path_of_module_with(const void *address) {
+    Dl_info info;
+    return dladdr(address, &info) ? info.dli_fname : "";
 }
 
 static inline void set_errors(int code) {

@@ -5,5 +5,9 @@
 #include <cuda_runtime.h>
 #include <cudnn.h>
 #include <nvrtc.h>
+#ifdef WITH_TOOLS
+#include <cupti.h>
+#include <nvml.h>
+#endif
 
 #include <fix.h>

@@ -42,3 +42,30 @@ apt_install() {
     apt_get install -y --no-install-recommends "${missing[@]}" ||
         die "apt-get failed. Install these some other way: ${missing[*]}"
 }
+
+# debian_fetch FOLDER RELEASE ARCHITECTURE PACKAGE...: unpacks packages of Debian's non-free there,
+# from the mirror that this system uses. Its own package lists are left alone.
+debian_fetch() {
+    local folder=$1 release=$2 architecture=$3 mirror package
+    [ "$(cat "$folder/.fetched" 2>/dev/null)" != "${*:2}" ] || return 0
+    command -v apt-get >/dev/null || return 0
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+    [ -n "$mirror" ] || return 0
+    echo "Fetching libraries for $architecture from Debian into ${folder#"$ROOT"/}"
+    rm -rf "$folder"
+    mkdir -p "$folder/apt/lists/partial"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release non-free" \
+        >"$folder/apt/sources.list"
+    local apt=(env -C "$folder/apt" apt-get -qq -o "Dir::Etc::SourceList=$folder/apt/sources.list"
+        -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$folder/apt/lists" -o "Dir::Cache=$folder/apt"
+        -o "APT::Architectures=$architecture" -o "APT::Sandbox::User=$(id -un)")
+    local packages=("${@:4}")
+    if ! "${apt[@]}" update || ! "${apt[@]}" download "${packages[@]/%/:$architecture}"; then
+        echo "They cannot be fetched, so the tests that need them will be skipped." >&2
+        return 0
+    fi
+    for package in "$folder"/apt/*.deb; do dpkg-deb -x "$package" "$folder"; done
+    rm -r "$folder/apt"
+    echo "${*:2}" >"$folder/.fetched"
+}

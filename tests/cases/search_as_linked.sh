@@ -1,0 +1,201 @@
+# shellcheck shell=bash disable=SC2016
+# Scenes that run twice, linked directly and through the loader, and must load the same files.
+# shellcheck source=tests/runtime/harness.sh
+. "$ROOT/tests/runtime/harness.sh"
+
+# link_twice FILE LIBRARY LINKER-FLAG...: makes FILE-direct and FILE-lazy. One that is named
+# "plugin" is a module, for ./host.
+link_twice() {
+    local file=$1 library link=link_program object=$OBJECTS/caller.o
+    library=$FAKES/$(file_of "$2")
+    mkdir -p "$(dirname "$file")"
+    [[ $file != *plugin ]] || link=link_library object=$OBJECTS/plugin.o
+    local flags=("-Wl,-rpath-link,$FAKES" "${@:3}")
+    [ -z "$EXE" ] || flags=() # Windows looks beside the module anyway
+    "$link" "$file-direct$EXE" "$object" "$library" "${flags[@]}"
+    "$link" "$file-lazy$EXE" "$object" "$LOADER" "${flags[@]}"
+}
+
+# constructed FILE OPERAND...: runs it, and prints the real path of each fake that was loaded.
+constructed() {
+    local path
+    if [[ $1 = *plugin-* ]]; then
+        FAKE_ANNOUNCE=1 PROGRAM=$OBJECTS/host$EXE run "./$1$EXE" "${@:2}"
+    else
+        FAKE_ANNOUNCE=1 PROGRAM=$PWD/$1$EXE run "${@:2}"
+    fi
+    sed -n 's/^constructed //p' out | while read -r path; do
+        realpath --relative-to=. "$(dirname "$path")"
+    done | sort | xargs
+}
+
+# both_load FOLDERS FILE OPERAND...: each way loads one file from each of the folders, and no other.
+both_load() {
+    equal "direct: $(constructed "$2-direct" "${@:3}")" "direct: $1"
+    equal "lazy: $(constructed "$2-lazy" "${@:3}")" "lazy: $1"
+}
+
+# Activates both kinds of environment, each with a copy of everything.
+activate_environments() {
+    put venv/lib/python3.12/site-packages/nvidia/cu77/lib cudart cublas cublasLt
+    put venv/Lib/site-packages/nvidia/cu77/bin cudart cublas cublasLt
+    put conda/lib cudart cublas cublasLt
+    export VIRTUAL_ENV CONDA_PREFIX CUDA_HOME
+    VIRTUAL_ENV=$(at venv) CONDA_PREFIX=$(at conda) CUDA_HOME=$(at conda)
+}
+
+bundle_beats_environments() {
+    activate_environments
+    put app cudart
+    link_twice app/app cudart '-Wl,-rpath,$ORIGIN'
+    both_load app app/app cudart
+    LD_LIBRARY_PATH=:/absent: both_load app app/app cudart
+    put plugins cublas cublasLt
+    link_twice plugins/plugin cublas '-Wl,--disable-new-dtags,-rpath,$ORIGIN'
+    both_load 'plugins plugins' plugins/plugin cublas
+}
+
+library_path_and_run_paths() {
+    activate_environments
+    put app/lib cudart
+    put chosen cudart
+    link_twice app/new cudart '-Wl,--enable-new-dtags,-rpath,/absent:${ORIGIN}/lib'
+    both_load app/lib app/new cudart
+    export LD_LIBRARY_PATH=/absent:$PWD/chosen
+    both_load chosen app/new cudart
+    [ "$PLATFORM" != musl ] || return 0 # it has one kind of run path
+    link_twice app/old cudart '-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib'
+    both_load app/lib app/old cudart
+    # A change while the program runs is for its children.
+    both_load chosen app/new "LD_LIBRARY_PATH=$PWD/conda/lib" cudart
+}
+
+# The loader alone would not mix these, but here a linked program gets just that.
+needs_from_other_folders() {
+    activate_environments
+    put app cublas
+    put system cublas cublasLt
+    link_twice app/app cublas '-Wl,--disable-new-dtags,-rpath,$ORIGIN'
+    LD_LIBRARY_PATH=$PWD/system both_load 'app system' app/app cublas
+}
+
+# What is not of CUDA comes from where the OS loader takes it, and may lean on the library.
+private_needs() {
+    put beside fix
+    mkdir app private
+    echo 'int fake_init_count; extern int from_above; int *leaning = &from_above;' >leaning.c
+    echo 'int from_above;' >above.c
+    link_library private/libhelper.so.1 "$FAKES/fake.o" -Wl,-z,muldefs leaning.c
+    link_library app/libcudart.so.77 "$FAKES/fake.o" above.c -Wl,--no-as-needed \
+        private/libhelper.so.1 '-Wl,--enable-new-dtags,-rpath,$ORIGIN/../private'
+    link_twice app/app cudart '-Wl,-rpath,$ORIGIN'
+    cp private/libhelper.so.1 app
+    both_load 'app private' app/app cudart
+    cp private/libhelper.so.1 beside
+    LD_LIBRARY_PATH=$PWD/beside both_load 'app beside' app/app cudart
+}
+
+options_of_the_os_loader() {
+    activate_environments
+    put chosen cudart
+    link_twice app cudart
+    local RUNNER=("$(LC_ALL=C readelf -l app-lazy | sed -n 's/.*interpreter: \(.*\)]/\1/p')"
+    --library-path "$PWD/chosen")
+    both_load chosen app cudart
+}
+
+build_objects() {
+    compile "$ROOT/tests/search/caller.c" caller.o
+    compile "$ROOT/tests/search/caller.c" plugin.o -DPLUGIN
+    compile "$ROOT/tests/search/host.c" host.o
+    link_program "host$EXE" host.o
+}
+
+# scenes_on PLATFORM SCENE...
+scenes_on() {
+    on "$1"
+    build_loader
+    OBJECTS=$CACHE/twice-$1
+    once "twice-$1" build_objects
+    each "${@:2}"
+}
+
+ON_GLIBC=(bundle_beats_environments library_path_and_run_paths needs_from_other_folders private_needs)
+
+test_gcc() { scenes_on gcc "${ON_GLIBC[@]}" options_of_the_os_loader; }
+test_sanitizers() { scenes_on asan "${ON_GLIBC[@]}"; }
+test_aarch64() { scenes_on aarch64 "${ON_GLIBC[@]}"; }
+test_musl() { scenes_on musl library_path_and_run_paths; }
+test_windows() { scenes_on mingw bundle_beats_environments; }
+
+# The programs run in a root folder that holds only them, the C library and a cache of its own.
+in_the_cache() {
+    local file format
+    unshare -r chroot / true || skip "this user cannot change the root folder"
+    link_twice root/app cudart
+    for file in $(ldd root/app-lazy | grep -o '/[^ ]*'); do cp --parents "$file" root; done
+    put root/first cudart
+    put root/second cudart
+    put root/usr/lib cudart
+    put root/home/lib cudart
+    mkdir root/etc
+    printf '/first\n/second\n' >root/etc/ld.so.conf
+    where() { FAKE_ANNOUNCE=1 CUDA_HOME=/home unshare -r chroot root "/app-$1" cudart; }
+    for format in new compat; do
+        PATH=$PATH:/sbin unshare -r ldconfig -X -c "$format" -r root
+        equal "$(where direct)" 'constructed /first/libcudart.so.77'
+        equal "$(where lazy)" "$(where direct)"
+    done
+    truncate -s 3000 root/first/libcudart.so.77
+    equal "$(where lazy)" 'constructed /second/libcudart.so.77'
+    truncate -s 100 root/etc/ld.so.cache
+    equal "$(where lazy)" 'constructed /usr/lib/libcudart.so.77'
+}
+
+test_cache() {
+    need unshare chroot
+    scenes_on gcc in_the_cache
+}
+
+# real_twice COMPILER LIBRARY...: builds ./direct and ./lazy from real_calls.c, given FLAGS.
+real_twice() {
+    "$1" "${FLAGS[@]}" "$ROOT/tests/search/real_calls.c" "${@:2}" -o direct
+    "$1" "${FLAGS[@]}" "$ROOT/tests/search/real_calls.c" cuda_dyn.c -o lazy
+}
+
+test_real_cudnn_for_12_ahead_of_13() {
+    local twelve=$TOOLKITS/cudnn-for-12/lib part set
+    need_library libcudnn.so.9
+    [ -e "$twelve/libcudnn.so.9" ] || skip "cuDNN for CUDA 12 is not installed"
+    generate --libs cudnn --only 'cudnn*Create*Descriptor' --only cudnnGetCudartVersion -o .
+    FLAGS=(-DCUDNN "${CUDA_FLAGS[@]}")
+    real_twice cc "$TOOLKIT_LIB/libcudnn.so.9"
+    mkdir reduced-12 reduced-13
+    for part in cudnn{,_graph,_engines_runtime_compiled}; do
+        ln -s "$twelve/lib$part.so.9" reduced-12
+        cp -L "$TOOLKIT_LIB/lib$part.so.9" reduced-13
+    done
+    for set in "$twelve:$TOOLKIT_LIB" "$PWD/reduced-12:$PWD/reduced-13"; do
+        LD_LIBRARY_PATH=${set#*:} ./direct >direct.out 2>/dev/null
+        LD_LIBRARY_PATH=$set CUDA_DYN_LOG=1 LD_DEBUG=files ./lazy >lazy.out 2>log
+        has lazy.out 'for CUDA 13, graph 0'
+        equal "$(cat lazy.out)" "$(cat direct.out)"
+        has log "${set%:*}/libcudnn.so.9: built for another major version, 12"
+        lacks log "calling init: ${set%:*}"
+    done
+}
+
+test_real_aarch64_libraries() {
+    local lib=$TOOLKITS/aarch64/usr/lib/aarch64-linux-gnu qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
+    need aarch64-linux-gnu-gcc qemu-aarch64
+    [ -e "$lib/libnvrtc.so.12" ] || skip "Debian's libraries for AArch64 are not installed"
+    "$CUDA_DYN" generate --toolkit "$(other_toolkit 12.9)" --libs cudart,nvrtc \
+        --used-by "$ROOT/tests/search/real_calls.c" -o .
+    mapfile -t FLAGS < <(include_flags "$(other_toolkit 12.9)")
+    real_twice aarch64-linux-gnu-gcc "$lib"/lib{cudart,nvrtc}.so.12
+    "${qemu[@]}" -E "LD_LIBRARY_PATH=$lib" ./direct >direct.out
+    has direct.out 'runtime 12040, bits 32, compiled 0'
+    # The runtime for x86-64 comes first, and NVRTC cannot find its builtins by itself.
+    CUDA_DYN_PATH=$(other_toolkit 12.9)/targets/x86_64-linux/lib:$lib "${qemu[@]}" ./lazy >lazy.out
+    equal "$(cat lazy.out)" "$(cat direct.out)"
+}

@@ -1,0 +1,34 @@
+/* One thread opens and closes the library that is the operand, while the first forks. Each child's
+ * first call must work or give a status; and the parent's must work. */
+#include "threads.h"
+
+#include "cuda_dyn.h"
+
+static const char *other_library;
+static int finished;
+
+static void call_in_child(void) {
+    int version = 0;
+    alarm(20);
+    if (cudaRuntimeGetVersion(&version) != cudaSuccess)
+        EXPECT(strstr(cuda_dyn_load_error(CUDA_DYN_CUDART), "fork during loading") != NULL);
+    _exit(0);
+}
+
+static void open_or_fork(int number) {
+    while (number == 0 && !__atomic_load_n(&finished, __ATOMIC_SEQ_CST))
+        close_library(open_library(other_library));
+    for (int round = 0; number == 1 && round < 200; round++) {
+        in_child(call_in_child);
+        cuda_dyn_retry();
+        EXPECT(strstr(cuda_dyn_load_error(CUDA_DYN_NVRTC), "cannot load") != NULL);
+    }
+    __atomic_store_n(&finished, 1, __ATOMIC_SEQ_CST);
+}
+
+int main(int count, char **operands) {
+    EXPECT(count == 2);
+    other_library = operands[1];
+    race(2, open_or_fork);
+    return 0;
+}
