@@ -58,6 +58,12 @@ flags_for() {
     tests/kernels/use_numbered.c) use_kernels kernels tests/kernels/numbered.cu -DNUMBER=1 ;;
     tests/kernels/load_failure.c) use_kernels unloadable tests/kernels/unloadable.cu ;;
     tests/consumers/cmake_kernels/*) use_kernels scale "${1%/*}/scale.cu" -DFACTOR=3 ;;
+    tests/gpu/more/* | tests/real/more_without_gpu.c)
+        local more=("$MORE_TOOLKIT"/{,targets/*/,nvvm/}include)
+        flags+=("${more[@]/#/-isystem}")
+        use generate "${more[@]/#/-I}" \
+            --libs cuda,cudart,nppc,nppif,nppig,npps,nvjpeg,cufile,nvvm,nvfatbin,cusolvermg,cufftw,cutensor,nvenc
+        ;;
     tests/gpu/call_cost_loop.c) flags+=(-DLOOP=loop) ;;
     tests/generator/zlib_and_sqlite.c)
         use generate --describe examples/descriptions/zlib.ini --prefix zlib &&
