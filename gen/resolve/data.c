@@ -4,20 +4,38 @@
 #include "model/macros.h"
 #include "resolve/steps.h"
 
-static bool is_parameter_of_inline(const Model *model, const char *name) {
-    EACH(Decl, decl, model->decls)
-        if (decl->kind == DECL_FUNCTION && decl->body)
-            EACH(Member, parameter, decl->type->parameters)
-                if (same(parameter->name, name))
-                    return true;
-    return false;
+static bool names_type(const Model *model, GPtrArray *tokens, long at) {
+    const Decl *decl = g_hash_table_lookup(model->names, token_at(tokens, at));
+    return (decl && decl->kind == DECL_TYPEDEF) ||
+           is_one_of(token_at(tokens, at - 1), "struct union enum") ||
+           is_one_of(token_at(tokens, at), "void _Bool char short int long unsigned float double");
+}
+
+/* The parameters and local variables of the inline functions. */
+static GHashTable *local_names(const Model *model) {
+    GHashTable *names = pool_names();
+    EACH(Decl, decl, model->decls) {
+        if (decl->kind != DECL_FUNCTION || !decl->body)
+            continue;
+        EACH(Member, parameter, decl->type->parameters)
+            g_hash_table_add(names, (char *)parameter->name);
+        GPtrArray *tokens = tokenize_string(decl->body);
+        EACH(Token, token, tokens) {
+            long before = (long)token_index - 1;
+            while (is_one_of(token_at(tokens, before), "* const volatile restrict"))
+                before--;
+            if (token->kind == TOKEN_NAME && names_type(model, tokens, before))
+                g_hash_table_add(names, (char *)token->text);
+        }
+    }
+    return names;
 }
 
 /* Whether the name means something else too, which a macro would spoil. */
-static bool has_other_meaning(const Model *model, const char *name) {
+static bool has_other_meaning(const Model *model, GHashTable *locals, const char *name) {
     const Macro *macro = macro_find(model->macros_by_name, name);
     return g_hash_table_contains(model->field_names, name) ||
-           g_hash_table_contains(model->tags, name) || is_parameter_of_inline(model, name) ||
+           g_hash_table_contains(model->tags, name) || g_hash_table_contains(locals, name) ||
            (macro && (macro->function_like || !same(tokens_text(macro_body(macro)), name)));
 }
 
@@ -59,15 +77,16 @@ static bool mark_readers(const Model *model) {
 }
 
 void resolve_data(Model *model) {
-    bool any = false;
+    GHashTable *locals = NULL;
     EACH(Decl, decl, model->decls) {
-        if (decl->data_symbol && has_other_meaning(model, decl->name))
+        if (decl->data_symbol && !locals)
+            locals = local_names(model);
+        if (decl->data_symbol && has_other_meaning(model, locals, decl->name))
             model_leave_unbound(model, decl,
                                 "it is data, and its name has another meaning too; get its address "
                                 "from the loader's symbol function");
-        any |= decl->data_symbol != NULL;
     }
-    if (!any)
+    if (!locals)
         return;
     while (mark_readers(model))
         continue;

@@ -1,0 +1,250 @@
+# shellcheck shell=bash disable=SC2317 # each_way calls the nested functions
+# What a described library's functions and data give, with the library and without it: statuses in
+# structs, ranges of warnings, results without a status, functions that never return, and data.
+
+STRICT=(-Wall -Wextra -Werror -Wcast-qual)
+
+# own_library DESCRIPTION-LINE...: describes own.h, and builds own.c as lib/libown.so.1.
+own_library() {
+    printf '%s\n' '[linux]' 'file = libown.so.1' '[library]' 'name = own' 'headers = own.h' "$@" >own.ini
+    mkdir -p lib
+    cc -w -shared -fPIC own.c -Wl,-soname,libown.so.1 -o lib/libown.so.1
+}
+
+# each_way FUNCTION: builds app.c with each mode and kind of stub, and calls FUNCTION after each.
+each_way() {
+    local way
+    for way in : --standalone:-DCUDA_DYN_TRACE; do
+        # shellcheck disable=SC2086
+        "$CUDA_DYN" generate --describe own.ini -I. ${way%:*} 2>notes
+        # shellcheck disable=SC2086
+        cc -std=c99 "${STRICT[@]}" -I. ${way#*:} app.c cuda_dyn.c -o app
+        "$1"
+    done
+}
+
+with_library() { CUDA_DYN_PATH=$PWD/lib "$@" 2>errors; }
+
+test_status_in_a_struct_and_results_without_one() {
+    cat >own.h <<'END'
+#include <stddef.h>
+typedef enum { OWN_OK, OWN_BAD = 7, OWN_ABSENT = 5001, OWN_OLD } own_code;
+typedef struct { int detail; own_code code; double more[3]; } own_result;
+own_result own_open(int bad);
+own_result own_newer(void);
+own_code own_last(void);
+ptrdiff_t own_read(void);
+unsigned own_count(void);
+int own_print(const char *, ...);
+void *own_map(void), *own_find(void);
+END
+    echo '#include "own.h"
+        own_result own_open(int bad) { return (own_result){3, bad ? OWN_BAD : OWN_OK}; }' >own.c
+    own_library '[status]' 'type = own_result' 'missing-library = OWN_ABSENT' 'missing-function = OWN_OLD' \
+        '[missing-result]' '-1 = own_r*, own_f*, own_map' '0xfffffffe = own_count' '-OWN_ABSENT = own_print'
+    cat >app.c <<'END'
+#include "cuda_dyn.h"
+#include <errno.h>
+#include <stdio.h>
+int main(void) {
+    own_result good = own_open_checked(0), bad = own_open_checked(1);
+    printf("%d %d %d %d %d ", good.code, good.detail, bad.code, own_newer().code, own_last());
+    errno = 0;
+    ptrdiff_t size = own_read();
+    printf("%td %d ", size, errno == ENOSYS);
+    printf("%x %d %d %d", own_count(), own_print("%d", 1), own_map() == (void *)-1, !own_find());
+}
+END
+    verify() {
+        has notes "[missing-result] -1: 'own_f*' matches nothing"
+        equal "$(./app 2>errors)" '5001 0 5001 5001 5001 -1 1 fffffffe -5001 1 1'
+        has errors 'own_open(0) failed: OWN_ABSENT (5001)' 'own_read could not be called'
+        equal "$(with_library ./app)" '0 3 7 5002 5001 -1 1 fffffffe -5001 1 1'
+        has errors 'own_open(1) failed: OWN_BAD (7)'
+        lacks errors 'own_open(0) failed'
+    }
+    each_way verify
+    has errors 'own_open(bad=1) = OWN_BAD'
+    sed -i 's/= OWN_ABSENT/= 5001/' own.ini
+    refuses 'Name one of: detail, code' "$CUDA_DYN" generate --describe own.ini -I.
+    sed -i '/^type/a field = code' own.ini
+    sed -i 's/^0xfffffffe/0x1fffffffe/' own.ini
+    refuses 'does not fit the result of own_count' "$CUDA_DYN" generate --describe own.ini -I.
+}
+
+test_statuses_that_are_no_failure() {
+    printf '%s\n' 'enum { OWN_BUSY = -20 };' 'int own_poll(int), own_set(int);' >own.h
+    echo 'int own_poll(int x) { return x; } int own_set(int x) { return x; }' >own.c
+    own_library 'overloaded =' '[status]' 'type = int' 'missing-library = -1' 'success = 0, 10.., -8 .. -5' \
+        '[success-from]' '..OWN_BUSY = own_p*'
+    cat >app.c <<'END'
+#include "cuda_dyn.h"
+#include <stdio.h>
+static void note(const cuda_dyn_error *error) { printf("%s=%d ", error->call, error->status); }
+static int mine(void) { return own_poll(OWN_BUSY); }
+int main(void) {
+    cuda_dyn_set_error_handler(note);
+    const int statuses[] = {0, 9, 10, 2147483647, -4, -5, -8, -9, -19, -20, -21};
+    for (int i = 0; i < 11; i++)
+        own_poll_checked(statuses[i]);
+    int status = own_set_checked(OWN_BUSY);
+    CUDA_DYN_CHECK_OWN(status);
+    CUDA_DYN_CHECK_OWN(mine());
+    CUDA_DYN_CHECK_OWN(own_poll(-21));
+    CUDA_DYN_CHECK_OWN(own_set (-21));
+    return !CUDA_DYN_HAS(own_set) || CUDA_DYN_REAL(own_set)(4) != 4;
+}
+END
+    verify() {
+        with_library ./app >output
+        equal "$(sed 's/own_poll(statuses.i.)//g' output)" '=9 =-4 =-9 =-19 own_set(OWN_BUSY)=-20 own_set (-21)=-21 '
+    }
+    each_way verify
+    sed -i 's/10\.\./-3../' own.ini
+    refuses "missing-library: counts as success, by '-3..'" "$CUDA_DYN" generate --describe own.ini -I.
+    sed -i 's/-3\.\./3..2/' own.ini
+    refuses 'lower end first' "$CUDA_DYN" generate --describe own.ini -I.
+}
+
+test_built_in_libraries_accept_a_status_only_where_it_is_documented() {
+    generate --libs cuda,cupti,nvml -I "$NVML_INCLUDE" --only 'cuStreamQuery' --only cuInit \
+        --only cuptiActivityGetNextRecord --only cuptiEventGroupAddEvent --only 'nvmlDeviceSetNvLinkDevice*'
+    cat >app.c <<'END'
+#define CUDA_API_PER_THREAD_DEFAULT_STREAM
+#include "cuda_dyn.h"
+#include <stdio.h>
+#include <string.h>
+static int status;
+static int fake(void) { return status; }
+static void *lookup(void *context, const char *symbol) {
+    return strstr(symbol, "Error") || strstr(symbol, "String") ? NULL : (void *)fake;
+}
+static void note(const cuda_dyn_error *error) { printf("%d ", error->line); }
+int main(void) {
+    cuda_dyn_set_error_handler(note);
+    cuda_dyn_use_lookup(CUDA_DYN_NVML, lookup, NULL);
+    cuda_dyn_use_lookup(CUDA_DYN_CUPTI, lookup, NULL);
+    cuda_dyn_use_lookup(CUDA_DYN_CUDA, lookup, NULL);
+#line 1
+    status = CUDA_ERROR_NOT_READY, cuStreamQuery_checked(0), CUDA_DYN_CHECK_CUDA(cuStreamQuery(0));
+    cuInit_checked(0);
+    CUDA_DYN_CHECK_CUDA(CUDA_ERROR_NOT_READY);
+    status = CUPTI_ERROR_MAX_LIMIT_REACHED, cuptiActivityGetNextRecord_checked(0, 0, 0);
+    cuptiEventGroupAddEvent_checked(0, 0);
+    status = NVML_ERROR_NOT_READY, nvmlDeviceSetNvLinkDeviceLowPowerThreshold_checked(0, 0);
+}
+END
+    cc -w "${CUDA_FLAGS[@]}" -I "$NVML_INCLUDE" app.c cuda_dyn.c -o app
+    equal "$(./app)" '2 5 6 '
+}
+
+test_asking_for_a_function_that_is_not_bound_says_so() {
+    generate --libs cuda --only cuInit
+    local use compiler
+    for use in 'CUDA_DYN_HAS(cuMemAlloc)' 'CUDA_DYN_REAL(cuMemAlloc)' 'CUDA_DYN_OVERRIDE(cuMemAlloc, 0)'; do
+        printf '#include "cuda_dyn.h"\nint f(void) { return !%s; }\n' "$use" >app.c
+        for compiler in cc c++; do
+            refuses cuMemAlloc_v2_is_not_bound_by_cuda_dyn_h "$compiler" -fsyntax-only "${CUDA_FLAGS[@]}" app.c
+        done
+    done
+}
+
+test_function_that_never_returns() {
+    cat >own.h <<'END'
+#include <setjmp.h>
+__attribute__((noreturn)) void own_throw(jmp_buf where, int code);
+_Noreturn int own_quit(int code);
+__attribute__((noreturn)) void own_die(const char *format, ...);
+void own_on_error(void (*handler)(void) __attribute__((noreturn)));
+END
+    echo '#include <setjmp.h>
+        void own_throw(jmp_buf where, int code) { longjmp(where, code); }
+        int own_quit(int code) { exit(code); }
+        void own_die(const char *format, int code) { exit(code); }' >own.c
+    own_library
+    cat >app.c <<'END'
+#include "cuda_dyn.h"
+int main(int count, char **arguments) {
+    static jmp_buf where;
+    own_on_error(0);
+    if (count > 1)
+        own_die(arguments[1], 5);
+    if (!setjmp(where))
+        own_throw(where, 1);
+    own_quit(4);
+    return 0;
+}
+END
+    verify() {
+        equal "$(with_library ./app || echo $?) $(with_library ./app x || echo $?)" '4 5'
+        equal "$(./app 2>errors || echo $?) $(./app x 2>>errors || echo $?)" '134 134'
+        has errors 'own_throw could not be called' 'own_die could not be called' libown.so.1
+    }
+    each_way verify
+}
+
+test_data() {
+    cat >own.h <<'END'
+#ifndef OWN_H
+#define OWN_H
+#include <limits.h>
+#ifdef __cplusplus
+extern "C" {
+#endif
+struct own_pair { int a, b, own_both; };
+extern int own_level, own_both, own_local;
+extern const struct own_pair own_origin, *own_current;
+extern struct own_opaque *const own_handle;
+extern const char own_name[], *own_version;
+extern const short own_table[2][3];
+extern int (*own_hook)(int);
+extern struct { int x; } own_anonymous;
+extern int own_labelled __asm__("own_label");
+extern __thread int own_errno;
+int own_get_level(void);
+#define OWN_TWICE (2 * own_level)
+static inline int own_inner(void) {
+    const struct own_pair *own_local = &own_origin;
+    return OWN_TWICE + own_local->b;
+}
+#define OWN_STEP 1
+static inline int own_outer(void) { return own_inner() + OWN_STEP + (INT_MAX - 0x7fffffff); }
+#undef OWN_STEP
+#ifdef __cplusplus
+}
+#endif
+#endif
+END
+    cat >own.c <<'END'
+int own_level = 3, own_both, own_label = 6, own_anonymous = 8, own_origin[3] = {1, 2}, *own_current = own_origin;
+char own_name[] = "name", *own_version = "1.0", *own_handle = "";
+short own_table[6] = {[5] = 9};
+int own_get_level(void) { return own_level; }
+static int negate(int x) { return -x; }
+int (*own_hook)(int) = negate;
+END
+    own_library
+    cat >app.c <<'END'
+#ifdef OWN_FIRST
+#include "own.h"
+#endif
+#include "cuda_dyn.h"
+#include <stdio.h>
+extern int own_level;
+int main(void) {
+    own_level += 2;
+    printf("%d %d %d %d|%s|%s|", own_level, own_get_level(), OWN_TWICE, own_outer(), own_name, own_version);
+    printf("%d %d %d %d %d ", own_current->a, own_current == &own_origin, own_table[1][2], own_hook(4), !own_handle);
+    printf("%d %d %d", own_anonymous.x, own_labelled, (int)sizeof own_table);
+}
+END
+    verify() {
+        equal "$(with_library ./app)" '5 5 10 13|name|1.0|1 1 9 -4 0 8 6 12'
+        equal "$(./app 2>errors)" '2 0 4 5|||0 0 0 0 1 0 0 12'
+        has errors 'own_level could not be read'
+        has notes 'own_both is not bound' 'own_local is not bound' 'own_errno is not bound'
+    }
+    each_way verify
+    c++ -std=c++11 -Wall -Wextra -Werror -Wno-parentheses -DOWN_FIRST -I. -xc++ app.c cuda_dyn.c -o app
+    verify
+}
