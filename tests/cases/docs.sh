@@ -49,7 +49,7 @@ test_every_option_and_description_key_is_documented() {
         grep -oE -- '--[a-z-]+' | grep -vxE -- '--(include|define|output|help.*)' | sort -u); do
         has manual "$word"
     done
-    sed '/^\[cxx/,$d' -s "$ROOT"/gen/libraries/*.ini | grep -oE '^[a-z-]+' | sort -u | while read -r word; do
+    sed '/^\[cxx/,$d; /^\[\(success-from\|missing-result\)/,/^$/d' -s "$ROOT"/gen/libraries/*.ini | grep -oE '^[a-z-]+' | sort -u | while read -r word; do
         has "$ROOT/docs/descriptions.md" "\`$word\`"
     done
 }
