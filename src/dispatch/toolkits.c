@@ -25,7 +25,7 @@ static int cuda_dyn_has_resident(const char *name) {
 /* Where both builds have one name, what the library needs or answers tells them apart. */
 static int cuda_dyn_is_resident(const struct cuda_dyn_info *info) {
     char *why = NULL, *path = info->file ? cuda_dyn_os_resident(info->file) : NULL;
-    void *handle = path && info->build.symbol ? cuda_dyn_os_open(path, &why) : NULL;
+    void *handle = path && info->build.symbol ? cuda_dyn_os_open(path, 1, &why) : NULL;
     struct cuda_dyn_version version;
     int resident = path != NULL;
     if (handle && cuda_dyn_ask_version(&info->build, cuda_dyn_os_symbol, handle, &version))

@@ -131,10 +131,9 @@ static const char *cuda_dyn_open_failure(const char *path) {
     return reason;
 }
 
-/* RTLD_NOW turns a symbol that the library itself lacks into a reason, not a later abort. */
-CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why) {
+CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, int lazily, char **why) {
     errno = 0;
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *handle = dlopen(path, (lazily ? RTLD_LAZY : RTLD_NOW) | RTLD_LOCAL);
     if (!handle)
         *why = cuda_dyn_duplicate(cuda_dyn_open_failure(path));
     return handle;

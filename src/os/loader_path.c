@@ -52,8 +52,9 @@ static int cuda_dyn_walk_cache(const char *name, cuda_dyn_visit visit, void *con
     /* Before glibc 2.32 an older table comes first. Offsets past the last text are not followed. */
     const char *start =
         (const char *)memmem(file.bytes, file.size, CUDA_DYN_CACHE_MAGIC, sizeof header.magic);
-    const char *end = (const char *)memrchr(file.bytes, 0, file.size);
-    size_t size = start && end > start ? (size_t)(end - start) : 0;
+    size_t size = start ? (size_t)(file.bytes + file.size - start) : 0;
+    while (size > 0 && start[size - 1])
+        size--;
     int done = 0;
     header.count = 0;
     if (size >= sizeof header)
@@ -128,8 +129,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_supplies(const char *name) {
 
 #define cuda_dyn_caller_of_dlopen(opener) (opener)
 
-static int cuda_dyn_walk_run_path(void *module, const char *name, cuda_dyn_visit visit,
-                                  void *context) {
+static int cuda_dyn_walk_own_folders(void *module, const char *name, cuda_dyn_visit visit,
+                                     void *context) {
     struct cuda_dyn_image image;
     char *path = module == cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE)
                      ? cuda_dyn_os_own_path(CUDA_DYN_FROM_EXECUTABLE)
@@ -137,7 +138,7 @@ static int cuda_dyn_walk_run_path(void *module, const char *name, cuda_dyn_visit
     if (!path)
         return 0;
     int done = !cuda_dyn_image_read(path, &image) &&
-               cuda_dyn_walk_list(image.run_path, path, name, visit, context);
+               cuda_dyn_walk_run_path(image.run_path, path, name, visit, context);
     cuda_dyn_os_unmap(&image.file);
     free(path);
     return done;
@@ -153,7 +154,7 @@ static int cuda_dyn_walk_musl_folders(const char *name, cuda_dyn_visit visit, vo
                             : cuda_dyn_duplicate("/lib:/usr/local/lib:/usr/lib");
     for (char *at = list; at && (at = strchr(at, '\n')) != NULL;)
         *at = ':';
-    int done = list && cuda_dyn_walk_list(list, NULL, name, visit, context);
+    int done = list && cuda_dyn_walk_list(list, name, visit, context);
     cuda_dyn_os_unmap(&file);
     free(list);
     free(path);
@@ -167,9 +168,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(void *module, enum cuda_dyn_st
         return cuda_dyn_walk_musl_folders(name, visit, context);
     char *list = cuda_dyn_os_getenv("LD_LIBRARY_PATH");
     void *program = cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE);
-    int done = (list && cuda_dyn_walk_list(list, NULL, name, visit, context)) ||
-               cuda_dyn_walk_run_path(module, name, visit, context) ||
-               (module != program && cuda_dyn_walk_run_path(program, name, visit, context));
+    int done = (list && cuda_dyn_walk_list(list, name, visit, context)) ||
+               cuda_dyn_walk_own_folders(module, name, visit, context) ||
+               (module != program && cuda_dyn_walk_own_folders(program, name, visit, context));
     free(list);
     return done;
 }

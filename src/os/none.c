@@ -24,7 +24,7 @@ CUDA_DYN_NOTHING(char *, os_own_path, (cuda_dyn_base a), (void)a)
 CUDA_DYN_NOTHING(void *, os_module, (cuda_dyn_base a), (void)a)
 CUDA_DYN_NOTHING(char *, os_next_match, (const char *a, const char *b, const char *c),
                  ((void)a, (void)b, (void)c))
-CUDA_DYN_NOTHING(void *, os_open, (const char *a, char **b), ((void)a, (void)b))
+CUDA_DYN_NOTHING(void *, os_open, (const char *a, int b, char **c), ((void)a, (void)b, (void)c))
 CUDA_DYN_NOTHING(void *, os_open_apart, (const char *a, void *b), ((void)a, (void)b))
 CUDA_DYN_NOTHING(void *, os_symbol, (void *a, const char *b), ((void)a, (void)b))
 CUDA_DYN_NOTHING(char *, os_path_of, (void *a), (void)a)

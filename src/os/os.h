@@ -46,8 +46,10 @@ CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome);
 typedef int (*cuda_dyn_visit)(void *context, const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_dyn_visit visit,
                                    void *context);
-CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *owner, const char *pattern,
-                                        cuda_dyn_visit visit, void *context);
+CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *pattern, cuda_dyn_visit visit,
+                                        void *context);
+CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner, const char *name,
+                                            cuda_dyn_visit visit, void *context);
 CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
                                     const char *below);
 CUDA_DYN_PRIVATE int cuda_dyn_exists(const char *path);
@@ -110,8 +112,9 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_own_path(cuda_dyn_base base);
 /* The name in `folder` that matches `pattern` and ranks next under `below`, or first. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pattern,
                                               const char *below);
-/* Sets `*why` on failure. */
-CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why);
+/* Sets `*why` on failure. Unless `lazily`, a symbol that nothing defines is a failure now, and not
+ * an abort when it is first used. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, int lazily, char **why);
 /* Loads a library where the program cannot see it: with `first`, or alone if that is NULL. Returns
  * NULL where the system has no such place. */
 CUDA_DYN_PRIVATE void *cuda_dyn_os_open_apart(const char *path, void *first);

@@ -24,18 +24,18 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
 }
 
 /* A child that was forked during a dlopen finds ld.so's state for debuggers stuck, and glibc aborts
- * at its next dlopen. A living thread's dlopen ends: dladdr waits for it, and the state is read
- * often enough to fall between two. */
-static int cuda_dyn_loader_is_stuck(const struct link_map *program) {
-    const unsigned consistent = 0; /* RT_CONSISTENT, which C++ spells differently */
+ * at its next dlopen. A living thread's dlopen ends: looking a module up waits for it, and the
+ * state is read often enough to fall between two. */
+static int cuda_dyn_loader_is_stuck(void) {
     enum { LOOKS = 1000 };
-    Dl_info unused;
-    uintptr_t address = cuda_dyn_dynamic_value(program->l_ld, DT_DEBUG, 0);
-    const volatile struct r_debug *debug = (const struct r_debug *)address;
+    const unsigned consistent = 0; /* RT_CONSISTENT, which C++ spells differently */
     for (int look = 0; look < LOOKS; look++) {
-        if (!debug || (unsigned)debug->r_state == consistent)
+        const void *program = cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE);
+        uintptr_t debug =
+            program ? cuda_dyn_dynamic_value(((const struct link_map *)program)->l_ld, DT_DEBUG, 0)
+                    : 0;
+        if (!debug || (unsigned)((const volatile struct r_debug *)debug)->r_state == consistent)
             return 0;
-        dladdr(NULL, &unused);
     }
     return 1;
 }
@@ -46,10 +46,9 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
 
 /* Constructors run after that state is restored, so our own searches are counted too. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_forked_while_loading(void) {
-    const void *program = cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE);
     return (CUDA_DYN_GET(&cuda_dyn_searches) &&
             CUDA_DYN_GET(&cuda_dyn_searching_process) != getpid()) ||
-           (program && cuda_dyn_loader_is_stuck((const struct link_map *)program));
+           cuda_dyn_loader_is_stuck();
 }
 
 /* glibc relocates the address of the texts, and musl does not. The first text is empty. */

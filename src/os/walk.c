@@ -61,22 +61,44 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_d
     return done;
 }
 
-/* Walks each folder of a list that is written like PATH. In the run path of the file `owner`,
- * $ORIGIN stands for that file's folder. */
-CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *owner, const char *pattern,
-                                        cuda_dyn_visit visit, void *context) {
+/* Walks each folder of a list that is written like PATH. */
+CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *pattern, cuda_dyn_visit visit,
+                                        void *context) {
     int done = 0;
     while (!done && *(list += strspn(list, CUDA_DYN_LIST_SEPARATOR))) {
-        int origin = 0, length = (int)strcspn(list, CUDA_DYN_LIST_SEPARATOR);
-        if (owner)
-            origin = !strncmp(list, "$ORIGIN", 7) ? 7 : !strncmp(list, "${ORIGIN}", 9) ? 9 : 0;
-        char *folder = NULL;
-        cuda_dyn_append(&folder, "%.*s%.*s",
-                        origin ? (int)(cuda_dyn_base_name(owner) - owner) - 1 : 0,
-                        origin ? owner : "", length - origin, list + origin);
+        size_t length = strcspn(list, CUDA_DYN_LIST_SEPARATOR);
+        char *folder = cuda_dyn_copy(list, length);
         done = folder && cuda_dyn_walk(folder, pattern, visit, context);
         free(folder);
         list += length;
     }
     return done;
+}
+
+struct cuda_dyn_run_path_walk {
+    const char *owner;
+    cuda_dyn_visit visit;
+    void *context;
+};
+
+static int cuda_dyn_visit_from_origin(void *context, const char *path) {
+    const struct cuda_dyn_run_path_walk *walk = (const struct cuda_dyn_run_path_walk *)context;
+    CUDA_DYN_EACH(token, "$ORIGIN\0${ORIGIN}\0") {
+        if (strncmp(path, token, strlen(token)) != 0)
+            continue;
+        char *filled = cuda_dyn_folder_of(walk->owner);
+        if (filled)
+            cuda_dyn_append(&filled, "%s", path + strlen(token));
+        int done = filled && walk->visit(walk->context, filled);
+        free(filled);
+        return done;
+    }
+    return walk->visit(walk->context, path);
+}
+
+/* The same for the run path of the file `owner`, where $ORIGIN stands for that file's folder. */
+CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner, const char *name,
+                                            cuda_dyn_visit visit, void *context) {
+    struct cuda_dyn_run_path_walk walk = {owner, visit, context};
+    return cuda_dyn_walk_list(list, name, cuda_dyn_visit_from_origin, &walk);
 }

@@ -228,7 +228,8 @@ static char *cuda_dyn_system_reason(DWORD code) {
     return reason;
 }
 
-CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, char **why) {
+CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, int lazily, char **why) {
+    (void)lazily;
     wchar_t *native = cuda_dyn_native(path);
     DWORD code = GetLastError(), mode = 0;
     HMODULE module = NULL;

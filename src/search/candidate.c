@@ -46,10 +46,13 @@ static int cuda_dyn_judge(struct cuda_dyn_search *search, const char *path) {
 CUDA_DYN_PRIVATE void *cuda_dyn_open(struct cuda_dyn_search *search, const char *candidate,
                                      const char *path) {
     char *why = NULL;
-    void *handle = cuda_dyn_ran_short(search) ? NULL : cuda_dyn_os_open(path, &why);
+    void *handle = cuda_dyn_ran_short(search) ? NULL : cuda_dyn_os_open(path, search->lazily, &why);
     int own = strcmp(path, candidate) == 0;
     if (why)
         cuda_dyn_pass_over(search, candidate, "%s%s%s", own ? "" : path, own ? "" : ": ", why);
+    if (why && !search->last_resort && search->source != CUDA_DYN_IN_FOLDER &&
+        strstr(why, "undefined symbol"))
+        search->last_resort = cuda_dyn_duplicate(candidate);
     free(why);
     return handle;
 }

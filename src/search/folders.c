@@ -26,7 +26,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const cha
     int over =
         value &&
         (strlen(value) <= CUDA_DYN_LONGEST_VALUE || cuda_dyn_is_usable(search, variable, value)) &&
-        cuda_dyn_walk_list(value, NULL, search->file, cuda_dyn_try_in_folder, search);
+        cuda_dyn_walk_list(value, search->file, cuda_dyn_try_in_folder, search);
     free(value);
     return over;
 }

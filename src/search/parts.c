@@ -21,7 +21,7 @@ static int cuda_dyn_is_not_shadowed(struct cuda_dyn_plan *plan, const char *part
     char *list = cuda_dyn_os_getenv("LD_LIBRARY_PATH"), *real = cuda_dyn_os_real_path(part);
     char *first = NULL;
     if (list && real && cuda_dyn_matches("*.so.*.*", cuda_dyn_base_name(real)))
-        cuda_dyn_walk_list(list, NULL, cuda_dyn_base_name(real), cuda_dyn_keep_existing, &first);
+        cuda_dyn_walk_list(list, cuda_dyn_base_name(real), cuda_dyn_keep_existing, &first);
     int fit = !first || plan->search->source >= CUDA_DYN_NAMED ||
               cuda_dyn_is_same_file(first, real) ||
               cuda_dyn_pass_over(plan->search, plan->candidate,
@@ -51,11 +51,17 @@ static int cuda_dyn_mentions(const char *path, const char *text) {
     return mentions;
 }
 
+/* The library's own installation comes first, except where linking would have given the library:
+ * then it also has the say in this. */
 static char *cuda_dyn_locate_opened(struct cuda_dyn_plan *plan,
                                     const struct cuda_dyn_dependency *opened) {
     struct cuda_dyn_search search;
     cuda_dyn_begin_locating(&search, plan, opened->file, opened->detail);
-    cuda_dyn_try_everywhere(&search);
+    char *named = cuda_dyn_os_getenv(opened->detail);
+    if (named || plan->search->source == CUDA_DYN_BY_LOADER ||
+        !cuda_dyn_walk_installation(plan->candidate, opened->file, cuda_dyn_try_in_folder, &search))
+        cuda_dyn_try_everywhere(&search);
+    free(named);
     char *path = search.path;
     search.path = NULL;
     cuda_dyn_end_search(&search);

@@ -27,7 +27,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_shipped(struct cuda_dyn_search *search) {
 
 CUDA_DYN_PRIVATE int cuda_dyn_try_environment(struct cuda_dyn_search *search,
                                               const char *variable) {
-    return cuda_dyn_try_variable(search, variable, "lib*/python*/site-packages\0",
+    return cuda_dyn_try_variable(search, variable,
+                                 "lib/python*/site-packages\0lib64/python*/site-packages\0",
                                  CUDA_DYN_WHEEL_LAYOUT) ||
            cuda_dyn_try_variable(search, variable, "", "lib\0targets/*/lib\0");
 }
@@ -63,7 +64,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_usual(struct cuda_dyn_search *search) {
                               "/usr/lib/aarch64-linux-gnu/nvidia:/usr/lib/aarch64-linux-gnu/tegra:"
 #endif
                               "/run/opengl-driver/lib",
-                              NULL, search->file, cuda_dyn_try_in_folder, search);
+                              search->file, cuda_dyn_try_in_folder, search);
 }
 
 #endif

@@ -33,10 +33,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_shipped(struct cuda_dyn_search *search) {
     if (cuda_dyn_is_driver(search))
         return 0;
     char *added = cuda_dyn_os_added_folders();
-    int over =
-        cuda_dyn_try_beside(search, cuda_dyn_os_own_path(CUDA_DYN_FROM_MODULE)) ||
-        cuda_dyn_try_beside(search, cuda_dyn_os_own_path(CUDA_DYN_FROM_EXECUTABLE)) ||
-        (added && cuda_dyn_walk_list(added, NULL, search->file, cuda_dyn_try_in_folder, search));
+    int over = cuda_dyn_try_beside(search, cuda_dyn_os_own_path(CUDA_DYN_FROM_MODULE)) ||
+               cuda_dyn_try_beside(search, cuda_dyn_os_own_path(CUDA_DYN_FROM_EXECUTABLE)) ||
+               (added && cuda_dyn_walk_list(added, search->file, cuda_dyn_try_in_folder, search));
     free(added);
     return over;
 }

@@ -38,8 +38,8 @@ CUDA_DYN_PRIVATE void cuda_dyn_begin_locating(struct cuda_dyn_search *search,
 }
 
 static int cuda_dyn_try_run_path(struct cuda_dyn_search *search, const struct cuda_dyn_user *user) {
-    return cuda_dyn_walk_list(user->image.run_path, user->path, search->file,
-                              cuda_dyn_try_in_folder, search);
+    return cuda_dyn_walk_run_path(user->image.run_path, user->path, search->file,
+                                  cuda_dyn_try_in_folder, search);
 }
 
 /* Returns whether the OS loader would come to the same file by itself. What the program ships with

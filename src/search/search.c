@@ -66,6 +66,12 @@ CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
     if (cuda_dyn_os_unavailable())
         return 0;
     cuda_dyn_try_everywhere(search);
+    if (!search->path && search->last_resort) {
+        search->lazily = 1;
+        if (search->source != CUDA_DYN_NAMED)
+            search->source = CUDA_DYN_BY_LOADER;
+        cuda_dyn_try(search, search->last_resort);
+    }
     if (search->handle)
         cuda_dyn_log(search->path, "loaded");
     else if (cuda_dyn_ran_short(search))
@@ -75,6 +81,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
 
 CUDA_DYN_PRIVATE void cuda_dyn_end_search(struct cuda_dyn_search *search) {
     free(search->seen);
+    free(search->last_resort);
     free(search->path);
     free(search->tried);
     free(search->cause);

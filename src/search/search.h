@@ -30,6 +30,10 @@ struct cuda_dyn_search {
     void *shortages;             /* their count at the start */
     char *seen;                  /* the real folders that were looked into */
     int terse;                   /* leave folders that do not exist out of `tried` */
+    /* A candidate that uses a symbol which nothing defines. A linked program would have run with it
+     * until that use, so it is loaded lazily if there is no other. */
+    char *last_resort;
+    int lazily;
 
     void *handle; /* the result, with its path */
     char *path;

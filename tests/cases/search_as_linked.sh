@@ -95,6 +95,16 @@ private_needs() {
     LD_LIBRARY_PATH=$PWD/beside both_load 'app beside' app/app cudart
 }
 
+# As with a cuSPARSE beside an older nvJitLink, whose newer functions it seldom calls.
+unused_symbol_is_undefined() {
+    echo 'int absent(void); int seldom(void) { return absent(); }' >seldom.c
+    link_library app/libcudart.so.77 "$FAKES/fake.o" seldom.c -Wl,-z,lazy
+    link_twice app/app cudart '-Wl,-rpath,$ORIGIN'
+    both_load app app/app cudart
+    put home/lib cudart
+    equal "$(CUDA_HOME=$PWD/home constructed app/app-lazy cudart)" home/lib
+}
+
 options_of_the_os_loader() {
     activate_environments
     put chosen cudart
@@ -120,7 +130,8 @@ scenes_on() {
     each "${@:2}"
 }
 
-ON_GLIBC=(bundle_beats_environments library_path_and_run_paths needs_from_other_folders private_needs)
+ON_GLIBC=(bundle_beats_environments library_path_and_run_paths needs_from_other_folders private_needs
+    unused_symbol_is_undefined)
 
 test_gcc() { scenes_on gcc "${ON_GLIBC[@]}" options_of_the_os_loader; }
 test_sanitizers() { scenes_on asan "${ON_GLIBC[@]}"; }

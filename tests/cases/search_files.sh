@@ -183,6 +183,16 @@ run_path_of_the_opener() {
     has out 'opened cudnn/libcudnn_ops.so.77'
 }
 
+opened_libraries_of_two_installations() {
+    put own cudnn+ cublasLt
+    put other cublasLt
+    LD_LIBRARY_PATH=$(at other) CUDA_DYN_CUDNN_LIBRARY=$(at own/libcudnn.so.77) \
+        probe load cudnn let-open cudnn libcublasLt.so.77
+    has out 'opened own/libcublasLt.so.77'
+    LD_LIBRARY_PATH=$(at other own) probe load cudnn let-open cudnn libcublasLt.so.77
+    has out 'opened other/libcublasLt.so.77'
+}
+
 cublas_opens_nvrtc() {
     put lib cublas cublasLt nvrtc nvrtc-builtins
     CUDA_DYN_PATH=$(at lib) probe load cublas let-open cublas "$(file_of nvrtc)" \
@@ -202,7 +212,8 @@ ANYWHERE=(rejected_files_never_run later_libraries_follow_earlier_ones one_packa
     extension_finds_its_own_wheels cudnn_for_another_cuda_never_runs cudnn_of_other_releases
     cublas_opens_nvrtc)
 ON_GLIBC=(pipes_and_stubs empty_entries_never_lead_to_the_working_folder resident_library_is_used_as_it_is
-    hpc_sdk cudnn_is_asked_apart cudnn_with_full_versions run_path_of_the_opener)
+    hpc_sdk cudnn_is_asked_apart cudnn_with_full_versions run_path_of_the_opener
+    opened_libraries_of_two_installations)
 
 test_gcc() { scenes_on gcc "${ANYWHERE[@]}" "${ON_GLIBC[@]}"; }
 test_sanitizers() { scenes_on asan "${ANYWHERE[@]}" "${ON_GLIBC[@]}"; }
