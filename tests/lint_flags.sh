@@ -57,6 +57,7 @@ flags_for() {
     tests/kernels/on_gpu_linked.c) arch=75-real use_kernels linked tests/kernels/linked -- -rdc=true -w ;;
     tests/kernels/use_numbered.c) use_kernels kernels tests/kernels/numbered.cu -DNUMBER=1 ;;
     tests/kernels/load_failure.c) use_kernels unloadable tests/kernels/unloadable.cu ;;
+    tests/consumers/python/*) flags+=("$(/usr/bin/python3-config --includes | cut -d" " -f1)") ;;
     tests/consumers/cmake_kernels/*) use_kernels scale "${1%/*}/scale.cu" -DFACTOR=3 ;;
     tests/gpu/more/* | tests/real/more_without_gpu.c)
         local more=("$MORE_TOOLKIT"/{,targets/*/,nvvm/}include)
