@@ -20,15 +20,16 @@ CUDA_DYN_PRIVATE int cuda_dyn_may_be_from(struct cuda_dyn_state *state, const ch
 
 /* Completes `error` and hands it on. `symbol` is the function that was called, if that is
  * known. `describe` gives the library's own text. */
-CUDA_DYN_PRIVATE void cuda_dyn_report_status(cuda_dyn_error *error,
+CUDA_DYN_PRIVATE void cuda_dyn_report_status(struct cuda_dyn_state *state, cuda_dyn_error *error,
                                              const struct cuda_dyn_names *names, const char *symbol,
                                              const char *(*describe)(int)) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     struct cuda_dyn_miss miss = *cuda_dyn_last_miss();
     char *why = NULL;
     cuda_dyn_last_miss()->state = NULL;
-    if (miss.state && miss.state->library == error->library &&
-        (!symbol || !*symbol || strcmp(symbol, CUDA_DYN_SYMBOL_OF(miss.function)) == 0)) {
+    if (miss.state == state &&
+        (!symbol || !*symbol || strcmp(symbol, CUDA_DYN_SYMBOL_OF(miss.function)) == 0 ||
+         (state->last_error && strstr(symbol, "LastError")))) {
         const struct cuda_dyn_loaded *loaded =
             cuda_dyn_after_miss(miss.state, CUDA_DYN_SYMBOL_OF(miss.function));
         /* A retry or an override may have brought the function since. */
@@ -36,16 +37,17 @@ CUDA_DYN_PRIVATE void cuda_dyn_report_status(cuda_dyn_error *error,
             (loaded->passing || !cuda_dyn_target(miss.state, CUDA_DYN_SYMBOL_OF(miss.function))))
             why = cuda_dyn_why_missing(loaded, miss.function);
     }
-    if (why || !error->reason)
-        error->reason = why ? why : "";
+    const char *cause = why ? why : cuda_dyn_driver_cause(state, error->status, 1);
+    if (cause || !error->reason)
+        error->reason = cause ? cause : "";
     const char *name = cuda_dyn_name_of(names, error->status);
     const char *text = describe(error->status);
     error->name = name ? name : "unknown status";
-    /* Without the library, the text only repeats the name or the reason. */
-    error->text =
-        strncmp(text, error->name, strlen(error->name)) == 0 || strcmp(text, error->reason) == 0
-            ? ""
-            : text;
+    /* Where the loader is the cause, the text would only repeat the reason. */
+    error->text = cause || strncmp(text, error->name, strlen(error->name)) == 0 ||
+                          strcmp(text, error->reason) == 0
+                      ? ""
+                      : text;
     char *message = NULL;
     cuda_dyn_append(&message, "%s:%d: %s failed: %s (%d)%s%s", error->file, error->line,
                     error->call, error->name, error->status, *error->text ? ": " : "", error->text);

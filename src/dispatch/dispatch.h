@@ -47,6 +47,7 @@ struct cuda_dyn_state {
     struct cuda_dyn_state *const *ahead; /* the libraries to load first, ending with NULL */
     const struct cuda_dyn_last_error *last_error;     /* NULL unless it is the CUDA runtime */
     const struct cuda_dyn_kernel_steps *kernel_steps; /* the same */
+    int no_driver;     /* the status that it gives when it cannot use the driver, or 0 */
     int works_at_exit; /* it can be called after its own destructors */
     void *loaded;
     void *ended; /* not NULL once its destructors have run */
@@ -159,10 +160,14 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_name_of(const struct cuda_dyn_names *names
 CUDA_DYN_PRIVATE void cuda_dyn_raise(cuda_dyn_error *error, char *message);
 
 #ifndef CUDA_DYN_NO_STATUSES
+/* Why the library gave a status, if the loader knows that better, else NULL. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_cause(struct cuda_dyn_state *state, int status);
+CUDA_DYN_PRIVATE const char *cuda_dyn_driver_cause(struct cuda_dyn_state *state, int status,
+                                                   int in_full);
 /* Whether a status may be from one of `functions`, a list of names. */
 CUDA_DYN_PRIVATE int cuda_dyn_may_be_from(struct cuda_dyn_state *state, const char *call,
                                           const char *symbol, const char *functions);
-CUDA_DYN_PRIVATE void cuda_dyn_report_status(cuda_dyn_error *error,
+CUDA_DYN_PRIVATE void cuda_dyn_report_status(struct cuda_dyn_state *state, cuda_dyn_error *error,
                                              const struct cuda_dyn_names *names, const char *symbol,
                                              const char *(*describe)(int));
 

@@ -22,6 +22,13 @@ CUDA_DYN_PRIVATE int cuda_dyn_missing_status(const struct cuda_dyn_loaded *loade
     return loaded->lookup ? loaded->info->no_function : loaded->info->no_library;
 }
 
+static int cuda_dyn_is_older(const struct cuda_dyn_loaded *loaded, int since) {
+    struct cuda_dyn_version version;
+    return cuda_dyn_ask_version(&loaded->info->version, loaded->lookup, loaded->context,
+                                &version) &&
+           version.status == 0 && version.major * 1000 + version.minor * 10 < since;
+}
+
 CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded,
                                             const struct cuda_dyn_function *function) {
     if (!loaded->lookup)
@@ -36,10 +43,13 @@ CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded
     free(version);
     int since = function->since;
     if (refusal)
-        cuda_dyn_append(&why, ": %s", refusal);
-    else if (since)
-        cuda_dyn_append(&why, "; it came with CUDA %d.%d", since / 1000, since % 1000 / 10);
-    cuda_dyn_append(&why, ". Install a version of %s that has it.", loaded->info->title);
+        cuda_dyn_append(&why, ": %s. Install the version that the program was compiled for.",
+                        refusal);
+    else if (since && cuda_dyn_is_older(loaded, since))
+        cuda_dyn_append(&why, "; it came with CUDA %d.%d. Update %s.", since / 1000,
+                        since % 1000 / 10, loaded->info->title);
+    else
+        cuda_dyn_append(&why, ". Use a build of %s that exports it.", loaded->info->title);
     return why;
 }
 
@@ -82,6 +92,8 @@ intptr_t cuda_dyn_missing(struct cuda_dyn_state *state, const struct cuda_dyn_fu
         result = cuda_dyn_missing_status(loaded);
     else
         cuda_dyn_raise_missing(state, function);
+    if (function->if_missing == CUDA_DYN_THEN_STATUS_ && state->last_error)
+        state->last_error->keep(state, CUDA_DYN_SYMBOL_OF(function), result);
     if (function->if_missing == CUDA_DYN_THEN_ABORT_)
         abort();
     cuda_dyn_os_restore_errno(saved);

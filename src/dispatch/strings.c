@@ -6,7 +6,7 @@ static const char *cuda_dyn_own_string(const struct cuda_dyn_describer *self, in
     static CUDA_DYN_THREAD char unknown[32];
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(self->state);
     if (self->explains && !loaded->lookup && status == cuda_dyn_missing_status(loaded))
-        return loaded->text;
+        return loaded->summary;
     const char *name = cuda_dyn_name_of(self->names, status);
     if (name)
         return name;
@@ -20,7 +20,9 @@ static const char *cuda_dyn_own_string(const struct cuda_dyn_describer *self, in
 CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE const char *
 cuda_dyn_return_string(const struct cuda_dyn_describer *self, int status) {
     void *target = cuda_dyn_bind(self->state, self->function, self->slot);
-    const char *string = target ? CUDA_DYN_AS(const char *(*)(int), target)(status) : NULL;
+    const char *string = self->explains ? cuda_dyn_cause(self->state, status) : NULL;
+    if (!string && target)
+        string = CUDA_DYN_AS(const char *(*)(int), target)(status);
     return string ? string : cuda_dyn_own_string(self, status);
 }
 
@@ -35,18 +37,24 @@ CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE int cuda_dyn_store_string(const struct cuda_
         result = CUDA_DYN_AS(int (*)(int, const char **), target)(status, string);
     else if (!string || !cuda_dyn_name_of(self->names, status))
         result = (int)cuda_dyn_missing(self->state, self->function);
-    if (string && !*string)
-        *string = cuda_dyn_own_string(self, status);
+    const char *cause = self->explains ? cuda_dyn_cause(self->state, status) : NULL;
+    if (string && (cause || !*string))
+        *string = cause ? cause : cuda_dyn_own_string(self, status);
     return result;
 }
 
 /* The two below give the last error's message, and take no status. */
 
+static const char *cuda_dyn_summary(struct cuda_dyn_state *state) {
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);
+    return loaded->lookup ? "" : loaded->summary;
+}
+
 CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE const char *
 cuda_dyn_return_message(const struct cuda_dyn_describer *self, void *object) {
     void *target = cuda_dyn_bind(self->state, self->function, self->slot);
     const char *message = target ? CUDA_DYN_AS(const char *(*)(void *), target)(object) : NULL;
-    return message ? message : cuda_dyn_failure(self->state);
+    return message ? message : cuda_dyn_summary(self->state);
 }
 
 CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE void
@@ -55,5 +63,5 @@ cuda_dyn_copy_message(const struct cuda_dyn_describer *self, void *buffer, size_
     if (target)
         CUDA_DYN_AS(void (*)(void *, size_t), target)(buffer, size);
     else if (buffer)
-        snprintf((char *)buffer, size, "%s", cuda_dyn_failure(self->state));
+        snprintf((char *)buffer, size, "%s", cuda_dyn_summary(self->state));
 }

@@ -85,6 +85,8 @@ static int cuda_dyn_defines(const struct cuda_dyn_module *module, uint32_t index
 static uint32_t cuda_dyn_index_in(const struct cuda_dyn_module *module,
                                   const struct cuda_dyn_wanted *wanted) {
     const uint32_t *table = module->gnu_hash;
+    if (!module->symbols || !module->strings)
+        return 0;
     if (!table) { /* rare enough to read it all; the second word counts the symbols */
         for (uint32_t index = 1; module->old_hash && index < module->old_hash[1]; index++)
             if (cuda_dyn_defines(module, index, wanted))

@@ -45,7 +45,8 @@ static void without_driver(void) {
     EXPECT(SAME(last.name, "CUDA_ERROR_SHARED_OBJECT_INIT_FAILED") && last.status == 303);
     EXPECT(*why && SAME(last.reason, why) && strstr(last.message, why));
 
-    EXPECT(SAME(driver_string(cuGetErrorString, 303), why));
+    const char *line = driver_string(cuGetErrorString, 303);
+    EXPECT(strstr(line, "cannot load the CUDA driver") && strchr(why, '\n') && !strchr(line, '\n'));
     EXPECT(SAME(driver_string(cuGetErrorName, 303), "CUDA_ERROR_SHARED_OBJECT_INIT_FAILED"));
     EXPECT(SAME(driver_string(cuGetErrorString, 2), "CUDA_ERROR_OUT_OF_MEMORY"));
     EXPECT(SAME(driver_string(cuGetErrorName, 987), "unknown status 987"));
