@@ -91,12 +91,13 @@ static void append_library(GString *out, const Library *library) {
     EACH(Library, ahead, library->ahead)
         append(out, "&cuda_dyn_state_", ahead->about->name, ", ", NULL);
     append(out, "NULL};\n",
-           template_fill("templates/state.c.in", "name", name, "id", decimal(library->about->id),
-                         "other-info",
-                         *library->other_info ? pool_printf("&cuda_dyn_info_%s", other) : "NULL",
-                         "last-error",
-                         same(name, "cudart") ? "&cuda_dyn_runtime_last_error" : "NULL",
-                         "kernel-steps", "NULL", "works-at-exit", "1", NULL),
+           template_fill(
+               "templates/state.c.in", "name", name, "id", decimal(library->about->id),
+               "other-info",
+               *library->other_info ? pool_printf("&cuda_dyn_info_%s", other) : "NULL",
+               "last-error", same(name, "cudart") ? "&cuda_dyn_runtime_last_error" : "NULL",
+               "kernel-steps", same(name, "cudart") ? "&cuda_dyn_runtime_kernel_steps" : "NULL",
+               "works-at-exit", "1", NULL),
            NULL);
 }
 

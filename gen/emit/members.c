@@ -11,12 +11,14 @@ static const struct {
 } parts[] = {
     {"cuda_dyn_core", ""},
     {"cuda_dyn_extras",
-     "build.c check.c dependencies.c installation.c last_error.c parts.c plan.c strings.c"},
+     "build.c check.c dependencies.c installation.c last_error.c parts.c plan.c strings.c "
+     "announce.c modules.c"},
     {"cuda_dyn_api", "configure.c describe.c handler.c override.c probing.c report.c"},
 };
 
 static bool is_in_loader(const char *path, bool has_other_toolkit) {
-    return is_one_of(folder_of(path), "src/os src/search src/dispatch") &&
+    return (is_one_of(folder_of(path), "src/os src/search src/dispatch") ||
+            is_one_of(path, "src/nvcc/announce.c src/nvcc/modules.c")) &&
            g_str_has_suffix(path, ".c") &&
            (has_other_toolkit || !same(base_name(path), "toolkits.c"));
 }
@@ -43,6 +45,12 @@ GPtrArray *emit_loader_members(bool has_other_toolkit) {
         g_ptr_array_add(members, memcpy(POOL_NEW(Source), &source, sizeof source));
     }
     return members;
+}
+
+Source emit_registration_member(void) {
+    return member("cuda_dyn_registration", "#include \"nvcc/binaries.c\"\n"
+                                           "#include \"nvcc/entry_points.c\"\n"
+                                           "#include \"nvcc/managed.c\"\n");
 }
 
 Source emit_table_member(const Model *model) {

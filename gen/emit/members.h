@@ -18,3 +18,5 @@ Source emit_table_member(const Model *model);
 Source emit_state_member(Library *library);
 /* `functions` are some of the library's. Its error strings and failure reports come with them. */
 Source emit_stubs_member(const Model *model, Library *library, GPtrArray *functions);
+/* For the runtime's archive alone: in another's, it would come ahead of a static runtime. */
+Source emit_registration_member(void);

@@ -6,6 +6,7 @@
 #include "emit/libraries.h"
 #include "emit/stubs.h"
 #include "emit/vendor.h"
+#include "resolve/entry_points.h"
 #include "resolve/linkage.h"
 #include "search/info.h"
 
@@ -39,6 +40,18 @@ static const char *versioned_names(const Model *model) {
             append(out, "__asm__(\".symver ", decl->symbol, ", ", decl->symbol_version, "\");\n",
                    NULL);
     return out->len ? pool_printf("\n#ifdef __ELF__\n%s#endif\n", out->str) : "";
+}
+
+/* The entry points are defined as stubs are, and so come after those macros. */
+static const char *stub_macros_and_kernels(const Model *model) {
+    GString *paths = g_string_append(pool_string(), "src/dispatch/stubs.h ");
+    if (*model_library(model, "cudart")->info)
+        g_string_append(paths, "src/nvcc/modules.h src/nvcc/modules.c src/nvcc/announce.c "
+                               "src/nvcc/static_runtime.c ");
+    if (has_entry_points(model))
+        g_string_append(paths, "src/nvcc/binaries.h src/nvcc/binaries.c src/nvcc/managed.c "
+                               "src/nvcc/entry_points.c ");
+    return template_fold(g_string_append(paths, "src/dispatch/stubs_asm.h")->str);
 }
 
 /* A program that includes only the vendor's headers is checked here. */
@@ -91,9 +104,9 @@ char *emit_source(const Emission *emission) {
             "src/os/os.h src/os/symbols.h src/search/info.h src/search/search.h src/dispatch/dispatch.h",
             has_dependencies ? " src/search/dependencies.h" : "")),
         "runtime", runtime_for(model, has_dependencies, has_other_toolkit, *stubs.statuses),
-        "stub-macros", template_fold("src/dispatch/stubs.h src/dispatch/stubs_asm.h"), "libraries",
-        emit_libraries(model), "types", types, "signatures", stubs.signatures, "names", stubs.names,
-        "statuses", stubs.statuses, "functions", stubs.functions, "header-checks",
+        "stub-macros", stub_macros_and_kernels(model), "libraries", emit_libraries(model), "types",
+        types, "signatures", stubs.signatures, "names", stubs.names, "statuses", stubs.statuses,
+        "functions", stubs.functions, "header-checks",
         emission->restatement ? ""
                               : pool_printf("%s%s", versioned_names(model), header_checks(model)),
         NULL);

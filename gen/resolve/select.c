@@ -2,6 +2,7 @@
 
 #include "model/macros.h"
 #include "os/os.h"
+#include "resolve/entry_points.h"
 #include "resolve/unsupplied.h"
 #include "resolve/used_by.h"
 
@@ -196,7 +197,7 @@ static bool matters(void *context, const char *name, bool is_called) {
     return g_ascii_strncasecmp(name, index->own, strlen(index->own)) == 0 ||
            g_hash_table_contains(index->meanings, plain) ||
            g_hash_table_contains(index->overloads, plain) ||
-           macro_find(index->model->macros_by_name, plain) ||
+           macro_find(index->model->macros_by_name, plain) || is_template_library(name) ||
            (is_called && presumed_owner(index->model, plain));
 }
 
@@ -224,6 +225,7 @@ static void choose_used(Index *index, GPtrArray *paths) {
             choose_for_source(index, uses);
         else
             choose_for_object(index->model, uses);
+        choose_entry_points_for(index->model, path, uses);
         keep_mentioned_libraries(index->model, uses, index->own);
         g_ptr_array_add(inputs, uses);
     }
@@ -239,6 +241,7 @@ static void choose_subset(Model *model, const Selection *selection) {
         if (strpbrk(glob, "*?"))
             mark_superseded(model, glob, true);
     }
+    choose_entry_points_with_runtime(model);
     choose_used(&index, selection->used_by);
     EACH(const char, glob, selection->exclude) {
         GPtrArray *names = names_matching(&index, "--exclude", glob);

@@ -1,6 +1,7 @@
 #include "resolve/unsupplied.h"
 
 #include "model/macros.h"
+#include "resolve/entry_points.h"
 #include "resolve/objects.h"
 
 const Library *presumed_owner(const Model *model, const char *name) {
@@ -68,6 +69,7 @@ void report_unsupplied(const Model *model, GPtrArray *inputs) {
         EACH(char, name, uses->names) {
             const Library *owner = presumed_owner(model, name);
             if (!owner || is_defined_by(inputs, name) ||
+                (owner->chosen && registers_kernels(name)) ||
                 ((uses->from_source || uses->partial) && !source_lacks(model, owner, name)) ||
                 !g_hash_table_add(settled, name))
                 continue;

@@ -18,7 +18,7 @@ link_app() {
 
 # defined_in FILE...: the libraries' own symbols.
 defined_in() {
-    nm -g --defined-only "$@" | awk 'NF == 3 && ($3 !~ /^cuda_?dyn_/ || $3 ~ /_data_/) { print $3 }' | sort -u
+    nm -g --defined-only "$@" | awk 'NF == 3 && $2 != "C" && ($3 !~ /^cuda_?dyn_/ || $3 ~ /_data_/) { print $3 }' | sort -u
 }
 
 test_every_stub_of_the_pair_is_in_an_archive() {

@@ -129,7 +129,6 @@ test_programs_built_by_nvcc() {
         readelf -d "$runtime" >"$runtime.needs"
         lacks "$runtime.needs" libcublas
     done
-    has shared.needs libcudart.so
     lacks static.needs libcudart.so
 }
 

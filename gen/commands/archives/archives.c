@@ -13,12 +13,14 @@
 #include "commands/commands.h"
 #include "commands/generation.h"
 #include "emit/pattern.h"
+#include "resolve/entry_points.h"
 #include "resolve/link_names.h"
 
 typedef struct {
     const Library *library;
-    GPtrArray *copied; /* the functions whose stubs are copies of the pattern */
-    Object *compiled;  /* the others */
+    GPtrArray *copied;    /* the functions whose stubs are copies of the pattern */
+    Object *compiled;     /* the others */
+    Object *registration; /* of kernels; only the runtime has it */
 } Archive;
 
 typedef struct {
@@ -52,6 +54,8 @@ static void queue_stubs(Build *self, const Model *model, Library *library) {
             g_ptr_array_add(archive->copied, decl);
     }
     archive->compiled = toolchain_queue(&self->tools, emit_stubs_member(model, library, others));
+    if (same(library->about->name, "cudart") && has_entry_points(model))
+        archive->registration = toolchain_queue(&self->tools, emit_registration_member());
     g_ptr_array_add(self->archives, archive);
 }
 
@@ -88,6 +92,8 @@ static void add_script(const Build *self, GPtrArray *outputs, const char *link_n
 static void add_archive(const Build *self, GPtrArray *outputs, const Archive *archive) {
     GPtrArray *objects = pattern_copies(self->pattern, archive->copied);
     g_ptr_array_add(objects, archive->compiled);
+    if (archive->registration)
+        g_ptr_array_add(objects, archive->registration);
     g_ptr_array_extend(objects, self->shared, NULL, NULL);
     GString *bytes = archive_of(objects);
     bool is_elf = g_str_has_prefix(self->table->bytes, "\177ELF");

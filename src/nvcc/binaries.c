@@ -1,0 +1,279 @@
+/* The list of binaries, and their replay.
+ *
+ * A binary must be registered exactly once, and before any launch, so this is the one place where
+ * the loader's threads wait for each other. The list is locked only to step through it. While a
+ * thread calls the runtime it holds just one binary, which no other binary's constructor needs. */
+#include "nvcc/binaries.h"
+#include "os/system_headers.h"
+
+#ifdef _WIN32
+#define CUDA_DYN_THIS_PROCESS() CUDA_DYN_AS(void *, 1)
+#define CUDA_DYN_PAUSE() Sleep(1)
+#else
+#include <poll.h>
+#include <unistd.h>
+#define CUDA_DYN_THIS_PROCESS() cuda_dyn_process_as_word(getpid())
+#define CUDA_DYN_PAUSE() poll(NULL, 0, 1)
+static void *cuda_dyn_process_as_word(pid_t process) {
+    return CUDA_DYN_AS(void *, process);
+}
+#endif
+
+static struct cuda_dyn_binary *cuda_dyn_first_binary, *cuda_dyn_last_binary;
+static void *cuda_dyn_list_holder;
+static CUDA_DYN_THREAD int cuda_dyn_replaying; /* a preloaded tool may call back */
+
+/* A lock holds its holder's process. A child of fork has not got the thread that held it, and
+ * that thread may have held the runtime's own locks too, so the child gives the runtime up. */
+static int cuda_dyn_try_lock(void **lock) {
+    void *self = CUDA_DYN_THIS_PROCESS(), *holder = CUDA_DYN_GET(lock);
+    if (holder && holder != self)
+        cuda_dyn_end_library(&cuda_dyn_state_cudart);
+    return holder != self && CUDA_DYN_REPLACE(lock, holder, self);
+}
+
+static void cuda_dyn_lock(void **lock) {
+    while (!cuda_dyn_try_lock(lock))
+        CUDA_DYN_PAUSE();
+}
+
+static void cuda_dyn_unlock(void **lock) {
+    (void)CUDA_DYN_SET(lock, NULL);
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_release_binary(struct cuda_dyn_binary *binary) {
+    cuda_dyn_unlock(&binary->holder);
+}
+
+/* A destructor may come with a handle that is freed already, so it is only compared. */
+CUDA_DYN_PRIVATE int cuda_dyn_hold_binary(struct cuda_dyn_binary *binary) {
+    for (;; CUDA_DYN_PAUSE()) {
+        cuda_dyn_lock(&cuda_dyn_list_holder);
+        struct cuda_dyn_binary *listed = cuda_dyn_last_binary;
+        while (listed && listed != binary)
+            listed = listed->previous;
+        int held = listed && cuda_dyn_try_lock(&listed->holder);
+        cuda_dyn_unlock(&cuda_dyn_list_holder);
+        if (held || !listed)
+            return held;
+    }
+}
+
+/* The runtime's functions. They are looked up before a binary is held, since an application's
+ * lookup may wait for the OS loader. */
+struct cuda_dyn_registrar {
+    void *begin, *calls[CUDA_DYN_REGISTRATIONS];
+    int has_begun; /* some binary was new to the runtime */
+};
+
+static int cuda_dyn_process_has(const char *name) {
+    char *path = name ? cuda_dyn_os_resident(name) : NULL;
+    int found = path != NULL;
+    free(path);
+    return found;
+}
+
+/* A file that the user names may be called anything. */
+static int cuda_dyn_runtime_is_resident(void) {
+    const struct cuda_dyn_info *const *info = cuda_dyn_state_cudart.info;
+    char *named = cuda_dyn_os_getenv(info[0]->variable);
+    const char *name = named;
+    while (name && strpbrk(name, CUDA_DYN_SLASHES))
+        name = strpbrk(name, CUDA_DYN_SLASHES) + 1;
+    int found = cuda_dyn_process_has(info[0]->file) || cuda_dyn_process_has(name) ||
+                (info[1] && cuda_dyn_process_has(info[1]->file));
+    free(named);
+    return found;
+}
+
+/* Leaves `begin` NULL unless some module has loaded the runtime. */
+static void cuda_dyn_find_registrar(void *context) {
+    struct cuda_dyn_registrar *registrar = (struct cuda_dyn_registrar *)context;
+    const struct cuda_dyn_loaded *loaded = CUDA_DYN_PEEK(&cuda_dyn_state_cudart);
+    registrar->begin = NULL;
+    registrar->has_begun = 0;
+    if (cuda_dyn_replaying || !((loaded && loaded->lookup) || cuda_dyn_runtime_is_resident()))
+        return;
+    if (loaded && !loaded->lookup)
+        cuda_dyn_retry();
+    registrar->begin = cuda_dyn_address(&cuda_dyn_state_cudart, "__cudaRegisterFatBinary");
+    void **call = registrar->calls;
+    CUDA_DYN_EACH(symbol, "__cudaRegisterFunction\0__cudaRegisterFunction\0__cudaRegisterVar\0"
+                          "__cudaRegisterManagedVar\0__cudaRegisterHostVar\0"
+                          "__cudaRegisterUnifiedTable\0__cudaRegisterTexture\0"
+                          "__cudaRegisterSurface\0__cudaRegisterFatBinaryEnd\0")
+        *call++ = cuda_dyn_address(&cuda_dyn_state_cudart, symbol);
+}
+
+/* Every argument is an integer or a pointer, and a function ignores any beyond its own. So on each
+ * system that has CUDA, the longest list serves all of these calls. */
+CUDA_DYN_UNCHECKED static void cuda_dyn_replay_call(void *target, void *handle,
+                                                    const union cuda_dyn_word *words) {
+    typedef uintptr_t word;
+    word a[9] = {0};
+    memcpy(a, words + 1, words->call.count * sizeof *words);
+    if (words->call.kind == CUDA_DYN_OF_KERNEL) {
+        a[2] = a[1];
+        a[3] = (word)-1;
+    }
+    CUDA_DYN_AS(void (*)(void *, word, word, word, word, word, word, word, word, word), target)
+    (handle, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]);
+}
+
+/* The caller holds the binary. */
+CUDA_DYN_UNCHECKED static void cuda_dyn_replay(struct cuda_dyn_binary *binary, void *context) {
+    struct cuda_dyn_registrar *registrar = (struct cuda_dyn_registrar *)context;
+    if (CUDA_DYN_GET(&cuda_dyn_state_cudart.ended))
+        return;
+    cuda_dyn_replaying = 1;
+    registrar->has_begun |= binary->replayed == 0;
+    if (binary->replayed == 0)
+        binary->handle = CUDA_DYN_AS(void *(*)(void *), registrar->begin)(binary->code);
+    while (binary->handle && binary->replayed < binary->count) {
+        const union cuda_dyn_word *words = binary->words + binary->replayed;
+        binary->replayed += 1U + words->call.count;
+        if (registrar->calls[words->call.kind])
+            cuda_dyn_replay_call(registrar->calls[words->call.kind], binary->handle, words);
+    }
+    cuda_dyn_replaying = 0;
+}
+
+CUDA_DYN_UNCHECKED static void cuda_dyn_take_back(void *context) {
+    struct cuda_dyn_binary *binary = (struct cuda_dyn_binary *)context;
+    void *target = binary->handle
+                       ? cuda_dyn_address(&cuda_dyn_state_cudart, "__cudaUnregisterFatBinary")
+                       : NULL;
+    if (target)
+        CUDA_DYN_AS(void (*)(void *), target)(binary->handle);
+    binary->handle = NULL;
+}
+
+typedef void cuda_dyn_binary_work(struct cuda_dyn_binary *binary, void *context);
+
+/* Returns 0 at a binary that another thread holds. One that is held stays in the list. */
+static int cuda_dyn_try_each_binary(cuda_dyn_binary_work *work, void *context) {
+    for (struct cuda_dyn_binary *done = NULL;;) {
+        cuda_dyn_lock(&cuda_dyn_list_holder);
+        struct cuda_dyn_binary *binary = done ? done->next : cuda_dyn_first_binary;
+        int held = binary && cuda_dyn_try_lock(&binary->holder);
+        if (done)
+            cuda_dyn_release_binary(done);
+        cuda_dyn_unlock(&cuda_dyn_list_holder);
+        if (!held)
+            return !binary;
+        work(binary, context);
+        done = binary;
+    }
+}
+
+static void cuda_dyn_take_back_held(struct cuda_dyn_binary *binary, void *unused) {
+    (void)unused;
+    cuda_dyn_unannounced(cuda_dyn_take_back, binary);
+}
+
+static CUDA_DYN_UNUSED void cuda_dyn_take_back_all(void) {
+    cuda_dyn_try_each_binary(cuda_dyn_take_back_held, NULL);
+}
+
+/* A linked runtime outlives the objects' exit handlers, which unregister them. One that was loaded
+ * later ends before those run, so a handler that is newer than its own does their work. On Windows
+ * a program's handlers run before any DLL ends. */
+static void cuda_dyn_take_back_at_exit(void) {
+#ifndef _WIN32
+    static void *is_arranged;
+    const struct cuda_dyn_loaded *loaded = CUDA_DYN_PEEK(&cuda_dyn_state_cudart);
+    if (loaded->lookup == cuda_dyn_os_scope_symbol &&
+        cuda_dyn_os_has_exit_handlers((const struct cuda_dyn_scope *)loaded->context) &&
+        CUDA_DYN_REPLACE(&is_arranged, NULL, &is_arranged))
+        atexit(cuda_dyn_take_back_all);
+#endif
+}
+
+/* This module's listener. */
+static void cuda_dyn_replay_all(void) {
+    struct cuda_dyn_registrar registrar;
+    cuda_dyn_unannounced(cuda_dyn_find_registrar, &registrar);
+    while (registrar.begin && !cuda_dyn_try_each_binary(cuda_dyn_replay, &registrar))
+        CUDA_DYN_PAUSE();
+    if (registrar.has_begun)
+        cuda_dyn_take_back_at_exit();
+}
+
+static void cuda_dyn_list_binary(struct cuda_dyn_binary *binary) {
+    binary->is_listed = 1;
+    cuda_dyn_lock(&cuda_dyn_list_holder);
+    binary->previous = cuda_dyn_last_binary;
+    *(binary->previous ? &binary->previous->next : &cuda_dyn_first_binary) = binary;
+    cuda_dyn_last_binary = binary;
+    cuda_dyn_unlock(&cuda_dyn_list_holder);
+    (void)CUDA_DYN_SET(&cuda_dyn_listener, CUDA_DYN_AS(void *, cuda_dyn_replay_all));
+}
+
+/* The listener is set before the runtime is looked for, and a module that loads the runtime looks
+ * for listeners afterwards. So one of the two sees the other. */
+static void cuda_dyn_catch_up(struct cuda_dyn_binary *binary) {
+    struct cuda_dyn_registrar registrar;
+    if (!binary->is_listed)
+        cuda_dyn_list_binary(binary);
+    cuda_dyn_unannounced(cuda_dyn_find_registrar, &registrar);
+    if (registrar.begin) {
+        cuda_dyn_lock(&binary->holder);
+        cuda_dyn_replay(binary, &registrar);
+        cuda_dyn_release_binary(binary);
+    }
+}
+
+static int cuda_dyn_grow_binary(struct cuda_dyn_binary *binary) {
+    size_t capacity = 2 * binary->capacity + 16;
+    void *grown = realloc(binary->words, capacity * sizeof *binary->words);
+    if (!grown) {
+        cuda_dyn_log("a kernel or variable", "is not registered: out of memory");
+        return 0;
+    }
+    binary->words = (union cuda_dyn_word *)grown;
+    binary->capacity = capacity;
+    return 1;
+}
+
+/* Some compilers, such as Flang, go on registering after the end. */
+CUDA_DYN_PRIVATE void cuda_dyn_record(struct cuda_dyn_binary *binary,
+                                      enum cuda_dyn_registration kind, const uintptr_t *arguments,
+                                      size_t count) {
+    if (!binary)
+        return;
+    if (binary->is_listed)
+        cuda_dyn_lock(&binary->holder);
+    if (binary->count + count < binary->capacity || cuda_dyn_grow_binary(binary)) {
+        union cuda_dyn_word *words = binary->words + binary->count;
+        words->call.kind = (unsigned char)kind;
+        words->call.count = (unsigned char)count;
+        memcpy(words + 1, arguments, count * sizeof *words);
+        binary->count += 1 + count;
+    }
+    if (binary->is_listed)
+        cuda_dyn_release_binary(binary);
+    if (binary->is_listed || kind == CUDA_DYN_OF_END)
+        cuda_dyn_catch_up(binary);
+}
+
+static void cuda_dyn_unlist_binary(struct cuda_dyn_binary *binary) {
+    cuda_dyn_lock(&binary->holder);
+    cuda_dyn_lock(&cuda_dyn_list_holder);
+    *(binary->previous ? &binary->previous->next : &cuda_dyn_first_binary) = binary->next;
+    *(binary->next ? &binary->next->previous : &cuda_dyn_last_binary) = binary->previous;
+    if (!cuda_dyn_first_binary)
+        (void)CUDA_DYN_SET(&cuda_dyn_listener, NULL);
+    cuda_dyn_unlock(&cuda_dyn_list_holder);
+}
+
+/* A runtime that has ended at exit has dropped its binaries, and on Windows the threads that may
+ * hold them are gone. */
+CUDA_DYN_PRIVATE void cuda_dyn_unregister(struct cuda_dyn_binary *binary) {
+    if (!binary || CUDA_DYN_GET(&cuda_dyn_state_cudart.ended))
+        return;
+    if (binary->is_listed)
+        cuda_dyn_unlist_binary(binary);
+    cuda_dyn_unannounced(cuda_dyn_take_back, binary);
+    free(binary->words);
+    free(binary);
+}

@@ -1,0 +1,53 @@
+/* Records what nvcc's objects register, and replays it when the runtime is there.
+ *
+ * Each object's constructor registers a binary, which is its device code, and then that binary's
+ * kernels and variables. Passing this on would load the runtime before main. So the object gets a
+ * handle of the loader's, behind which each call is written down. */
+#pragma once
+
+#include "nvcc/modules.h"
+
+/* The calls that take a binary's handle and return nothing. */
+enum cuda_dyn_registration {
+    CUDA_DYN_OF_KERNEL, /* __cudaRegisterFunction with its usual arguments left out */
+    CUDA_DYN_OF_FUNCTION,
+    CUDA_DYN_OF_VARIABLE,
+    CUDA_DYN_OF_MANAGED_VARIABLE,
+    CUDA_DYN_OF_HOST_VARIABLE,
+    CUDA_DYN_OF_UNIFIED_TABLE,
+    CUDA_DYN_OF_TEXTURE,
+    CUDA_DYN_OF_SURFACE,
+    CUDA_DYN_OF_END,
+    CUDA_DYN_REGISTRATIONS
+};
+
+/* One such call is a word for this, and then a word for each argument but the handle. */
+union cuda_dyn_word {
+    struct {
+        unsigned char kind, count;
+    } call;
+    uintptr_t argument;
+};
+
+struct cuda_dyn_binary {
+    void *code; /* first, as behind the runtime's own handles */
+    struct cuda_dyn_binary *previous, *next;
+    union cuda_dyn_word *words;
+    size_t count, capacity, replayed;
+    int is_listed; /* its constructor has ended it, and other threads may see it */
+    void *holder;  /* the process in which a thread is using it, or NULL */
+    void *handle;  /* the runtime's, or NULL */
+};
+
+/* Each of these accepts NULL, which is what an object got if memory ran out. */
+CUDA_DYN_PRIVATE void cuda_dyn_record(struct cuda_dyn_binary *binary,
+                                      enum cuda_dyn_registration kind, const uintptr_t *arguments,
+                                      size_t count);
+CUDA_DYN_PRIVATE void cuda_dyn_unregister(struct cuda_dyn_binary *binary);
+
+/* Gives this thread the sole use of a binary. Returns 0 if it is not registered. */
+CUDA_DYN_PRIVATE int cuda_dyn_hold_binary(struct cuda_dyn_binary *binary);
+CUDA_DYN_PRIVATE void cuda_dyn_release_binary(struct cuda_dyn_binary *binary);
+
+/* __cudaInitModule, which host code calls before it touches a __managed__ variable. */
+CUDA_DYN_PRIVATE char cuda_dyn_init_managed(struct cuda_dyn_binary *binary);

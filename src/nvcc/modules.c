@@ -1,0 +1,166 @@
+/* Walks the modules of the process, on each system. */
+#include "nvcc/modules.h"
+#include "os/system_headers.h"
+
+CUDA_DYN_UNCHECKED static CUDA_DYN_UNUSED void cuda_dyn_call_listener(void **place) {
+    void *listener = place ? CUDA_DYN_GET(place) : NULL;
+    if (listener)
+        CUDA_DYN_AS(cuda_dyn_proc_, listener)();
+}
+
+#if defined(__linux__)
+
+CUDA_DYN_USED void *cuda_dyn_listener;
+
+/* The note holds the distance to the listener, which needs no relocation. */
+#define CUDA_DYN_NOTE_OWNER "cuda-dyn"
+__asm__(".pushsection .note.cuda-dyn, \"a\", %note\n"
+        "  .balign 4\n"
+        "  .long 2f - 1f, 4, 3\n"
+        "1:.asciz \"" CUDA_DYN_NOTE_OWNER "\"\n"
+        "2:.balign 4\n"
+        "  .long cuda_dyn_listener - .\n"
+        "  .popsection");
+enum { CUDA_DYN_NOTE_OF_LISTENER = 3 };
+
+/* The first listener that is set among the notes of one segment. Each prefix has a note. */
+static void **cuda_dyn_listener_in(const char *notes, size_t size, size_t alignment) {
+    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
+        const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(const void *)(notes + at);
+        size_t data = (at + sizeof *note + note->n_namesz + alignment - 1) & -alignment;
+        at = (data + note->n_descsz + alignment - 1) & -alignment;
+        if (at > size || note->n_type != CUDA_DYN_NOTE_OF_LISTENER ||
+            note->n_namesz != sizeof CUDA_DYN_NOTE_OWNER ||
+            memcmp(note + 1, CUDA_DYN_NOTE_OWNER, sizeof CUDA_DYN_NOTE_OWNER) != 0)
+            continue;
+        const int32_t *distance = (const int32_t *)(const void *)(notes + data);
+        void **place = (void **)((intptr_t)distance + *distance);
+        if (CUDA_DYN_GET(place))
+            return place;
+    }
+    return NULL;
+}
+
+/* Tools that edit a library can leave a note's header pointing outside it. */
+static int cuda_dyn_is_mapped(const struct dl_phdr_info *module, const ElfW(Phdr) * part) {
+    for (const ElfW(Phdr) *all = module->dlpi_phdr; all < module->dlpi_phdr + module->dlpi_phnum;
+         all++)
+        if (all->p_type == PT_LOAD && all->p_vaddr <= part->p_vaddr &&
+            part->p_vaddr + part->p_memsz <= all->p_vaddr + all->p_memsz)
+            return 1;
+    return 0;
+}
+
+static void **cuda_dyn_listener_of(const struct dl_phdr_info *module) {
+    void **place = NULL;
+    for (const ElfW(Phdr) *part = module->dlpi_phdr;
+         !place && part < module->dlpi_phdr + module->dlpi_phnum; part++)
+        if (part->p_type == PT_NOTE && cuda_dyn_is_mapped(module, part))
+            place = cuda_dyn_listener_in((const char *)(module->dlpi_addr + part->p_vaddr),
+                                         part->p_memsz, part->p_align == 8 ? 8 : 4);
+    return place;
+}
+
+/* A module that has a listener. Its path follows, and is empty for the program. */
+struct cuda_dyn_peer {
+    struct cuda_dyn_peer *next;
+    void **listener;
+};
+
+static int cuda_dyn_collect_peer(struct dl_phdr_info *module, size_t size, void *context) {
+    struct cuda_dyn_peer ***end = (struct cuda_dyn_peer ***)context;
+    const char *path = (uintptr_t)module->dlpi_phdr == getauxval(AT_PHDR) ? "" : module->dlpi_name;
+    void **listener = cuda_dyn_listener_of(module);
+    struct cuda_dyn_peer *peer =
+        listener && listener != &cuda_dyn_listener
+            ? (struct cuda_dyn_peer *)cuda_dyn_allocate(sizeof *peer + strlen(path) + 1)
+            : NULL;
+    if (peer) {
+        peer->listener = listener;
+        memcpy(peer + 1, path, strlen(path) + 1);
+        **end = peer;
+        *end = &peer->next;
+    }
+    (void)size;
+    return 0;
+}
+
+static int cuda_dyn_is_still_peer(struct dl_phdr_info *module, size_t size, void *context) {
+    const struct cuda_dyn_peer *peer = (const struct cuda_dyn_peer *)context;
+    (void)size;
+    return strcmp(module->dlpi_name, (const char *)(peer + 1)) == 0 &&
+           cuda_dyn_listener_of(module) == peer->listener;
+}
+
+/* A listener may call dlopen, which must not happen during the walk. A module that was loaded
+ * anew since the walk has seen the runtime by itself. */
+CUDA_DYN_PRIVATE void cuda_dyn_call_listeners(void) {
+    struct cuda_dyn_peer *peers = NULL, **end = &peers;
+    cuda_dyn_call_listener(&cuda_dyn_listener);
+    dl_iterate_phdr(cuda_dyn_collect_peer, (void *)&end);
+    while (peers) {
+        struct cuda_dyn_peer *peer = peers;
+        const char *path = (const char *)(peer + 1);
+        void *held = *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+        if (!*path || (held && dl_iterate_phdr(cuda_dyn_is_still_peer, peer)))
+            cuda_dyn_call_listener(peer->listener);
+        if (held)
+            dlclose(held);
+        else if (*path)
+            dlerror();
+        peers = peer->next;
+        free(peer);
+    }
+}
+
+#elif defined(_WIN32)
+
+#ifdef CUDA_DYN_MSVC
+#pragma section(".cudadyn", read, write)
+__declspec(allocate(".cudadyn")) void *cuda_dyn_listener = NULL;
+#else
+__attribute__((section(".cudadyn"))) void *cuda_dyn_listener = NULL;
+#endif
+
+/* The section has a listener for each prefix, and is padded with zeros. */
+static void cuda_dyn_call_listeners_of(HMODULE module) {
+    uintptr_t image = (uintptr_t)module;
+    const IMAGE_NT_HEADERS *headers =
+        (const IMAGE_NT_HEADERS *)(image + ((const IMAGE_DOS_HEADER *)image)->e_lfanew);
+    const IMAGE_SECTION_HEADER *section = IMAGE_FIRST_SECTION(headers);
+    for (WORD left = headers->FileHeader.NumberOfSections; left > 0; left--, section++)
+        if (memcmp(section->Name, ".cudadyn", sizeof section->Name) == 0)
+            for (size_t i = 0; i < section->Misc.VirtualSize / sizeof(void *); i++)
+                cuda_dyn_call_listener((void **)(image + section->VirtualAddress) + i);
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_call_listeners(void) {
+    HMODULE *modules = NULL;
+    DWORD size = 0, needed = 64 * sizeof(HMODULE);
+    cuda_dyn_call_listener(&cuda_dyn_listener);
+    while (needed > size) {
+        free((void *)modules);
+        modules = (HMODULE *)malloc(size = needed);
+        if (!modules || !EnumProcessModules(GetCurrentProcess(), modules, size, &needed))
+            needed = 0;
+    }
+    for (size_t i = 0; i < needed / sizeof(HMODULE); i++) {
+        HMODULE held = NULL;
+        if (GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (LPCWSTR)(void *)modules[i],
+                               &held)) {
+            cuda_dyn_call_listeners_of(held);
+            FreeLibrary(held);
+        }
+    }
+    free((void *)modules);
+}
+
+#else
+
+void *cuda_dyn_listener;
+
+CUDA_DYN_PRIVATE void cuda_dyn_call_listeners(void) {
+    cuda_dyn_call_listener(&cuda_dyn_listener);
+}
+
+#endif
