@@ -20,6 +20,7 @@ typedef struct {
     GHashTable *signatures; /* by their text */
     GPtrArray *signature_list;
     GString *scratch;
+    GHashTable *openings;   /* "AS_...(type, " for each Type, which many parameters share */
     GHashTable *enums;      /* the name of each table of names, by its enumerators */
     GHashTable *enum_names; /* those names, as a set */
     GString *names;         /* where new tables go */
@@ -78,12 +79,21 @@ static const char *how_to_print(const Writer *self, const Type *type) {
     return ways[plain->kind];
 }
 
-static void append_traced(Writer *self, GString *out, const Type *type, const char *name) {
+static const char *traced_opening(Writer *self, const Type *type) {
     const Decl *tag = type_tag(type);
     bool is_enum = tag && !is_record(tag);
     const char *spelling = is_enum ? enum_table(self, tag) : syntax_declare(type, "");
-    append(out, "AS_", is_enum ? "ENUM" : how_to_print(self, type), "(",
-           strchr(spelling, '{') ? "unnamed" : spelling, ", ", name, ")", NULL);
+    return pool_printf("AS_%s(%s, ", is_enum ? "ENUM" : how_to_print(self, type),
+                       strchr(spelling, '{') ? "unnamed" : spelling);
+}
+
+static void append_traced(Writer *self, GString *out, const Type *type, const char *name) {
+    const char *opening = g_hash_table_lookup(self->openings, type);
+    if (!opening) {
+        opening = traced_opening(self, type);
+        g_hash_table_insert(self->openings, (void *)type, (char *)opening);
+    }
+    append(out, opening, name, ")", NULL);
 }
 
 static void append_declaration(Writer *self, GString *out, const Decl *function) {
@@ -249,6 +259,7 @@ Stubs emit_stubs(const Model *model) {
                    .signatures = pool_names(),
                    .signature_list = pool_array(),
                    .scratch = pool_string(),
+                   .openings = pool_pointers(),
                    .enums = pool_pointers(),
                    .enum_names = pool_names(),
                    .names = pool_string(),

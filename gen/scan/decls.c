@@ -94,9 +94,9 @@ static const char *obstacle_to_binding(const Decl *function, CXCursor cursor) {
 
 /* In a header that C does not see, C++ helpers may come before an export of the same name. */
 static bool is_cxx_helper(CXCursor function, const Header *header) {
-    return !header->in_c_view &&
-           (clang_Cursor_isFunctionInlined(function) ||
-            g_str_has_prefix(take_string(clang_Cursor_getMangling(function)), "_Z"));
+    enum CXCursorKind scope = clang_getCursorLexicalParent(function).kind;
+    bool is_extern_c = scope == CXCursor_LinkageSpec || scope == CXCursor_UnexposedDecl;
+    return !header->in_c_view && (clang_Cursor_isFunctionInlined(function) || !is_extern_c);
 }
 
 /* Those that change what a call does. Others only help the compiler to warn or to optimise. */
