@@ -4,11 +4,16 @@
 #include <stdlib.h>
 
 static void (*last_step)(void);
+static const char *lead_in = "";
+
+void messages_concern(const char *topic) {
+    lead_in = topic ? pool_printf("for %s: ", topic) : "";
+}
 
 static void say(const char *where, const char *kind, const char *format, va_list arguments) {
     char *text = g_strdup_vprintf(format, arguments);
     fflush(stdout);
-    fprintf(stderr, "%s: %s: %s\n", where, kind, text);
+    fprintf(stderr, "%s: %s: %s%s\n", where, kind, lead_in, text);
     g_free(text);
 }
 

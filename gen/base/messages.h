@@ -10,6 +10,8 @@ G_NORETURN void fail_at(const char *where, const char *format, ...) G_GNUC_PRINT
 /* Has those two take this step before they exit, or none for NULL. */
 void before_failing(void (*step)(void));
 void notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Begins each later message with "for TOPIC: ", until it is called with NULL. */
+void messages_concern(const char *topic);
 
 /* " Did you mean 'x'?" for the nearest of `names`, or "" if there are none. */
 const char *suggestion(const char *wrong, GPtrArray *names);

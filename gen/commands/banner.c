@@ -23,9 +23,25 @@ static const char *cuda_version(const Model *model) {
     return "none";
 }
 
-const char *banner_text(const Model *model, const Model *other, GPtrArray *words) {
+static const char *cuda_versions(GPtrArray *models) {
+    GPtrArray *versions = pool_array();
+    EACH(Model, model, models)
+        array_add_once(versions, cuda_version(model));
+    return array_join(versions, " or ");
+}
+
+static const char *library_names(GPtrArray *models) {
+    GPtrArray *names = pool_array();
+    EACH(Model, model, models)
+        EACH(Library, library, model->libraries)
+            if (library->chosen)
+                array_add_once(names, library->about->name);
+    return array_join(names, ", ");
+}
+
+const char *banner_text(GPtrArray *models, GPtrArray *others, GPtrArray *words) {
     return pool_printf("%s for %s. Do not edit.\n *\n *   Toolkit: %s%s%s\n *   Options: %s",
-                       CUDA_DYN_VERSION, chosen_library_names(model), cuda_version(model),
-                       other ? ", and at run time also " : "", other ? cuda_version(other) : "",
+                       CUDA_DYN_VERSION, library_names(models), cuda_versions(models),
+                       others->len ? ", and at run time also " : "", cuda_versions(others),
                        words->len ? array_join(words, " ") : "none");
 }

@@ -1,6 +1,15 @@
 /* cuda-dyn generate: writes the loader as a pair of source files. */
 #include "commands/commands.h"
 #include "commands/generation.h"
+#include "emit/merge.h"
+
+static int run_for_majors(const Options *options, const LoadRequest *request) {
+    GPtrArray *inputs = NULL, *emissions = generation_run_majors(options, request, &inputs);
+    GPtrArray *outputs = pool_array();
+    generation_add_file(outputs, options, 'h', merge_headers(emissions));
+    generation_add_file(outputs, options, 'c', merge_sources(emissions));
+    return generation_finish(options, outputs, inputs);
+}
 
 static int run(char **arguments) {
     Options options = {0};
@@ -9,6 +18,8 @@ static int run(char **arguments) {
                                 {0}};
     options_parse(&options, &generate_command, arguments, own);
     LoadRequest request = options_request(&options);
+    if (options.many_toolkits)
+        return run_for_majors(&options, &request);
     Generation made = generation_run(&options, &request, load_toolkit(&request, options.toolkit));
     GPtrArray *outputs = pool_array();
     generation_add_file(outputs, &options, 'h', emit_header(&made.emission));

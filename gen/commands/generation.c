@@ -5,7 +5,9 @@
 #include "base/output.h"
 #include "base/template.h"
 #include "commands/banner.h"
+#include "emit/merge.h"
 #include "resolve/library_info.h"
+#include "resolve/majors.h"
 #include "resolve/other_toolkit.h"
 #include "resolve/select.h"
 #include "resolve/unbound.h"
@@ -14,7 +16,7 @@ void options_parse(Options *o, const Command *command, char **arguments, const G
     const GOptionArg one = G_OPTION_ARG_FILENAME, many = G_OPTION_ARG_FILENAME_ARRAY,
                      flag = G_OPTION_ARG_NONE;
     const GOptionEntry shared[] = {
-        {"toolkit", 0, 0, one, &o->toolkit, "Use this CUDA toolkit instead of searching", "DIR"},
+        {"toolkit", 0, 0, many, &o->toolkits, "Use this CUDA toolkit instead of searching", "DIR"},
         {"include", 'I', 0, many, &o->include_dirs, "Search DIR for headers", "DIR"},
         {"define", 'D', 0, many, &o->defines, "Define a macro while scanning", "NAME[=VALUE]"},
         {"libs", 0, 0, one, &o->libs, "With no HEADER, bind these libraries", "a,b|all"},
@@ -46,7 +48,10 @@ void options_parse(Options *o, const Command *command, char **arguments, const G
              command->name, (char *)operands->pdata[0], (char *)operands->pdata[1]);
     if (operands->len > 0 && o->libs)
         fail("--libs does not go with a HEADER, whose includes decide the libraries. Drop one.");
-    if (o->other_toolkits && o->other_toolkits[1])
+    o->toolkit = o->toolkits ? *o->toolkits : NULL;
+    for (char **folder = o->toolkits; folder && *folder; folder++)
+        o->many_toolkits |= !same(resolve_path(*folder), resolve_path(o->toolkit));
+    if (o->other_toolkits && o->other_toolkits[1] && !o->many_toolkits)
         fail("--also-toolkit takes one toolkit. Name the oldest that you want to accept.");
     if (o->folder && !*o->folder)
         fail("-o is empty. Name a folder.");
@@ -74,12 +79,13 @@ static void add_inputs(GPtrArray *inputs, GHashTable *seen, const Model *model) 
             g_ptr_array_add(inputs, path);
 }
 
-static GPtrArray *inputs_of(const Options *options, const Model *model, const Model *other) {
+static GPtrArray *inputs_of(const Options *options, GPtrArray *models, GPtrArray *others) {
     GPtrArray *inputs = array_of(options->descriptions);
     GHashTable *seen = pool_names();
     g_ptr_array_extend(inputs, array_of(options->used_by), NULL, NULL);
-    add_inputs(inputs, seen, model);
-    if (other)
+    EACH(Model, model, models)
+        add_inputs(inputs, seen, model);
+    EACH(Model, other, others)
         add_inputs(inputs, seen, other);
     return inputs;
 }
@@ -120,25 +126,76 @@ static void print_summary(const Model *model, const Toolkit *toolkit) {
     notice("include folders: %s", array_join(flags, " "));
 }
 
-Generation generation_run(const Options *o, const LoadRequest *request, Toolkit *toolkit) {
-    Toolkit *other_toolkit = o->other_toolkits ? toolkit_find(*o->other_toolkits) : NULL;
-    Model *model = load_model(request, toolkit);
-    Selection selection = {array_of(o->only), array_of(o->exclude), array_of(o->used_by), o->prefix,
-                           o->standalone};
+/* Selects and resolves. Returns the model of `other_toolkit`, if that is not NULL. */
+static Model *resolve(const Options *o, const LoadRequest *request, Model *model,
+                      const Toolkit *toolkit, Toolkit *other_toolkit, GPtrArray *peers) {
+    Selection selection = {array_of(o->only), array_of(o->exclude), array_of(o->used_by),
+                           o->prefix,         o->standalone,        peers};
     select_functions(model, &selection);
     report_unbound(model);
     if (o->verbose)
         print_summary(model, toolkit);
-
     Model *other =
         other_toolkit ? accept_other_toolkit(model, request, toolkit, other_toolkit) : NULL;
     resolve_library_infos(model, other, o->prefix);
+    return other;
+}
 
-    Emission emission = {.model = model,
-                         .origin = banner_text(model, other, options_for_banner(o))};
+static Emission emission_of(const Options *o, Model *model, const char *origin) {
+    Emission emission = {.model = model, .origin = origin};
     if (o->standalone)
         emission.restatement = restatement_plan(model, array_of(o->ignored_macros), o->verbose);
-    return (Generation){emission, inputs_of(o, model, other)};
+    return emission;
+}
+
+Generation generation_run(const Options *o, const LoadRequest *request, Toolkit *toolkit) {
+    if (o->many_toolkits)
+        fail("this command compiles for one toolkit. Give --toolkit once.");
+    Toolkit *other_toolkit = o->other_toolkits ? toolkit_find(*o->other_toolkits) : NULL;
+    Model *model = load_model(request, toolkit);
+    Model *other = resolve(o, request, model, toolkit, other_toolkit, pool_array());
+    GPtrArray *models = array_of((char *[]){(char *)model, NULL}),
+              *others = array_of((char *[]){(char *)other, NULL});
+    return (Generation){emission_of(o, model, banner_text(models, others, options_for_banner(o))),
+                        inputs_of(o, models, others)};
+}
+
+static void speak_of(const Toolkit *toolkit) {
+    messages_concern(pool_printf("CUDA %s", toolkit_version(toolkit)));
+}
+
+/* All are scanned first, since a subset may name what only one of them has. */
+GPtrArray *generation_run_majors(const Options *o, const LoadRequest *request, GPtrArray **inputs) {
+    GPtrArray *toolkits = majors_find(array_of(o->toolkits)), *accepted = pool_array();
+    GPtrArray *models = pool_array(), *others = pool_array(), *emissions = pool_array();
+    for (char **folder = o->other_toolkits; folder && *folder; folder++)
+        g_ptr_array_add(accepted, toolkit_find(*folder));
+    EACH(Toolkit, toolkit, toolkits) {
+        speak_of(toolkit);
+        g_ptr_array_add(models, load_model(request, toolkit));
+        majors_adopt(models->pdata[toolkit_index], toolkit);
+    }
+    EACH(Toolkit, toolkit, toolkits) {
+        speak_of(toolkit);
+        Model *other = resolve(o, request, models->pdata[toolkit_index], toolkit,
+                               majors_other_toolkit(toolkit, accepted), models);
+        if (other)
+            g_ptr_array_add(others, other);
+    }
+    const char *origin = banner_text(models, others, options_for_banner(o));
+    EACH(Toolkit, toolkit, toolkits) {
+        speak_of(toolkit);
+        Emission *emission = POOL_NEW(Emission);
+        *emission = emission_of(o, models->pdata[toolkit_index], origin);
+        if (emission->restatement)
+            g_ptr_array_add(emission->restatement->signs, FOLLOWS_HEADERS);
+        g_ptr_array_add(emissions, emission);
+    }
+    messages_concern(NULL);
+    if (accepted->len > 0 && others->len == 0)
+        fail("--also-toolkit names the same major version as --toolkit. Leave the option out.");
+    *inputs = inputs_of(o, models, others);
+    return emissions;
 }
 
 void generation_add_file(GPtrArray *outputs, const Options *options, char extension,

@@ -9,9 +9,10 @@
 typedef struct {
     const char *header; /* the operand, or NULL */
     char *folder, *toolkit, *libs, *depfile, *prefix;
-    char **other_toolkits, **include_dirs, **defines, **only, **exclude, **used_by,
+    char **toolkits, **other_toolkits, **include_dirs, **defines, **only, **exclude, **used_by,
         **ignored_macros, **descriptions;
     gboolean standalone, check, verbose;
+    bool many_toolkits; /* else `toolkit` is the only one */
 } Options;
 
 typedef struct {
@@ -26,6 +27,10 @@ LoadRequest options_request(const Options *options);
 
 /* Scans, selects and resolves. */
 Generation generation_run(const Options *options, const LoadRequest *request, Toolkit *toolkit);
+
+/* The same for a repeated --toolkit. Returns an Emission for each major, the newest first. */
+GPtrArray *generation_run_majors(const Options *options, const LoadRequest *request,
+                                 GPtrArray **inputs);
 
 /* Adds cuda_dyn.h or cuda_dyn.c to `outputs`, under the name that --prefix gives it. */
 void generation_add_file(GPtrArray *outputs, const Options *options, char extension,

@@ -15,12 +15,21 @@ static const char *type_definition(const Decl *variable) {
                                 : spelled;
 }
 
-static void append_copy(GString *out, const Decl *function, const char *ending) {
+static void append_copy(GString *out, const Model *model, const Decl *function,
+                        const char *ending) {
     Decl copy = *function;
     copy.name = pool_printf("cuda_dyn_inline_%s", function->name);
-    g_string_append(out, "static inline ");
-    syntax_prototype(out, &copy);
-    g_string_append(out, ending);
+    GString *text = g_string_append(pool_string(), "static inline ");
+    syntax_prototype(text, &copy);
+    g_string_append(text, ending);
+    g_string_append(out, emit_unless_absent(model, library_of(function), text->str));
+}
+
+static const char *variable_macro(const Decl *variable) {
+    const char *name = variable->name;
+    return pool_printf(
+        "\ntypedef %s;\n#undef %s\nCUDA_DYN_DATA_(%s)\n#define %s (*cuda_dyn_data_%s())\n",
+        type_definition(variable), name, name, name, name);
 }
 
 const char *emit_data_macros(const Model *model) {
@@ -28,13 +37,13 @@ const char *emit_data_macros(const Model *model) {
     EACH(Decl, decl, model->decls) {
         const char *name = decl->name;
         if (decl->data_symbol && library_of(decl)->chosen)
-            append(variables, "\ntypedef ", type_definition(decl), ";\n#undef ", name,
-                   "\nCUDA_DYN_DATA_(", name, ")\n#define ", name, " (*cuda_dyn_data_", name,
-                   "())\n", NULL);
+            g_string_append(variables,
+                            emit_unless_absent(model, library_of(decl), variable_macro(decl)));
         if (!decl->reads_data || !decl->chosen || decl->visibility != SEEN_IN_C)
             continue;
-        append_copy(declared, decl, pool_printf(";\n#define %s cuda_dyn_inline_%s\n", name, name));
-        append_copy(defined, decl, pool_printf(" %s\n", decl->body));
+        append_copy(declared, model, decl,
+                    pool_printf(";\n#define %s cuda_dyn_inline_%s\n", name, name));
+        append_copy(defined, model, decl, pool_printf(" %s\n", decl->body));
     }
     if (variables->len + declared->len == 0)
         return "";

@@ -1,5 +1,6 @@
 #include "emit/function_macros.h"
 
+#include "emit/vendor.h"
 #include "model/macros.h"
 #include "model/syntax.h"
 
@@ -40,14 +41,43 @@ static bool is_plain(const Model *model, const Decl *function) {
            !macro_find(model->macros_by_name, function->name);
 }
 
-static void append_entry(GString *out, const Decl *decl) {
+/* Such as __nvJitLinkCreate_12_9, where the headers of another release call another symbol. */
+static bool has_minor_version(const Model *model, const Decl *function) {
+    return model->one_of_majors && function && function->symbol &&
+           g_regex_match_simple(pool_printf("_%d_[0-9]$", model->one_of_majors), function->symbol,
+                                G_REGEX_RAW, 0);
+}
+
+/* The preprocessor cannot turn a number into text, so each digit has a branch. */
+static const char *minor_version_macro(const Model *model) {
+    EACH(Decl, decl, model->decls) {
+        if (!decl->chosen || !has_minor_version(model, decl->callee))
+            continue;
+        GString *out = pool_string();
+        append(out, "#ifndef CUDA_VERSION\n#define CUDA_DYN_MINOR_ \"",
+               strrchr(decl->callee->symbol, '_') + 1, "\"\n", NULL);
+        for (int minor = 0; minor < 10; minor++)
+            g_string_append_printf(
+                out, "#elif CUDA_VERSION / 10 %% 10 == %d\n#define CUDA_DYN_MINOR_ \"%d\"\n", minor,
+                minor);
+        return g_string_append(out, "#endif\n")->str;
+    }
+    return "";
+}
+
+static void append_entry(GString *out, const Model *model, const Decl *decl) {
     const Decl *exported = decl->symbol ? decl : decl->callee;
     if (!exported)
         return;
+    const char *symbol = pool_printf("\"%s\"", exported->symbol);
+    if (exported != decl && has_minor_version(model, exported)) {
+        symbol = pool_printf("%.*s\" CUDA_DYN_MINOR_", (int)strlen(symbol) - 2, symbol);
+        exported = decl;
+    }
     bool spelled = is_overloaded(exported);
     append(out, "#define CUDA_DYN_FN_", decl->reads_data ? "cuda_dyn_inline_" : "", decl->name,
-           "(F) F(CUDA_DYN_", library_of(exported)->about->upper_name, ", \"", exported->symbol,
-           "\", ", spelled ? "CUDA_DYN_NULL_(" : "&",
+           "(F) F(CUDA_DYN_", library_of(exported)->about->upper_name, ", ", symbol, ", ",
+           spelled ? "CUDA_DYN_NULL_(" : "&",
            spelled ? syntax_pointer_to(exported->type) : exported->name, spelled ? "))\n" : ")\n",
            NULL);
 }
@@ -73,7 +103,7 @@ static bool is_offered(const Emission *emission, const Decl *function) {
 char *emit_function_macros(const Emission *emission) {
     const Model *model = emission->model;
     GPtrArray *conditions = pool_array(), *blocks = pool_array();
-    GString *always = pool_string();
+    GString *always = g_string_append(pool_string(), minor_version_macro(model));
     EACH(Rename, rename, model->renames)
         if (is_checked(rename->target) && is_offered(emission, rename->target))
             append_checked(always, model, rename->name, rename->target);
@@ -97,7 +127,7 @@ char *emit_function_macros(const Emission *emission) {
         bool wrapped = is_checked(decl) && !(rename && is_checked(rename->target)) &&
                        append_checked(out, model, decl->name, decl);
         if (!wrapped || !is_plain(model, decl))
-            append_entry(out, decl);
+            append_entry(out, model, decl);
     }
     EACH(GString, block, blocks)
         append(always, "\n#ifdef ", (char *)conditions->pdata[block_index], "\n", block->str,
@@ -124,30 +154,39 @@ static const char *recent_enough(const Library *library) {
     return macro ? pool_printf(" && (!defined(%s) || %s >= %d)", macro, macro, library->minor) : "";
 }
 
+/* The macro under which the headers do not declare the function by this name, or NULL. */
+static const char *hidden_by(const Model *model, const Decl *function) {
+    if (function->reads_data || g_hash_table_contains(model->renames_by_name, function->name))
+        return function->name;
+    const Rename *rename = g_hash_table_lookup(model->renames_by_name, function->public_name);
+    bool has_variant = rename && rename->target == function && rename->variant_target;
+    return has_variant ? library_of(function)->about->variant_macro : NULL;
+}
+
 /* An inline function cannot be declared again, so a macro passes its result through a function
  * that has the attribute. */
-static void append_must_use(GString *out, const Decl *function, bool renamed) {
+static void append_must_use(GString *out, const Decl *function, const char *unless) {
     const char *name = function->name;
-    if (renamed)
-        append(out, "#ifndef ", name, "\n", NULL);
+    if (unless)
+        append(out, "#ifndef ", unless, "\n", NULL);
     if (function->body)
         append(out, "#define ", name, "(...) cuda_dyn_must_use_", library_of(function)->about->name,
                "_(", name, "(__VA_ARGS__))\n", NULL);
     else
         append(out, "CUDA_DYN_MUST_USE_(", name, ")\n", NULL);
-    g_string_append(out, renamed ? "#endif\n" : "");
+    g_string_append(out, unless ? "#endif\n" : "");
 }
 
 /* Most files skip these lines, which takes half the time with four names on each. */
-static void append_run(GString *out, const Model *model, GPtrArray *run) {
+static void append_run(GString *all, const Model *model, GPtrArray *run) {
+    GString *out = pool_string();
     const Decl *first = run->pdata[0];
     GPtrArray *names = pool_array();
     append(out, "#if ", declared_if(first), recent_enough(library_of(first)), "\n", NULL);
     EACH(Decl, decl, run) {
-        bool renamed =
-            decl->reads_data || g_hash_table_contains(model->renames_by_name, decl->name);
-        if (renamed || decl->body)
-            append_must_use(out, decl, renamed);
+        const char *unless = hidden_by(model, decl);
+        if (unless || decl->body)
+            append_must_use(out, decl, unless);
         else
             g_ptr_array_add(names, (char *)decl->name);
         if (names->len == 4) {
@@ -158,6 +197,7 @@ static void append_run(GString *out, const Model *model, GPtrArray *run) {
     EACH(const char, name, names)
         append(out, "CUDA_DYN_MUST_USE_(", name, ")\n", NULL);
     g_string_append(out, "#endif\n");
+    g_string_append(all, emit_unless_absent(model, library_of(first), out->str));
     g_ptr_array_set_size(run, 0);
 }
 
@@ -166,6 +206,7 @@ char *emit_must_use(const Emission *emission) {
     GPtrArray *run = pool_array(); /* functions that stand under one condition */
     EACH(Decl, decl, emission->model->decls) {
         if (!is_offered(emission, decl) || !is_checked(decl) || decl->header->further ||
+            has_minor_version(emission->model, decl) ||
             (decl->body && decl->visibility != SEEN_IN_C))
             continue;
         const Decl *first = run->len ? run->pdata[0] : decl;

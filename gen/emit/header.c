@@ -20,11 +20,12 @@ static char *vendor_includes(const Emission *emission) {
                                  ? library->about->unless_macro
                                  : NULL;
         if (unless)
-            g_string_append_printf(out, "#ifndef %s\n%s\n#endif\n", unless, directive->line);
+            g_string_append_printf(out, "#ifndef %s\n%s\n#endif\n", unless,
+                                   emit_directive(model, directive));
         else
-            g_string_append_printf(out, "%s\n", directive->line);
+            g_string_append_printf(out, "%s\n", emit_directive(model, directive));
     }
-    return emit_vendor_includes(model, out->str);
+    return emit_vendor_includes(model, g_string_append(out, emit_absences(model))->str);
 }
 
 /* The name of an API in several files stands for the first of those that is bound. */
@@ -67,10 +68,11 @@ char *emit_interface(const Model *model) {
 }
 
 static char *status_checks(const Model *model) {
-    GString *out = pool_string();
+    GString *all = pool_string();
     EACH(Library, library, model->libraries) {
         if (!library->chosen || !library->status)
             continue;
+        GString *out = pool_string();
         GPtrArray *tests = pool_array();
         EACH(Success, success, library->status->successes)
             if (!success->functions)
@@ -90,8 +92,9 @@ static char *status_checks(const Model *model) {
         if (stands_for_api(model, library))
             append_api_name(out, "CUDA_DYN_CHECK_", library->about);
         g_string_append(out, guard ? "#endif\n" : "");
+        g_string_append(all, emit_unless_absent(model, library, out->str));
     }
-    return out->str;
+    return all->str;
 }
 
 char *emit_header(const Emission *emission) {

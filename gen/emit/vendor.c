@@ -2,6 +2,7 @@
 
 #include "base/template.h"
 #include "base/tokens.h"
+#include "model/macros.h"
 
 static char *version_checks(const Model *model) {
     GString *out = pool_string();
@@ -29,6 +30,52 @@ char *emit_defines(const Model *model) {
         if (directive->defined)
             g_string_append_printf(out, "%s\n", directive->line);
     return out->str;
+}
+
+char *emit_has_include(const Directive *directive) {
+    return pool_printf("__has_include(%s)", strchr(directive->line, '<'));
+}
+
+const char *emit_directive(const Model *model, const Directive *directive) {
+    if (!model->one_of_majors || !directive->included)
+        return directive->line;
+    return pool_printf("#if %s\n%s\n#endif", emit_has_include(directive), directive->line);
+}
+
+static bool brings_in(const Directive *directive, const Header *header) {
+    while (header && header != directive->included)
+        header = header->parent;
+    return header != NULL;
+}
+
+/* A library that HEADER does not include itself came along with another, and may have again. */
+static const char *test_of_presence(const Model *model, const Library *library) {
+    EACH(Directive, directive, model->preamble)
+        if (directive->included && directive->included->library == library)
+            return emit_has_include(directive);
+    EACH(Header, header, model->headers)
+        EACH(Directive, directive, model->preamble)
+            if (header->library == library && brings_in(directive, header))
+                return include_guard(header)
+                           ? pool_printf("defined(%s)", include_guard(header)->name)
+                           : emit_has_include(directive);
+    return "1";
+}
+
+char *emit_absences(const Model *model) {
+    GString *out = pool_string();
+    EACH(Library, library, model->libraries)
+        if (model->one_of_majors && library->chosen)
+            append(out, "#if !", test_of_presence(model, library), "\n#define CUDA_DYN_LACKS_",
+                   library->about->upper_name, "_\n#endif\n", NULL);
+    return out->str;
+}
+
+const char *emit_unless_absent(const Model *model, const Library *library, const char *text) {
+    if (!model->one_of_majors || !library)
+        return text;
+    return pool_printf("\n#ifndef CUDA_DYN_LACKS_%s_\n%s#endif\n", library->about->upper_name,
+                       text + (*text == '\n'));
 }
 
 char *emit_quietly(const char *text) {

@@ -233,6 +233,8 @@ typedef struct {
     GPtrArray *files_read; /* headers that were read as text, not parsed */
     bool uses_bool;
     bool is_subset;
+    int one_of_majors; /* in a pair for several toolkits, the major of CUDA that it serves; else 0
+                        */
 } Model;
 
 typedef struct {

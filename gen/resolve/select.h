@@ -8,6 +8,7 @@ typedef struct {
     GPtrArray *used_by;        /* paths */
     const char *prefix;
     bool restating;
+    GPtrArray *majors; /* in a pair for several toolkits, the Model of each; else empty */
 } Selection;
 
 /* Sets `chosen` on functions and `wanted` on headers, and clears `chosen` on a library that is
