@@ -366,6 +366,8 @@ static bool is_taken(const char *upper_name) {
 }
 
 static void check_name(const Description *self, const char *group, const char *name) {
+    if (self->built_in)
+        return;
     const char *objection = objection_to_lower_name(name);
     const char *upper_name = pool_take(g_ascii_strup(name, -1));
     if (objection)
@@ -395,9 +397,11 @@ static void read_member(Description *self, GKeyFile *file, const char *group) {
 }
 
 /* `member` is the group of one file of an API, or NULL. */
-static Description *read_description(const char *path, GKeyFile *file, const char *member) {
+static Description *read_description(const char *path, bool built_in, GKeyFile *file,
+                                     const char *member) {
     Description *self = POOL_NEW(Description);
     self->path = path;
+    self->built_in = built_in;
     self->overloaded = array_split("*", " ");
     read_group(self, file, "library", self);
     read_group(self, file, "further", &self->further);
@@ -431,8 +435,9 @@ static Description *read_description(const char *path, GKeyFile *file, const cha
     return self;
 }
 
-/* One description, or one for each file of an API. */
-static GPtrArray *parse(const char *path, const char *text) {
+/* One description, or one for each file of an API. The slower checks are skipped for a built-in
+ * one, which the tests put through them as a user's. */
+static GPtrArray *parse(const char *path, const char *text, bool built_in) {
     text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
     g_autoptr(GKeyFile) file = g_key_file_new();
     GError *error = NULL;
@@ -442,15 +447,16 @@ static GPtrArray *parse(const char *path, const char *text) {
         fail_at(path,
                 "[library] format: is %s, and this cuda-dyn reads format %d. Upgrade cuda-dyn.",
                 format, FORMAT);
-    check_lines(path, text);
+    if (!built_in)
+        check_lines(path, text);
     if (!loaded)
         fail_at(path, "%s", error->message);
     GPtrArray *descriptions = pool_array(), *groups = groups_in(file);
     EACH(const char, group, groups)
         if (member_of_group(group))
-            g_ptr_array_add(descriptions, read_description(path, file, group));
+            g_ptr_array_add(descriptions, read_description(path, built_in, file, group));
     if (descriptions->len == 0)
-        g_ptr_array_add(descriptions, read_description(path, file, NULL));
+        g_ptr_array_add(descriptions, read_description(path, built_in, file, NULL));
     return descriptions;
 }
 
@@ -481,14 +487,12 @@ GPtrArray *descriptions_load(GPtrArray *user_files) {
     GPtrArray *all = pool_array();
     for (const Embedded *file = embedded_files; file->path; file++)
         if (g_str_has_suffix(file->path, ".ini"))
-            g_ptr_array_extend(all, parse(file->path, file->text), NULL, NULL);
+            g_ptr_array_extend(all, parse(file->path, file->text, true), NULL, NULL);
     int next_id = 0;
-    EACH(Description, description, all) {
+    EACH(Description, description, all)
         description->id = next_id++;
-        description->built_in = true;
-    }
     EACH(const char, path, user_files) {
-        GPtrArray *described = parse(path, read_text_input(path, "description", LIMIT_MIB));
+        GPtrArray *described = parse(path, read_text_input(path, "description", LIMIT_MIB), false);
         EACH(Description, own, described)
             add_users(all, own, &next_id);
         drop_built_in_api(all, description_api(described->pdata[0]));

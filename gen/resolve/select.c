@@ -1,5 +1,6 @@
 #include "resolve/select.h"
 
+#include "model/api.h"
 #include "model/macros.h"
 #include "os/os.h"
 #include "resolve/entry_points.h"
@@ -62,7 +63,7 @@ static void add_meaning(Index *index, const char *name, Decl *function) {
 }
 
 /* An older version whose symbol is a name that source now uses for a newer one, as cuMemAlloc.
- * Only an object, or a wildcard, means it. */
+ * Only an object means it. */
 static bool is_superseded(const Model *model, const Decl *decl) {
     if (!decl->symbol || !decl->header->further)
         return false;
@@ -71,10 +72,10 @@ static bool is_superseded(const Model *model, const Decl *decl) {
            g_hash_table_contains(model->renames_by_name, decl->name);
 }
 
-static void mark_superseded(Model *model, const char *glob, bool chosen) {
+static void exclude_superseded(Model *model, const char *glob) {
     EACH(Decl, decl, model->decls)
-        if (is_superseded(model, decl) && is_candidate(decl) && cuda_dyn_matches(glob, decl->name))
-            decl->chosen = chosen;
+        if (is_superseded(model, decl) && cuda_dyn_matches(glob, decl->name))
+            decl->chosen = false;
 }
 
 static Index index_names(Model *model, const char *prefix) {
@@ -161,11 +162,13 @@ static void keep_mentioned_libraries(Model *model, const Uses *uses, const char 
         const char *rest = is_own ? pool_take(g_ascii_strdown(name + strlen(own), -1)) : "";
         EACH(Library, library, model->libraries) {
             const char *of = library->about->name;
-            bool checks = is_one_of(rest, pool_printf("check_%s check_%s_ failed_%s_", of, of, of));
+            const char *alias = stands_for_api(model, library) ? library->about->api : of;
+            bool checks = is_one_of(
+                rest, pool_printf("check_%s check_%s check_%s_ failed_%s_", alias, of, of, of));
             /* An object does not say which library it asks about. */
             bool may_ask = !uses->from_source && !g_str_has_prefix(rest, "failed_");
             library->checked |= checks || is_wrapper;
-            library->probed |= checks || may_ask || same(rest, of);
+            library->probed |= checks || may_ask || same(rest, of) || same(rest, alias);
         }
     }
     EACH(Library, library, model->libraries) {
@@ -238,8 +241,6 @@ static void choose_subset(Model *model, const Selection *selection) {
         GPtrArray *names = names_matching(&index, "--only", glob);
         EACH(const char, name, names)
             choose_name(&index, name);
-        if (strpbrk(glob, "*?"))
-            mark_superseded(model, glob, true);
     }
     choose_entry_points_with_runtime(model);
     choose_used(&index, selection->used_by);
@@ -247,7 +248,7 @@ static void choose_subset(Model *model, const Selection *selection) {
         GPtrArray *names = names_matching(&index, "--exclude", glob);
         EACH(const char, name, names)
             exclude_name(&index, name);
-        mark_superseded(model, glob, false);
+        exclude_superseded(model, glob);
     }
 }
 
