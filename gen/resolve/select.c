@@ -32,6 +32,8 @@ static void mark_wanted_headers(Model *model) {
 }
 
 static bool is_candidate(const Decl *decl) {
+    if (decl->data_symbol)
+        return library_of(decl)->chosen;
     if (decl->kind != DECL_FUNCTION || !decl->type)
         return false;
     if (decl->symbol)
@@ -218,6 +220,15 @@ static void choose_for_object(const Model *model, const Uses *uses) {
             decl->chosen = true;
 }
 
+/* An object reaches data through the function behind its macro. */
+static void choose_data_for_object(const Index *index, const Uses *uses) {
+    EACH(Decl, decl, index->model->decls)
+        if (decl->data_symbol && is_candidate(decl))
+            decl->chosen |= uses->partial ||
+                            g_hash_table_contains(
+                                uses->set, pool_printf("%saddress_of_%s", index->own, decl->name));
+}
+
 static void choose_used(Index *index, GPtrArray *paths) {
     GPtrArray *inputs = pool_array();
     index->followed = pool_names();
@@ -229,6 +240,8 @@ static void choose_used(Index *index, GPtrArray *paths) {
         else
             choose_for_object(index->model, uses);
         choose_entry_points_for(index->model, path, uses);
+        if (!uses->from_source)
+            choose_data_for_object(index, uses);
         keep_mentioned_libraries(index->model, uses, index->own);
         g_ptr_array_add(inputs, uses);
     }
@@ -270,6 +283,15 @@ static void drop_inline_without_callees(const Model *model, bool restating) {
     }
 }
 
+/* From here on only functions are chosen, and data that was not has no symbol. */
+static void settle_data(const Model *model) {
+    EACH(Decl, decl, model->decls)
+        if (decl->kind == DECL_VARIABLE) {
+            decl->data_symbol = decl->chosen ? decl->data_symbol : NULL;
+            decl->chosen = false;
+        }
+}
+
 void select_functions(Model *model, const Selection *selection) {
     bool by_use_alone = selection->used_by->len > 0 && selection->only->len == 0;
     EACH(Library, library, model->libraries) {
@@ -287,8 +309,9 @@ void select_functions(Model *model, const Selection *selection) {
     EACH(Library, library, model->libraries)
         library->has_functions = false;
     EACH(Decl, decl, model->decls)
-        if (decl->chosen && decl->symbol)
+        if (decl->chosen && (decl->symbol || decl->data_symbol))
             library_of(decl)->has_functions = true;
+    settle_data(model);
     bool any = false;
     EACH(Library, library, model->libraries) {
         library->chosen &= library->has_functions || library->probed;

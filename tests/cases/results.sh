@@ -248,3 +248,22 @@ END
     c++ -std=c++11 -Wall -Wextra -Werror -Wno-parentheses -DOWN_FIRST -I. -xc++ app.c cuda_dyn.c -o app
     verify
 }
+
+test_subsets_choose_data_by_name() {
+    printf '%s\n' 'extern int own_a, own_b, own_c;' 'int own_run(void);' \
+        'static inline int own_get_b(void) { return own_b; }' >own.h
+    echo 'int own_a = 1, own_b = 2, own_c = 4; int own_run(void) { return 0; }' >own.c
+    own_library
+    printf '#include "cuda_dyn.h"\nint main(void) { return own_a + own_get_b() != 3; }\n' >app.c
+    "$CUDA_DYN" generate --describe own.ini -I.
+    cc -I. -c app.c
+    local choice
+    for choice in '--used-by app.c' '--used-by app.o' '--only own_a --only own_get_b --standalone' '--exclude own_c'; do
+        # shellcheck disable=SC2086
+        "$CUDA_DYN" generate --describe own.ini -I. $choice
+        lacks cuda_dyn.c '"own_c"'
+        cc -I. app.o cuda_dyn.c -o app
+        cc -I. -fsyntax-only -Werror -Wall app.c
+        with_library ./app
+    done
+}
