@@ -14,7 +14,7 @@ stubs_of() {
 covers() {
     declared_exports "${@:3}" >exports
     [ "$(wc -l <exports)" -ge "$2" ] || fail "$3 has only $(wc -l <exports) declared exports"
-    equal "$3: $(grep -vxFf "$1" exports | xargs)" "$3: "
+    equal "$3: $(comm -13 <(sort "$1") <(sort exports) | xargs)" "$3: "
 }
 
 test_stubs_cover_the_real_libraries() {
@@ -23,6 +23,7 @@ test_stubs_cover_the_real_libraries() {
     generate "${MORE_FLAGS[@]}" --libs all -o . 2>notes
     lacks notes "no stub" "not bound"
     stubs_of . >stubs
+    equal "$(nm cuda_dyn.o | sed -n 's/.* W //p' | sed -E '/^(_*(cu|nv|Nv)|p?nccl|npp|fftw)/d' | xargs)" ""
     for file in "$TOOLKIT_LIB"/lib{cudart,cublas,cublasLt,cudnn,nvrtc,nvJitLink,cufft,curand}.so \
         "$TOOLKIT_LIB"/lib{cusolver,cusparse,nccl,cupti}.so \
         "$MORE_TOOLKIT"/targets/*/lib/libnpp*.so; do

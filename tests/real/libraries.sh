@@ -56,11 +56,11 @@ mapped_outside() {
 
 # declared_exports FILE -IFOLDER...: prints each function that the library exports, and that a
 # header in those folders names. CUPTI's lists of every function that ever was do not count, nor
-# does an export that is a plain word, such as NPP's Stream.
+# does what only a comment names: NPP's Stream and Event, and CUPTI's entry for NVTX.
 declared_exports() {
     local file=$1
     shift
-    nm -D --defined-only "$file" | awk '$2 ~ /[TWi]/ && $3 !~ /^[A-Z][a-z]*@/ { sub(/@.*/, "", $3); print $3 }' |
+    nm -D --defined-only "$file" | awk '$2 ~ /[TWi]/ && $3 !~ /^([A-Z][a-z]*@|InitializeInj)/ { sub(/@.*/, "", $3); print $3 }' |
         sort -u >exported
     find "${@#-I}" -maxdepth 2 -name '*.h' ! -name '*_cbid.h' ! -name 'generated_*' \
         ! -name '*Typedefs.h' -exec cat {} + | LC_ALL=C tr -cs A-Za-z0-9_ '\n' |
