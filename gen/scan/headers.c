@@ -92,10 +92,23 @@ static bool is_quoted(const Header *parent, unsigned offset) {
     return directive[strcspn(directive, "\"<\n")] == '"';
 }
 
+static bool comes_first(const Model *model, const char *name) {
+    EACH(Library, library, model->libraries)
+        if (array_has(library->about->include_first, name))
+            return true;
+    return false;
+}
+
+/* A header of include-first that no description has is treated as the C library's are: it is
+ * included and never restated. It may lead to a library's headers, though. */
 static void classify(View *self, Header *header, CXFile file, const char *name) {
     const Header *parent = header->parent;
+    if (parent->platform && comes_first(self->model, parent->platform) && !is_standard(name) &&
+        claim(self, header))
+        return;
     if (parent->platform) {
-        header->platform = is_one_of(name, standard_headers) || g_str_has_prefix(name, "sys/") ||
+        header->platform = is_one_of(name, standard_headers) || comes_first(self->model, name) ||
+                                   g_str_has_prefix(name, "sys/") ||
                                    (self->target && !parent->parent)
                                ? name
                                : parent->platform;
@@ -106,10 +119,10 @@ static void classify(View *self, Header *header, CXFile file, const char *name) 
         header->platform = name;
     else if (claim(self, header))
         return;
+    else if (comes_first(self->model, name))
+        header->platform = name;
     else if (parent->users_own)
         header->users_own = !system;
-    else if (parent->library && array_has(parent->library->about->include_first, name))
-        return;
     else if (is_quoted(parent, header->offset_in_parent) || lies_with(header, parent))
         header->library = parent->library;
 }

@@ -76,7 +76,17 @@ static GPtrArray *declared_functions(const Planner *self) {
     return functions;
 }
 
+/* In their order, since such headers seldom include what they need. */
+static void include_first(Planner *self) {
+    EACH(Header, header, self->host->headers)
+        EACH(Library, library, self->host->libraries)
+            if (header->platform && library->chosen &&
+                array_has(library->about->include_first, header->platform))
+                array_add_once(self->contents->includes, header->platform);
+}
+
 static void restate_all(Planner *self) {
+    include_first(self);
     GPtrArray *expansions = restate_macros(self);
     EACH(Decl, decl, self->model->decls)
         if (is_restated_anyway(self->host, decl))
