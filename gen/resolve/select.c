@@ -50,7 +50,8 @@ typedef struct {
     GHashTable *followed;
     GHashTable *overloads; /* C++ helpers of the headers, with the names that they use */
     bool overloads_read;
-    const char *own; /* how the loader's names begin */
+    const char *own;   /* how the loader's names begin */
+    GPtrArray *majors; /* as in Selection */
 } Index;
 
 static void add_meaning(Index *index, const char *name, Decl *function) {
@@ -87,7 +88,8 @@ static Index index_names(Model *model, const char *prefix) {
                    pool_names(),
                    pool_names(),
                    false,
-                   pool_printf("%s_dyn_", prefix)};
+                   pool_printf("%s_dyn_", prefix),
+                   NULL};
     EACH(Rename, rename, model->renames) {
         add_meaning(&index, rename->name, rename->target);
         add_meaning(&index, rename->name, rename->variant_target);
@@ -128,6 +130,15 @@ static void choose_name(Index *index, const char *first) {
     }
 }
 
+static bool some_major_has(GPtrArray *majors, const char *glob) {
+    EACH(Model, model, majors)
+        EACH(Decl, decl, model->decls)
+            if (decl->symbol &&
+                (cuda_dyn_matches(glob, decl->name) || cuda_dyn_matches(glob, decl->public_name)))
+                return true;
+    return false;
+}
+
 /* The names that a glob matches. One without a wildcard may be a macro, such as deflateInit. */
 static GPtrArray *names_matching(const Index *index, const char *option, const char *glob) {
     GPtrArray *names = pool_array();
@@ -137,7 +148,7 @@ static GPtrArray *names_matching(const Index *index, const char *option, const c
     const Macro *macro = macro_find(index->model->macros_by_name, glob);
     if (names->len == 0 && macro && macro->function_like && same(option, "--only"))
         g_ptr_array_add(names, (char *)glob);
-    if (names->len == 0)
+    if (names->len == 0 && !some_major_has(index->majors, glob))
         fail("%s '%s' matches no function of %s.%s", option, glob,
              chosen_library_names(index->model),
              strchr(glob, ',') ? " Repeat the option for each pattern."
@@ -229,16 +240,27 @@ static void choose_data_for_object(const Index *index, const Uses *uses) {
                                 uses->set, pool_printf("%saddress_of_%s", index->own, decl->name));
 }
 
+/* An object shows the symbols of the one toolkit that it was compiled against. With another, the
+ * same source needs whatever the same names mean there. */
+static void choose_for_other_toolkits(Index *index, const Uses *uses) {
+    EACH(Model, model, index->majors)
+        EACH(Decl, decl, model->decls)
+            if (decl->symbol && g_hash_table_contains(uses->set, decl->symbol))
+                choose_name(index, decl->public_name);
+}
+
 static void choose_used(Index *index, GPtrArray *paths) {
     GPtrArray *inputs = pool_array();
     index->followed = pool_names();
     EACH(const char, path, paths) {
         Uses *uses = POOL_NEW(Uses);
         *uses = used_by(path, index->names, matters, index);
-        if (uses->from_source)
+        if (uses->from_source) {
             choose_for_source(index, uses);
-        else
+        } else {
             choose_for_object(index->model, uses);
+            choose_for_other_toolkits(index, uses);
+        }
         choose_entry_points_for(index->model, path, uses);
         if (!uses->from_source)
             choose_data_for_object(index, uses);
@@ -250,6 +272,7 @@ static void choose_used(Index *index, GPtrArray *paths) {
 
 static void choose_subset(Model *model, const Selection *selection) {
     Index index = index_names(model, selection->prefix);
+    index.majors = selection->majors;
     EACH(const char, glob, selection->only) {
         GPtrArray *names = names_matching(&index, "--only", glob);
         EACH(const char, name, names)

@@ -166,6 +166,26 @@ test_toolkits_with_different_libraries() {
     has cuda_dyn.h 'Toolkit: CUDA 13.2' curandCreateGenerator_checked
 }
 
+test_subsets() {
+    need_library libcudart.so.13
+    write_program
+    generate_both --libs cuda --only cuInit --only cuCtxGetDevice_v2
+    has cuda_dyn.h cuInit_checked cuCtxGetDevice_v2_checked
+    lacks cuda_dyn.h cuMemAlloc_checked
+    refuses 'matches no function' generate_both --libs cuda --only cuNothing
+    pair_for_both
+    against 13.2
+    cc "${FLAGS[@]}" -c use.c
+    local input
+    for input in use.c use.o; do
+        generate_both --libs cudart --used-by $input
+        lacks cuda_dyn.h cudaMalloc_checked
+        against 12.0
+        cc "${FLAGS[@]}" use.c cuda_dyn.c -o use
+        equal "$(run_on_real_runtimes)" '12 12 0 0 0'
+    done
+}
+
 test_standalone() {
     need_library libcudart.so.13
     cc -w -fsyntax-only -xc - <<<'#include <cuda.h>' 2>/dev/null && skip 'CUDA is in the system folders'
