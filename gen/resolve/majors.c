@@ -36,11 +36,18 @@ void majors_adopt(Model *model, const Toolkit *toolkit) {
         fail("%s hides the cuda.h of %s. Leave out the -I that leads there.", header,
              toolkit->root);
     model->one_of_majors = major_of(toolkit);
-    /* NVML's header follows the driver, and may change its major between two releases of one CUDA.
-     */
-    EACH(Library, library, model->libraries)
+    EACH(Library, library, model->libraries) {
+        /* NVML's version follows the driver, and says nothing of the toolkit's release. */
         if (library->about->kind == KIND_DRIVER && !same(library->major_macro, "CUDA_VERSION"))
             library->major_macro = NULL;
+        /* The pair includes cuda.h, which can date the headers that have no version of their own.
+         */
+        if (library->about->kind != KIND_SYSTEM &&
+            (!library->major_macro || !library->minor_macro)) {
+            library->minor_macro = "CUDA_VERSION";
+            library->minor = toolkit->version;
+        }
+    }
 }
 
 Toolkit *majors_other_toolkit(const Toolkit *own, GPtrArray *others) {

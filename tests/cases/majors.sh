@@ -216,3 +216,69 @@ test_with_also_toolkit() {
     cc "${FLAGS[@]}" use.c cuda_dyn.c -o use
     equal "$(CUDA_DYN_CUDART_LIBRARY=$TOOLKIT_LIB/libcudart.so.13 ./use 2>errors)" '12 0 303 0 0'
 }
+
+# Each release's header calls symbols of its own. These headers are the real one, renumbered.
+test_minor_versions_of_nvjitlink() {
+    need_library libnvJitLink.so.13
+    two_toolkits
+    local header
+    header=$(find "${CUDA_FLAGS[@]/#-I/}" -follow -maxdepth 1 -name nvJitLink.h | sed -n 1p)
+    mkdir later
+    sed -E 's/_13_[0-9]\b/_13_2/' "$header" >later/nvJitLink.h
+    "$CUDA_DYN" generate --toolkit "$TOOLKIT" --toolkit "$NEW" -I later --libs nvjitlink --prefix my
+    cat >use.c <<'END'
+#include "my_dyn.h"
+static nvJitLinkResult refuse(nvJitLinkHandle *handle) { return handle ? NVJITLINK_ERROR_THREADPOOL : NVJITLINK_SUCCESS; }
+int main(void) {
+    nvJitLinkHandle handle;
+    const char *options[] = {"-arch=sm_80"};
+    MY_DYN_OVERRIDE(nvJitLinkDestroy, refuse);
+    return nvJitLinkCreate_checked(&handle, 1, options) || !MY_DYN_HAS(nvJitLinkCreate) ||
+           !MY_DYN_HAS(nvJitLinkVersion) || nvJitLinkDestroy(&handle) != NVJITLINK_ERROR_THREADPOOL;
+}
+END
+    against 13.0
+    cc "${FLAGS[@]}" -DMY_DYN_MUST_USE use.c my_dyn.c -o use
+    MY_DYN_PATH=$TOOLKIT_LIB ./use
+}
+
+test_code_with_launches_links() {
+    need "$TOOLKIT/bin/nvcc" c++
+    need_library libcudart.so.13
+    generate_both --libs cudart
+    printf '%s\n' '__global__ void k() {}' 'int main() { k<<<1, 1>>>(); return cudaGetLastError(); }' >launch.cu
+    "$TOOLKIT/bin/nvcc" -c launch.cu
+    local version status
+    # This object calls nothing that 12.9's runtime lacks or declares differently.
+    for version in 12.9 13.0; do
+        against $version
+        cc "${FLAGS[@]}" -c cuda_dyn.c
+        c++ launch.o cuda_dyn.o -o use
+        status=0
+        CUDA_VISIBLE_DEVICES='' LD_DEBUG=files run_on_real_runtimes || status=$?
+        has errors "libcudart.so.${version%.*}"
+        [[ $status =~ ^(34|35|100)$ ]] || fail "the launch gave $status"
+    done
+}
+
+test_every_function_of_an_older_release_is_served() {
+    pair_for_both
+    local version toolkit
+    for version in 12.0 13.0; do
+        toolkit=$TOOLKIT
+        [ $version = 13.0 ] || toolkit=$(other_toolkit $version)
+        "$CUDA_DYN" generate --toolkit "$toolkit" -o own 2>notes
+        against $version
+        # Those that the release's own pair wraps, and that this source file can see.
+        cc "${FLAGS[@]}" -E -P own/cuda_dyn.h | grep -oE '\bcu\w+ *\(' | tr -d ' (' | sort -u >declared
+        sed -n 's/^#define \(cu\w*\)_checked(.*CUDA_DYN_IN_.*/\1/p' own/cuda_dyn.h | sort -u | comm -12 - declared >names
+        [ "$(wc -l <names)" -gt 1000 ]
+        {
+            echo '#include "cuda_dyn.h"'
+            echo 'typedef void (*proc)(void); int main(void) { volatile proc p; volatile int n = 0;'
+            sed 's/.*/p = (proc)&; n += sizeof CUDA_DYN_REAL(&);/' names
+            echo 'return !p; }'
+        } >use.c
+        cc "${FLAGS[@]}" -Wno-deprecated-declarations use.c cuda_dyn.c -o use
+    done
+}
