@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# cuda-dyn archives.
+# cuda-dyn archives. tests/cases/switching.sh has whole projects.
 # shellcheck source=tests/consumers/lib.sh
 . "$ROOT/tests/consumers/lib.sh"
 # shellcheck source=tests/runtime/harness.sh
@@ -67,7 +67,8 @@ test_a_copied_stub_knows_its_name_and_version() {
     all_archives
     cc -I"$LAZY" -I"$NVML_INCLUDE" "${MORE_FLAGS[@]}" "${CUDA_FLAGS[@]}" -xc - -L"$LAZY" -lcuda -o app <<<'#include "cuda_dyn.h"
         int main(void) { return cuMemAllocAsync_checked(0, 0, 0) != CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND; }'
-    with_driver cc ./app 2>errors
+    sed s/13042/11000/ "$CONSUMERS/driver.c" | cc -shared -fPIC -xc - -o old.so
+    CUDA_DYN_CUDA_LIBRARY=$PWD/old.so ./app 2>errors
     has errors "cuMemAllocAsync is missing from" "it came with CUDA 11.2"
 }
 
@@ -100,6 +101,21 @@ test_flags_reach_the_compiler() {
     link_app cc
     with_driver cc ./app 2>trace
     has trace "cuDriverGetVersion("
+}
+
+# The loader that was compiled with cuda-dyn serves only the compiler that made it.
+test_the_loader_is_compiled_for_other_tools() {
+    need clang
+    local compiler
+    for compiler in cc "cc -L$PWD/lazy"; do
+        CC=$compiler small_archives --verbose 2>log
+        has log cuda_dyn_pattern.c
+        lacks log cuda_dyn_core.c
+    done
+    for compiler in clang "cc -g"; do
+        CC=$compiler small_archives --verbose 2>log
+        has log cuda_dyn_core.c
+    done
 }
 
 test_options_of_generate() {

@@ -9,7 +9,7 @@
 #include "base/output.h"
 #include "base/record.h"
 #include "base/template.h"
-#include "commands/archives/toolchain.h"
+#include "commands/archives/prebuilt.h"
 #include "commands/commands.h"
 #include "commands/generation.h"
 #include "emit/pattern.h"
@@ -18,22 +18,31 @@
 
 typedef struct {
     const Library *library;
-    GPtrArray *copied;    /* the functions whose stubs are copies of the pattern */
-    Object *compiled;     /* the others */
-    Object *registration; /* of kernels; only the runtime has it */
+    GPtrArray *copied; /* the functions whose stubs are copies of the pattern */
+    Object *compiled;  /* the others */
 } Archive;
 
 typedef struct {
     const Options *options;
     Toolchain tools;
     Object *pattern, *table;
-    GPtrArray *shared; /* the objects that go into every archive */
+    Object *registration; /* what nvcc's objects call, which only the runtime's archive has */
+    GPtrArray *shared;    /* the objects that go into every archive */
     GPtrArray *archives;
 } Build;
 
 static void start_loader(Build *self) {
     toolchain_open(&self->tools);
     self->pattern = toolchain_start(&self->tools, emit_pattern());
+    GPtrArray *prebuilt = prebuilt_loader(&self->tools);
+    if (prebuilt) {
+        EACH(Object, object, prebuilt)
+            if (same(object->name, "cuda_dyn_entry_points.o"))
+                self->registration = object;
+            else if (object->symbols->len > 0)
+                g_ptr_array_add(self->shared, object);
+        return;
+    }
     GPtrArray *members = emit_loader_members(self->options->other_toolkits != NULL);
     EACH(Source, member, members)
         g_ptr_array_add(self->shared, toolchain_start(&self->tools, *member));
@@ -54,12 +63,14 @@ static void queue_stubs(Build *self, const Model *model, Library *library) {
             g_ptr_array_add(archive->copied, decl);
     }
     archive->compiled = toolchain_queue(&self->tools, emit_stubs_member(model, library, others));
-    if (same(library->about->name, "cudart") && has_entry_points(model))
-        archive->registration = toolchain_queue(&self->tools, emit_registration_member());
     g_ptr_array_add(self->archives, archive);
 }
 
 static void compile_libraries(Build *self, const Model *model) {
+    if (!has_entry_points(model))
+        self->registration = NULL;
+    else if (!self->registration)
+        self->registration = toolchain_queue(&self->tools, emit_registration_member());
     toolchain_wait(&self->tools, self->pattern);
     EACH(Library, library, model->libraries)
         if (library->chosen)
@@ -92,8 +103,8 @@ static void add_script(const Build *self, GPtrArray *outputs, const char *link_n
 static void add_archive(const Build *self, GPtrArray *outputs, const Archive *archive) {
     GPtrArray *objects = pattern_copies(self->pattern, archive->copied);
     g_ptr_array_add(objects, archive->compiled);
-    if (archive->registration)
-        g_ptr_array_add(objects, archive->registration);
+    if (self->registration && same(archive->library->about->name, "cudart"))
+        g_ptr_array_add(objects, self->registration);
     g_ptr_array_extend(objects, self->shared, NULL, NULL);
     GString *bytes = archive_of(objects);
     bool is_elf = g_str_has_prefix(self->table->bytes, "\177ELF");
