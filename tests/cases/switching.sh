@@ -1,0 +1,106 @@
+# shellcheck shell=bash
+# Projects that switch with no edit: by the archives, or by cuda-dyn-replace.cmake.
+# shellcheck source=tests/consumers/lib.sh
+. "$ROOT/tests/consumers/lib.sh"
+
+need_full_toolkit() {
+    [ -x "$TOOLKIT/bin/nvcc" ] || skip "the toolkit has no nvcc"
+    need_library libcudart.so libcublas.so
+}
+
+# without_cuda COMMAND...
+without_cuda() {
+    CUDA_DYN_CUDART_LIBRARY=/absent CUDA_DYN_CUBLAS_LIBRARY=/absent without_driver "$@"
+}
+
+link_directly() {
+    make -s -f "$CONSUMERS/unedited/Makefile" VPATH="$CONSUMERS/unedited" CUDA_HOME="$TOOLKIT" app
+    LD_LIBRARY_PATH=$TOOLKIT_LIB ./app >output
+}
+
+# has_switched PROGRAM LIBRARY...: it is tests/consumers/unedited, and direct linking is the oracle.
+has_switched() {
+    once direct link_directly
+    needs_no_cuda "$@"
+    equal "$(LD_LIBRARY_PATH=$TOOLKIT_LIB "$1")" "$(cat "$CACHE/direct/output")"
+    equal "$(without_cuda "$1")" "kernel: cudaErrorSharedObjectInitFailed, 0; cuBLAS 0"
+}
+
+# lazy_link: sets LAZY_LINK to a path of the archives that has no space, as CC and nvcc need.
+lazy_link() {
+    all_archives
+    LAZY_LINK=$PWD/lazy
+    ln -s "$LAZY" "$LAZY_LINK"
+}
+
+test_make() {
+    need_full_toolkit
+    lazy_link
+    cp -r "$CONSUMERS/unedited" .
+    NVCC_PREPEND_FLAGS=-L$LAZY_LINK make -C unedited CUDA_HOME="$TOOLKIT" CC="gcc -L$LAZY_LINK"
+    has_switched unedited/app
+    has_switched unedited/app_by_nvcc
+}
+
+test_autotools() {
+    need autoreconf automake libtoolize
+    need_full_toolkit
+    lazy_link
+    cp -r "$CONSUMERS/unedited" .
+    (cd unedited && autoreconf -i && ./configure CUDA_HOME="$TOOLKIT" CC="gcc -L$LAZY_LINK" && make)
+    has_switched unedited/app
+}
+
+test_cmake() {
+    need cmake ninja
+    need_full_toolkit
+    installed
+    PATH=${PATH#*:} cmake -Werror=dev -G Ninja -S "$CONSUMERS/unedited" -B "out dir" \
+        -DCMAKE_CUDA_COMPILER="$TOOLKIT/bin/nvcc" -DCUDAToolkit_ROOT="$TOOLKIT" \
+        -DCMAKE_PROJECT_INCLUDE="$PREFIX/share/cmake/cuda-dyn/cuda-dyn-replace.cmake" >log
+    has log "at their first call: cublas,cublaslt,cudart"
+    cmake --build "out dir"
+    has_switched "out dir/app" "out dir/kernels/libanswer.so"
+    cmake "out dir"
+    cmake --build "out dir" >log
+    has log "no work to do"
+}
+
+test_cmake_ways_to_link() {
+    need cmake
+    need_full_toolkit
+    installed
+    cmake -Werror=dev -S "$CONSUMERS/ways_to_link" -B out -DCUDAToolkit_ROOT="$TOOLKIT" \
+        -DCMAKE_EXE_LINKER_FLAGS="-L$TOOLKIT_LIB" -DCMAKE_INSTALL_PREFIX=installed \
+        -DREPLACE="$PREFIX/share/cmake/cuda-dyn/cuda-dyn-replace.cmake" >log
+    has log "CUDA::cudart_static stays as it is" "libcurand.so stays as it is: it is not installed with"
+    equal "$(cd out/cuda-dyn-archives && echo *.a)" "libcublas.a libcublasLt.a libcuda.a libcudart.a"
+    cmake --build out --target install
+    local program
+    for program in out/by_{target,name,path} out/own_import/by_own_import; do
+        needs_no_cuda "$program"
+        equal "$(without_cuda "$program")" "status 303, runtime 0"
+        equal "$(CUDA_DYN_PATH=$TOOLKIT_LIB "$program")" "status 0, runtime 13"
+    done
+    equal "$(without_cuda out/with_static_runtime)" "status 0, runtime 13"
+    has installed/share/exported.cmake CUDA::cuda_driver /libcudart.so
+    lacks installed/share/exported.cmake cuda-dyn-archives -lcudart
+}
+
+# Only the extension's run path leads to the wheel of CUDA beside it.
+test_python_extension_in_a_wheel_layout() {
+    local python=/usr/bin/python3 wheel=site-packages/nvidia/cu13/lib
+    need $python
+    need_library libcudart.so.13
+    lazy_link
+    cp -r "$CONSUMERS/python" .
+    (cd python && CC="gcc -L$LAZY_LINK" CPPFLAGS="${CUDA_FLAGS[*]}" TOOLKIT=$TOOLKIT $python setup.py build_ext -b ../site-packages)
+    needs_no_cuda site-packages/gpu_tools/*.so
+    export PYTHONPATH=$PWD/site-packages
+    local script='from gpu_tools import _runtime; print(_runtime.version(), open("/proc/self/maps").read())'
+    refuses "OSError: cudaErrorSharedObjectInitFailed" without_cuda $python -c "$script"
+    mkdir -p $wheel
+    cp "$TOOLKIT_LIB/libcudart.so.13" $wheel
+    $python -c "$script" >output
+    has output 13000 "$PWD/$wheel/libcudart.so.13"
+}

@@ -1,0 +1,27 @@
+# Each way in which projects name a CUDA library. This one includes cuda-dyn-replace.cmake itself.
+cmake_minimum_required(VERSION 3.18)
+project(ways_to_link C)
+find_package(CUDAToolkit REQUIRED)
+include("${REPLACE}")
+include_directories(SYSTEM ${CUDAToolkit_INCLUDE_DIRS})
+
+function(program name)
+  add_executable(${name} "${PROJECT_SOURCE_DIR}/runtime.c")
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+program(by_target CUDA::cudart)
+program(by_name cudart)
+target_link_directories(by_name PRIVATE "${CUDAToolkit_LIBRARY_DIR}")
+program(by_path "${CUDA_cudart_LIBRARY}")
+program(with_static_runtime CUDA::cuda_driver CUDA::cudart_static)
+add_subdirectory(own_import)
+
+# A library of another installation, which may be of another version than the toolkit's headers.
+add_library(elsewhere INTERFACE)
+target_link_libraries(elsewhere INTERFACE /elsewhere/lib/libcurand.so)
+
+add_library(exported STATIC ../plugin.c)
+target_link_libraries(exported PRIVATE CUDA::cuda_driver "${CUDA_cudart_LIBRARY}")
+install(TARGETS exported EXPORT exported)
+install(EXPORT exported DESTINATION share)
