@@ -118,7 +118,7 @@ static void artifact(Stream *self, Artifact *it) {
     list(self, &it->interface.forwards, reference);
     list(self, &it->interface.definitions, definition);
     EACH(Decl, decl, self->decls) {
-        VALUE(decl->kind), VALUE(decl->size), VALUE(decl->pack);
+        VALUE(decl->kind), VALUE(decl->size), VALUE(decl->pack), VALUE(decl->packed);
         text(self, &decl->name), text(self, &decl->alignment);
         type(self, &decl->type), reference(self, &decl->alias), list(self, &decl->members, member);
     }

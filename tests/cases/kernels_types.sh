@@ -188,6 +188,15 @@ END
     holds 'Yes == 1' 'Byte_Top == 255' 'Tiny_Least == -128' 'Last == 0xffff' 'One == 1' 'sizeof(Wide) == 8'
 }
 
+test_packing_spares_an_inner_struct() {
+    prepare
+    echo 'struct __attribute__((packed)) P { char c; struct { char a; int b; } inner[2]; };' >k.cu
+    echo '__global__ void k(P p) {}' >>k.cu
+    kernels k.cu
+    kernels k.cu # from the cache
+    holds 'sizeof(P) == 17' 'offsetof(P, inner[0].b) == 5'
+}
+
 test_names_never_collide() {
     prepare
     printf '#ifndef P_H\n#define P_H\n%s\n#endif\n' 'typedef struct { int a; } Left; struct Spare { int n; }; enum { IDLE };' >left.h

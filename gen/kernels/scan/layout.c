@@ -1,6 +1,7 @@
 /* Whether a C++ record is plain data, and what C needs to lay it out the same way. The numbers
  * come from libclang, since an alignas() expression need not be C. */
 #include "kernels/scan/types.h"
+#include "model/syntax.h"
 
 static bool manages_itself(CXCursor member) {
     return (member.kind == CXCursor_Destructor || clang_CXXConstructor_isCopyConstructor(member) ||
@@ -65,12 +66,32 @@ static bool lay_out(Decl *record, CXType type, GArray *fields, long long pack) {
     return widest <= alignment && round_up(end, alignment) == clang_Type_getSizeOf(type);
 }
 
+/* The alignment of the records that are written out inside this one. A pragma around it would pack
+ * those too. */
+static long long inner_alignment(const Decl *record, GArray *fields) {
+    long long widest = 1;
+    EACH(const Member, member, record->members) {
+        const Type *type = member->type;
+        while (type->kind == TYPE_ARRAY)
+            type = type->inner;
+        if (is_record(type->decl) && syntax_is_inline(type->decl))
+            widest = MAX(widest, clang_Type_getAlignOf(clang_getCursorType(
+                                     g_array_index(fields, CXCursor, member_index))));
+    }
+    return widest;
+}
+
 bool record_reproduce_layout(Decl *record, CXType type, GArray *fields) {
     if (lay_out(record, type, fields, 0))
         return true;
-    /* A pragma cannot be written around a record that is defined inside another. */
-    for (long long pack = 8; pack > 0 && (record->name || record->alias); pack /= 2)
+    if (syntax_is_inline(record)) /* no pragma can be written around it */
+        return false;
+    long long inner = inner_alignment(record, fields);
+    for (long long pack = 8; pack >= inner; pack /= 2)
         if (lay_out(record, type, fields, pack))
             return true;
-    return false;
+    /* The attribute packs the record's own fields alone. */
+    record->packed = lay_out(record, type, fields, 1);
+    record->pack = 0;
+    return record->packed;
 }
