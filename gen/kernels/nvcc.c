@@ -158,6 +158,21 @@ static void add_optimization(GPtrArray *command, const Settings *settings) {
         add(command, "-lineinfo");
 }
 
+/* The names of a file's private things hold a hash of its absolute path, and sometimes a random
+ * number. Objects keep both, which keep them apart from those of other libraries. Sources that are
+ * linked into one module need only differ from each other. */
+static void add_reproducibility(GPtrArray *command, const Nvcc *nvcc, const Settings *settings,
+                                const Source *source) {
+    enum { FIRST_WITH_SEED = 12090 };
+    const char *own =
+        settings->relocatable ? digest_of(source->stem, strlen(source->stem)) : "kernels";
+    if (!settings->debug && !settings->lineinfo)
+        add(command, pool_printf("-Xcicc=--orig_src_path_name=%s.cu", own));
+    if (nvcc->version >= FIRST_WITH_SEED &&
+        !strstr(array_join(settings->passed_on, " "), "random-seed"))
+        add(command, pool_printf("-frandom-seed=seed-%s", own));
+}
+
 GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings, const Source *source,
                                 GPtrArray *architectures) {
     static const char *const modes[] = {[EMIT_C] = "-fatbin",
@@ -170,14 +185,8 @@ GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings, cons
     nvcc_require_no_comma(base_name(source->path), "Rename it.");
     GPtrArray *command = begin_command(nvcc, modes[settings->emit], settings, architectures);
     add_optimization(command, settings);
-    /* Names in an anonymous namespace hold a hash of this path, which is absolute by default.
-     * Objects keep that, since it keeps them apart from those of other libraries. Sources that are
-     * linked with each other need a path each. */
-    if (settings->emit != EMIT_LIBRARY && !settings->debug && !settings->lineinfo)
-        add(command,
-            pool_printf("-Xcicc=--orig_src_path_name=%s.cu",
-                        settings->relocatable ? digest_of(source->stem, strlen(source->stem))
-                                              : "kernels"));
+    if (settings->emit != EMIT_LIBRARY)
+        add_reproducibility(command, nvcc, settings, source);
     if (!nvcc_response_file(settings))
         g_ptr_array_extend(command, preprocessor_options(settings), NULL, NULL);
     g_ptr_array_extend(command, settings->passed_on, NULL, NULL);

@@ -62,6 +62,10 @@ test_every_language_is_quiet() {
     for compiler in {gcc,clang}' -std=c'{99,17}' -pedantic' {g++,clang++}' -xc++ -std=c++'{11,20}; do
         $compiler "${USE[@]/#-I$TOOLKIT/-isystem$TOOLKIT}" -O2 -c both.c
     done
+    for compiler in gcc clang 'g++ -xc++'; do
+        $compiler "${USE[@]/#-I$TOOLKIT/-isystem$TOOLKIT}" -Wcast-qual -Wformat=2 -Wunused-macros \
+            -fsyntax-only "$SETS/types.c"
+    done
     cc "${USE[@]}" -pthread "$FIXTURES/on_gpu.c" "$SETS"/{kernels.c,types.c,cuda_dyn.o}
 }
 
@@ -176,6 +180,15 @@ test_odd_text_and_reproducibility() {
     echo 'struct Pair { int a, renamed; __device__ void f(); };' >"one/it's, here/pair.h"
     (cd one && kernels . -I "it's, here" -D "TEXT=$text" -o 'my out' -- -w)
     has 'one/my out/kernels.h' 'int renamed;'
+}
+
+# nvcc draws a random number for a file that has no external name.
+test_private_kernels_are_reproducible() {
+    need_nvcc
+    echo 'namespace { __global__ void k() {} }' >k.cu
+    kernels k.cu -o one -- -w
+    kernels k.cu -o two -- -w
+    diff -r -x '.*' one two
 }
 
 test_ptx_cubin_and_fatbin() {

@@ -43,6 +43,15 @@ test_architectures_must_agree() {
     differs 'typedef float T;' 'typedef int T;' 'T **rows' 'rows[0][0] is float on sm_90, but int'
     differs 'class P { unsigned a : 3, b : 5; };' 'class P { unsigned a : 4, b : 4; };' 'P p' \
         'P.a lies in 3 bits at bit 0 on sm_90, but 4 bits'
+    cat >k.cu <<'END'
+struct P { decltype(sizeof(int)) n[__CUDA_ARCH__ == 750 ? 1 : 2]; };
+#if __CUDA_ARCH__ < 900
+__global__ void older(P *p) {}
+#endif
+END
+    refuses 'P takes 16 bytes on sm_80, but 8 on sm_75' kernels k.cu --arch compute_75,compute_80
+    kernels k.cu --arch compute_80 2>notes
+    has notes 'older gets no typed launcher, since it is not compiled for the highest'
     mkdir vendor
     echo 'struct P { char room[__CUDA_ARCH__]; };' >vendor/p.h
     printf '#include <p.h>\n__global__ void k(P *p) {}\n' >k.cu

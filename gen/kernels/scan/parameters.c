@@ -133,19 +133,37 @@ static const char *read_parameters(Translator *translator, Entity *kernel, CXCur
     return NULL;
 }
 
-static void require_agreement(const KernelScan *scan, const CXCursor *functions, const Parse *parse,
-                              const Preprocessed *view) {
-    const Preprocessed *highest = scan->views->pdata[0];
-    const CXCursor *others = functions_in(scan, parse);
-    Agreement *agreement = agreement_new(scan, pool_printf("on %s", highest->architecture),
-                                         pool_printf("on %s", view->architecture), NULL);
-    EACH(const Entity, kernel, scan->interface->kernels)
-        if (is_readable(functions[kernel_index]) && is_readable(others[kernel_index]) &&
-            compare_kernels(agreement, functions[kernel_index], others[kernel_index]))
-            fail_at(
-                scan->source,
-                "the parameters of %s differ between architectures: %s. Keep __CUDA_ARCH__ out of their types.",
-                kernel->spelling, agreement->problem);
+/* The declarations that one view has. */
+typedef struct {
+    Parse *parse;
+    const char *where; /* "on sm_90" */
+    const CXCursor *functions;
+} Reading;
+
+/* Compares each kernel with the first of `earlier` that has it. Returns whether there is a kernel
+ * that none of those has. */
+static bool require_agreement(const KernelScan *scan, GPtrArray *earlier, const Reading *next) {
+    bool *compared = pool_alloc(scan->interface->kernels->len), has_new = false;
+    EACH(const Reading, first, earlier) {
+        Agreement *agreement = agreement_new(scan, first->where, next->where, NULL);
+        EACH(const Entity, kernel, scan->interface->kernels) {
+            CXCursor a = first->functions[kernel_index], b = next->functions[kernel_index];
+            if (compared[kernel_index] || !is_readable(a) || !is_readable(b))
+                continue;
+            compared[kernel_index] = true;
+            if (compare_kernels(agreement, a, b))
+                fail_at(scan->source,
+                        "the parameters of %s differ between architectures: %s. "
+                        "Keep __CUDA_ARCH__ out of their types.",
+                        kernel->spelling, agreement->problem);
+        }
+    }
+    EACH(Entity, kernel, scan->interface->kernels)
+        if (!compared[kernel_index] && is_readable(next->functions[kernel_index])) {
+            kernel->problem = "it is not compiled for the highest architecture";
+            has_new = true;
+        }
+    return has_new;
 }
 
 /* Parses the views of all scans in their order, a few ahead of the one that is being read. */
@@ -169,27 +187,37 @@ static Parse *next_parse(Pass *pass) {
     return parse;
 }
 
+static Reading *next_reading(Pass *pass, const KernelScan *scan, const Preprocessed *view) {
+    Reading *reading = POOL_NEW(Reading);
+    Parse *parse = next_parse(pass);
+    *reading =
+        (Reading){parse, pool_printf("on %s", view->architecture), functions_in(scan, parse)};
+    return reading;
+}
+
 /* Returns false if the scan needs the whole text. */
 static bool read_views(Pass *pass, const KernelScan *scan) {
-    Parse *highest = next_parse(pass);
-    const CXCursor *functions = functions_in(scan, highest);
+    Reading *highest = next_reading(pass, scan, scan->views->pdata[0]);
+    GPtrArray *kept = array_of((char *[]){(char *)highest, NULL});
     Translator *translator = translator_new(scan);
-    bool enough = pass->whole || !has_own_errors(scan, highest);
+    bool enough = pass->whole || !has_own_errors(scan, highest->parse);
     EACH(Entity, kernel, scan->interface->kernels) {
         kernel->problem =
-            enough ? read_parameters(translator, kernel, functions[kernel_index]) : NULL;
+            enough ? read_parameters(translator, kernel, highest->functions[kernel_index]) : NULL;
         enough &= pass->whole || !kernel->problem;
     }
     for (guint i = 1; i < scan->views->len; i++) {
-        Parse *parse = next_parse(pass);
-        enough = enough && (pass->whole || !has_own_errors(scan, parse));
-        if (enough)
-            require_agreement(scan, functions, parse, scan->views->pdata[i]);
-        parse_dispose(parse);
+        Reading *next = next_reading(pass, scan, scan->views->pdata[i]);
+        enough = enough && (pass->whole || !has_own_errors(scan, next->parse));
+        if (enough && require_agreement(scan, kept, next))
+            g_ptr_array_add(kept, next);
+        else
+            parse_dispose(next->parse);
     }
     if (enough)
         translator_finish(translator);
-    parse_dispose(highest);
+    EACH(const Reading, reading, kept)
+        parse_dispose(reading->parse);
     return enough;
 }
 
