@@ -160,33 +160,32 @@ Generation generation_run(const Options *o, const LoadRequest *request, Toolkit 
                         inputs_of(o, models, others)};
 }
 
-static void speak_of(const Toolkit *toolkit) {
-    messages_concern(pool_printf("CUDA %s", toolkit_version(toolkit)));
+static void speak_of(const Major *major) {
+    messages_concern(pool_printf("CUDA %s", toolkit_version(major->newest)));
 }
 
 /* All are scanned first, since a subset may name what only one of them has. */
 GPtrArray *generation_run_majors(const Options *o, const LoadRequest *request, GPtrArray **inputs) {
-    GPtrArray *toolkits = majors_find(array_of(o->toolkits)), *accepted = pool_array();
+    GPtrArray *majors = majors_find(array_of(o->toolkits)), *accepted = pool_array();
     GPtrArray *models = pool_array(), *others = pool_array(), *emissions = pool_array();
     for (char **folder = o->other_toolkits; folder && *folder; folder++)
         g_ptr_array_add(accepted, toolkit_find(*folder));
-    EACH(Toolkit, toolkit, toolkits) {
-        speak_of(toolkit);
-        g_ptr_array_add(models, load_model(request, toolkit));
-        majors_adopt(models->pdata[toolkit_index], toolkit);
+    EACH(Major, major, majors) {
+        speak_of(major);
+        g_ptr_array_add(models, majors_load(major, request));
     }
-    EACH(Toolkit, toolkit, toolkits) {
-        speak_of(toolkit);
-        Model *other = resolve(o, request, models->pdata[toolkit_index], toolkit,
-                               majors_other_toolkit(toolkit, accepted), models);
+    EACH(Major, major, majors) {
+        speak_of(major);
+        Model *other = resolve(o, request, models->pdata[major_index], major->newest,
+                               majors_other_toolkit(major->newest, accepted), models);
         if (other)
             g_ptr_array_add(others, other);
     }
     const char *origin = banner_text(models, others, options_for_banner(o));
-    EACH(Toolkit, toolkit, toolkits) {
-        speak_of(toolkit);
+    EACH(Major, major, majors) {
+        speak_of(major);
         Emission *emission = POOL_NEW(Emission);
-        *emission = emission_of(o, models->pdata[toolkit_index], origin);
+        *emission = emission_of(o, models->pdata[major_index], origin);
         if (emission->restatement)
             g_ptr_array_add(emission->restatement->signs, FOLLOWS_HEADERS);
         g_ptr_array_add(emissions, emission);

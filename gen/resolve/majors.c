@@ -1,5 +1,7 @@
 #include "resolve/majors.h"
 
+#include "resolve/abi.h"
+
 static int major_of(const Toolkit *toolkit) {
     return toolkit->version / 1000;
 }
@@ -20,22 +22,28 @@ GPtrArray *majors_find(GPtrArray *folders) {
     }
     g_ptr_array_sort(toolkits, newest_first);
     EACH(Toolkit, toolkit, toolkits) {
-        Toolkit *last = majors->len ? majors->pdata[majors->len - 1] : NULL;
-        if (last && major_of(last) == major_of(toolkit))
-            g_ptr_array_extend(last->include_dirs, toolkit->include_dirs, NULL, NULL);
-        else
-            g_ptr_array_add(majors, toolkit);
+        Major *last = majors->len ? majors->pdata[majors->len - 1] : NULL;
+        if (last && major_of(last->newest) == major_of(toolkit)) {
+            g_ptr_array_extend(last->newest->include_dirs, toolkit->include_dirs, NULL, NULL);
+            g_ptr_array_add(last->older, toolkit);
+            continue;
+        }
+        Major *major = POOL_NEW(Major);
+        *major = (Major){toolkit, pool_array()};
+        g_ptr_array_add(majors, major);
     }
     return majors;
 }
 
-void majors_adopt(Model *model, const Toolkit *toolkit) {
+static void require_own_headers(const Model *model, const Toolkit *toolkit) {
     const char *header = find_header(model->include_dirs, "cuda.h");
     int64_t version = 0;
     if (header_number(header, "CUDA_VERSION", &version) && version / 1000 != major_of(toolkit))
         fail("%s hides the cuda.h of %s. Leave out the -I that leads there.", header,
              toolkit->root);
-    model->one_of_majors = major_of(toolkit);
+}
+
+static void loosen_versions(Model *model, const Toolkit *toolkit) {
     EACH(Library, library, model->libraries) {
         /* NVML's version follows the driver, and says nothing of the toolkit's release. */
         if (library->about->kind == KIND_DRIVER && !same(library->major_macro, "CUDA_VERSION"))
@@ -48,6 +56,72 @@ void majors_adopt(Model *model, const Toolkit *toolkit) {
             library->minor = toolkit->version;
         }
     }
+}
+
+/* Makes an older model's type lead to this model's declarations, where it has them. What lies
+ * behind a pointer does not matter to a stub. */
+static void translate(const Model *model, Type *type) {
+    if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)
+        translate(model, type->inner);
+    const Decl *old = type->kind == TYPE_NAMED ? type->decl : NULL;
+    GHashTable *table = old && old->kind == DECL_TYPEDEF ? model->names : model->tags;
+    Decl *own = old && old->name ? g_hash_table_lookup(table, old->name) : NULL;
+    GPtrArray *members = is_record(old) ? old->members : type->parameters;
+    if (own && own->kind == old->kind)
+        type->decl = own;
+    else if (old && old->kind == DECL_TYPEDEF)
+        translate(model, old->type);
+    else if (members)
+        EACH(Member, member, members)
+            translate(model, member->type);
+}
+
+/* Takes over the functions that were withdrawn since, as if from a further header. */
+static void add_withdrawn(Model *model, const Model *older) {
+    GHashTable *known = functions_by_symbol(model);
+    EACH(Decl, decl, older->decls) {
+        const Library *own = decl->symbol ? library_of(decl) : NULL;
+        Library *library = own ? model_library(model, own->about->name) : NULL;
+        if (!own || !own->chosen || !library->chosen ||
+            g_hash_table_contains(known, decl->symbol) ||
+            (library->major != own->major && library->about->kind != KIND_DRIVER))
+            continue;
+        Header *header = POOL_NEW(Header);
+        *header = (Header){.path = decl->header->path,
+                           .library = library,
+                           .further = true,
+                           .links_only = decl->header->links_only};
+        translate(model, decl->type);
+        decl->header = header;
+        decl->visibility = SEEN_ELSEWHERE;
+        g_ptr_array_add(model->decls, decl);
+    }
+    EACH(Header, header, older->headers)
+        if (!header->is_synthetic)
+            g_ptr_array_add(model->files_read, (char *)header->path);
+}
+
+static bool has_some_library(const Toolkit *toolkit, const Model *model) {
+    EACH(Library, library, model->libraries)
+        if (library->chosen && header_in(toolkit->include_dirs, library->about->headers->pdata[0]))
+            return true;
+    return false;
+}
+
+Model *majors_load(const Major *major, const LoadRequest *request) {
+    Model *model = load_model(request, major->newest);
+    require_own_headers(model, major->newest);
+    model->one_of_majors = major_of(major->newest);
+    loosen_versions(model, major->newest);
+    LoadRequest again = *request;
+    again.lenient = true;
+    again.restating = false;
+    again.header = NULL;
+    again.preamble = model->preamble;
+    EACH(Toolkit, older, major->older)
+        if (has_some_library(older, model))
+            add_withdrawn(model, load_model(&again, older));
+    return model;
 }
 
 Toolkit *majors_other_toolkit(const Toolkit *own, GPtrArray *others) {

@@ -2,15 +2,19 @@
  * them, and each model must also serve that major's other releases. */
 #pragma once
 
-#include "model/model.h"
-#include "model/toolkit.h"
+#include "resolve/load.h"
 
-/* A Toolkit for each major among those in `folders`, the newest first. It is that major's newest
- * release, with the older ones behind it for the libraries that it lacks. */
+/* The toolkits of one major version. */
+typedef struct {
+    Toolkit *newest;
+    GPtrArray *older; /* newest first */
+} Major;
+
+/* The majors among the toolkits in `folders`, the newest first. */
 GPtrArray *majors_find(GPtrArray *folders);
 
-/* Marks the model as that toolkit's share of the pair. */
-void majors_adopt(Model *model, const Toolkit *toolkit);
+/* The newest release's model, with the libraries and functions that only older ones have. */
+Model *majors_load(const Major *major, const LoadRequest *request);
 
 /* Which of `others`, from --also-toolkit, a program compiled against `own` accepts. May be NULL. */
 Toolkit *majors_other_toolkit(const Toolkit *own, GPtrArray *others);

@@ -282,3 +282,25 @@ test_every_function_of_an_older_release_is_served() {
         cc "${FLAGS[@]}" -Wno-deprecated-declarations use.c cuda_dyn.c -o use
     done
 }
+
+test_function_that_only_an_older_release_has() {
+    two_toolkits
+    mkdir -p older/include
+    { sed 's/define CUDA_VERSION .*/define CUDA_VERSION 12010/' "$OLD"/targets/*/include/cuda.h
+        echo 'CUresult cuWithdrawn(CUlimit limit, CUipcMemHandle handle);'; } >older/include/cuda.h
+    echo '#include "cuda_dyn.h"
+        int main(void) { CUipcMemHandle h = {{0}}; return cuWithdrawn_checked(CU_LIMIT_STACK_SIZE, h) != cuInit(0); }' >use.c
+    local options
+    for options in '' '--used-by use.c'; do
+        # shellcheck disable=SC2086
+        generate_both --toolkit older --libs cuda --depfile inputs.d $options
+        cc -Wall -Werror -Iolder/include -DCUDA_DYN_TRACE use.c cuda_dyn.c -o use
+        CUDA_DYN_CUDA_LIBRARY=/absent ./use 2>errors
+        has errors CU_LIMIT_STACK_SIZE
+    done
+    has inputs.d older/include/cuda.h
+    generate_both --toolkit older --libs cuda --standalone
+    sed -i 's/_checked//' use.c
+    cc -Wall -Werror -Iolder/include use.c cuda_dyn.c -o use
+    CUDA_DYN_CUDA_LIBRARY=/absent ./use
+}
