@@ -42,7 +42,7 @@ static const char *files_fields(const struct cuda_dyn_info *info, const char *ar
     return pool_printf("    /* file */ %s,\n    /* folders */ %s,\n    /* family */ %s,\n"
                        "    /* build */ %s, %d,\n    /* dependencies */ %s, %s",
                        literal(info->file), list_literal(info->folders),
-                       info->kind == CUDA_DYN_TOOLKIT_LIBRARY ? "CUDA_DYN_TOOLKIT_FAMILY"
+                       info->kind == CUDA_DYN_TOOLKIT_LIBRARY ? "cuda_dyn_toolkit_family"
                                                               : list_literal(info->family),
                        call_literal(&info->build), info->build_major, info->steps ? array : "NULL",
                        info->steps ? "&cuda_dyn_dependency_steps" : "NULL");
@@ -53,12 +53,11 @@ static const char *family_definition(GPtrArray *libraries) {
     EACH(Library, library, libraries) {
         if (!*library->info || library->about->kind != KIND_TOOLKIT)
             continue;
-        const char *lists[SYSTEM_COUNT];
-        for (System system = 0; system < SYSTEM_COUNT; system++)
-            lists[system] = replace_all(list_literal(library->info[system]->family), "\n", " \\\n");
-        return pool_printf("\n#ifdef _WIN32\n#define CUDA_DYN_TOOLKIT_FAMILY \\\n    %s\n#else\n"
-                           "#define CUDA_DYN_TOOLKIT_FAMILY \\\n    %s\n#endif\n",
-                           lists[SYSTEM_WINDOWS], lists[SYSTEM_LINUX]);
+        return pool_printf(
+            "\nstatic const char cuda_dyn_toolkit_family[] =\n#ifdef _WIN32\n    %s;\n"
+            "#else\n    %s;\n#endif\n",
+            list_literal(library->info[SYSTEM_WINDOWS]->family),
+            list_literal(library->info[SYSTEM_LINUX]->family));
     }
     return "";
 }

@@ -117,8 +117,7 @@ static int cuda_dyn_tells_of_shortage(const char *reason, const char *path) {
     return 0;
 }
 
-/* Takes dlopen's error, which is not the program's to find later. */
-static const char *cuda_dyn_open_failure(const char *path) {
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_open_failure(const char *path) {
     int malloc_failed = errno == ENOMEM; /* for which dlerror may give a stale reason */
     const char *reason = dlerror();
     size_t length = strlen(path);
@@ -135,7 +134,7 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, int lazily, char **why
     errno = 0;
     void *handle = dlopen(path, (lazily ? RTLD_LAZY : RTLD_NOW) | RTLD_LOCAL);
     if (!handle)
-        *why = cuda_dyn_duplicate(cuda_dyn_open_failure(path));
+        *why = cuda_dyn_duplicate(cuda_dyn_os_open_failure(path));
     return handle;
 }
 
@@ -145,24 +144,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_is_open(const char *path) {
     if (handle)
         dlclose(handle);
     else
-        cuda_dyn_open_failure(path);
+        cuda_dyn_os_open_failure(path);
     return handle != NULL;
-}
-
-CUDA_DYN_PRIVATE void *cuda_dyn_os_open_apart(const char *path, void *first) {
-#ifdef __GLIBC__
-    Lmid_t place = LM_ID_NEWLM;
-    errno = 0;
-    void *handle = first && dlinfo(first, RTLD_DI_LMID, &place) != 0
-                       ? NULL
-                       : dlmopen(place, path, RTLD_LAZY | RTLD_LOCAL);
-    if (!handle)
-        cuda_dyn_open_failure(path);
-    return handle;
-#else
-    (void)path, (void)first;
-    return NULL;
-#endif
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {

@@ -109,25 +109,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(void *module, enum cuda_dyn_st
     return done;
 }
 
-/* dlopen obeys its caller's run path. Where a sanitizer or a tool wraps it, that is the caller. */
-static void *cuda_dyn_caller_of_dlopen(void *opener) {
-    Dl_info info;
-    void *wrapper = NULL, *function = cuda_dyn_os_symbol(RTLD_DEFAULT, "dlopen");
-    if (!dladdr1(function, &info, &wrapper, RTLD_DL_LINKMAP))
-        return opener;
-    const char *name = cuda_dyn_base_name(info.dli_fname);
-    return cuda_dyn_matches("libc.so*", name) || cuda_dyn_matches("libdl.so*", name) ? opener
-                                                                                     : wrapper;
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_supplies(const char *name) {
-    (void)name;
-    return 0;
-}
-
 #elif defined(__linux__)
-
-#define cuda_dyn_caller_of_dlopen(opener) (opener)
 
 static int cuda_dyn_walk_own_folders(void *module, const char *name, cuda_dyn_visit visit,
                                      void *context) {
@@ -175,24 +157,4 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(void *module, enum cuda_dyn_st
     return done;
 }
 
-/* These are all one file in musl. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_supplies(const char *name) {
-    CUDA_DYN_EACH(own, "libc.*\0libm.*\0libdl.*\0librt.*\0libpthread.*\0libutil.*\0")
-        if (cuda_dyn_matches(own, name))
-            return 1;
-    return 0;
-}
-
-#endif
-
-#ifdef __linux__
-CUDA_DYN_PRIVATE char *cuda_dyn_os_would_open(void *opener, const char *name) {
-    char *path = NULL;
-    void *caller = cuda_dyn_caller_of_dlopen(opener);
-    if (!cuda_dyn_os_walk_loader_path(caller, CUDA_DYN_SHIPPED_PLACES, name, cuda_dyn_keep_existing,
-                                      &path))
-        cuda_dyn_os_walk_loader_path(caller, CUDA_DYN_SYSTEM_PLACES, name, cuda_dyn_keep_existing,
-                                     &path);
-    return path;
-}
 #endif

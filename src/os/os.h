@@ -153,6 +153,8 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_module(cuda_dyn_base base);
 #ifdef __linux__
 /* Counts a shortage if errno tells of one. Returns errno's text. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_failure(void);
+/* The same for dlopen's error, which is not the program's to find later. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_os_open_failure(const char *path);
 /* Whether the library is loaded, once any loading that is under way has ended. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_is_open(const char *path);
 /* The value of the nth entry with this tag in an ELF dynamic section, or 0. */

@@ -120,19 +120,3 @@ CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *p
     free(*best);
     *best = cuda_dyn_duplicate(name);
 }
-
-/* The offset just past the first `text` from `from` on, or 0. Windows has no memmem. */
-CUDA_DYN_PRIVATE size_t cuda_dyn_find_text(const struct cuda_dyn_file *file, size_t from,
-                                           const char *text) {
-    size_t length = strlen(text);
-    while (from + length <= file->size) {
-        const char *at = (const char *)memchr(file->bytes + from, *text, file->size - from);
-        if (!at)
-            break;
-        from = (size_t)(at - file->bytes);
-        if (from + length <= file->size && memcmp(at, text, length) == 0)
-            return from + length;
-        from++;
-    }
-    return 0;
-}

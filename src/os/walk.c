@@ -20,20 +20,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_exists(const char *path) {
     return exists;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_keep_existing(void *place, const char *path) {
-    return cuda_dyn_exists(path) && (*(char **)place = cuda_dyn_duplicate(path)) != NULL;
-}
-
-/* Either may be NULL. */
-CUDA_DYN_PRIVATE int cuda_dyn_is_same_file(const char *a, const char *b) {
-    char *real_a = a ? cuda_dyn_os_real_path(a) : NULL;
-    char *real_b = b ? cuda_dyn_os_real_path(b) : NULL;
-    int same = real_a && real_b && strcmp(real_a, real_b) == 0;
-    free(real_a);
-    free(real_b);
-    return same;
-}
-
 /* Visits base/pattern, newest version first. Only `pattern` holds wildcards, so a user's folder is
  * always taken as it is spelled. */
 CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_dyn_visit visit,
@@ -73,32 +59,4 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *pattern, c
         list += length;
     }
     return done;
-}
-
-struct cuda_dyn_run_path_walk {
-    const char *owner;
-    cuda_dyn_visit visit;
-    void *context;
-};
-
-static int cuda_dyn_visit_from_origin(void *context, const char *path) {
-    const struct cuda_dyn_run_path_walk *walk = (const struct cuda_dyn_run_path_walk *)context;
-    CUDA_DYN_EACH(token, "$ORIGIN\0${ORIGIN}\0") {
-        if (strncmp(path, token, strlen(token)) != 0)
-            continue;
-        char *filled = cuda_dyn_folder_of(walk->owner);
-        if (filled)
-            cuda_dyn_append(&filled, "%s", path + strlen(token));
-        int done = filled && walk->visit(walk->context, filled);
-        free(filled);
-        return done;
-    }
-    return walk->visit(walk->context, path);
-}
-
-/* The same for the run path of the file `owner`, where $ORIGIN stands for that file's folder. */
-CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner, const char *name,
-                                            cuda_dyn_visit visit, void *context) {
-    struct cuda_dyn_run_path_walk walk = {owner, visit, context};
-    return cuda_dyn_walk_list(list, name, cuda_dyn_visit_from_origin, &walk);
 }

@@ -38,6 +38,8 @@ struct cuda_dyn_plan {
     int steered; /* given only the last file, the OS loader would not pick just these */
 };
 
+CUDA_DYN_PRIVATE const char *cuda_dyn_known_as(const struct cuda_dyn_image *image,
+                                               const char *path);
 /* Begins a search for another file, on behalf of the plan. */
 CUDA_DYN_PRIVATE void cuda_dyn_begin_locating(struct cuda_dyn_search *search,
                                               const struct cuda_dyn_plan *plan, const char *name,

@@ -1,23 +1,32 @@
 /* Tries the library's file in a folder, in a list of folders, or under a prefix. */
 #include "search/search.h"
 
-/* Several names often lead to one folder; it is tried once. */
+/* Several names often lead to one folder. `*seen` has a line for each real one, with a file. */
+CUDA_DYN_PRIVATE enum cuda_dyn_sight cuda_dyn_see(char **seen, const char *folder,
+                                                  const char *file) {
+    char *real = cuda_dyn_os_real_path(*folder ? folder : "/"), *line = NULL;
+    if (real)
+        cuda_dyn_append(&line, "\n%s/%s\n", real, file);
+    enum cuda_dyn_sight sight = !line                          ? CUDA_DYN_ABSENT
+                                : *seen && strstr(*seen, line) ? CUDA_DYN_SEEN
+                                                               : CUDA_DYN_FRESH;
+    if (sight == CUDA_DYN_FRESH)
+        cuda_dyn_append(seen, "%s", line);
+    free(line);
+    free(real);
+    return sight;
+}
+
 CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *context, const char *path) {
     struct cuda_dyn_search *search = (struct cuda_dyn_search *)context;
     if (!cuda_dyn_os_is_absolute(path))
         return cuda_dyn_pass_over(search, path, "skipped, as it is not an absolute path");
     char *folder = cuda_dyn_folder_of(path);
-    char *real = folder ? cuda_dyn_os_real_path(*folder ? folder : "/") : NULL;
-    char *key = NULL;
-    if (real)
-        cuda_dyn_append(&key, "\n%s/%s\n", real, cuda_dyn_base_name(path));
-    int fresh = key ? !search->seen || !strstr(search->seen, key) : !search->terse;
-    if (key && fresh)
-        cuda_dyn_append(&search->seen, "%s", key);
-    free(key);
-    free(real);
+    enum cuda_dyn_sight sight =
+        folder ? cuda_dyn_see(&search->seen, folder, cuda_dyn_base_name(path)) : CUDA_DYN_SEEN;
     free(folder);
-    return fresh && cuda_dyn_try(search, path);
+    return (sight == CUDA_DYN_FRESH || (sight == CUDA_DYN_ABSENT && !search->terse)) &&
+           cuda_dyn_try(search, path);
 }
 
 /* Tries each folder of a variable that is written like PATH. */
@@ -64,7 +73,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_variable(struct cuda_dyn_search *search, const
     int over = 0;
     if (base && cuda_dyn_is_usable(search, variable, base)) {
         over = cuda_dyn_try_under(search, base, roots, layout);
-        if (!over && (!search->tried || !strstr(search->tried, base)))
+        if (!over && !*roots && (!search->tried || !strstr(search->tried, base)))
             cuda_dyn_pass_over(search, variable, "nothing to try under %.*s",
                                CUDA_DYN_LONGEST_SHOWN, base);
     }

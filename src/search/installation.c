@@ -3,15 +3,25 @@
  * from the path of any of its files. */
 #include "search/dependencies.h"
 
-static int cuda_dyn_walk_layout(const char *base, const char *layout, const char *name,
-                                cuda_dyn_visit visit, void *context) {
-    int done = 0;
-    for (; *layout && !done; layout = cuda_dyn_next(layout)) {
-        char *pattern = cuda_dyn_join(layout, "/", name);
-        done = pattern && cuda_dyn_walk(base, pattern, visit, context);
-        free(pattern);
-    }
-    return done;
+/* One walk over an installation. Links often lead to one folder; it is visited once. */
+struct cuda_dyn_tour {
+    const char *name;
+    cuda_dyn_visit visit;
+    void *context;
+    char *seen;
+};
+
+static int cuda_dyn_visit_folder(void *context, const char *folder) {
+    struct cuda_dyn_tour *tour = (struct cuda_dyn_tour *)context;
+    return cuda_dyn_see(&tour->seen, folder, "") == CUDA_DYN_FRESH &&
+           cuda_dyn_walk(folder, tour->name, tour->visit, tour->context);
+}
+
+static int cuda_dyn_walk_layout(const char *base, const char *layout, struct cuda_dyn_tour *tour) {
+    CUDA_DYN_EACH(folder, layout)
+        if (cuda_dyn_walk(base, folder, cuda_dyn_visit_folder, tour))
+            return 1;
+    return 0;
 }
 
 /* What is left of `folder` once one of the layout's folders is taken off its end, or NULL. The
@@ -30,31 +40,29 @@ static char *cuda_dyn_base_of(const char *folder, const char *layout) {
 }
 
 /* The HPC SDK has cuda/13.0, math_libs/13.0 and comm_libs/13.0/nccl side by side. */
-static int cuda_dyn_walk_sdk(const char *prefix, const char *name, cuda_dyn_visit visit,
-                             void *context) {
-    char *sdk = cuda_dyn_base_of(prefix, "cuda/*\0math_libs/*\0");
+static int cuda_dyn_walk_sdk(const char *prefix, struct cuda_dyn_tour *tour) {
+    static const char parts[] = "cuda\0math_libs\0comm_libs\0", inside[] = "cuda/*\0math_libs/*\0";
+    static const char layout[] = CUDA_DYN_PREFIX_LAYOUT "nccl/lib\0";
+    char *sdk = cuda_dyn_base_of(prefix, inside);
     int done = 0;
-    for (const char *part = "cuda\0math_libs\0comm_libs\0"; sdk && *part && !done;
-         part = cuda_dyn_next(part)) {
+    for (const char *part = parts; sdk && *part && !done; part = cuda_dyn_next(part)) {
         char *other = NULL;
         cuda_dyn_append(&other, "%s/%s/%s", sdk, part, cuda_dyn_base_name(prefix));
-        done = other && cuda_dyn_walk_layout(other, CUDA_DYN_PREFIX_LAYOUT "nccl/lib\0", name,
-                                             visit, context);
+        done = other && cuda_dyn_walk_layout(other, layout, tour);
         free(other);
     }
     free(sdk);
     return done;
 }
 
-static int cuda_dyn_walk_around(const char *folder, const char *name, cuda_dyn_visit visit,
-                                void *context) {
+static int cuda_dyn_walk_around(const char *folder, struct cuda_dyn_tour *tour) {
+    if (cuda_dyn_visit_folder(tour, folder))
+        return 1;
     char *packages = cuda_dyn_base_of(folder, CUDA_DYN_WHEEL_LAYOUT);
     char *prefix = packages ? NULL : cuda_dyn_base_of(folder, CUDA_DYN_PREFIX_LAYOUT);
-    int done =
-        cuda_dyn_walk(folder, name, visit, context) ||
-        (packages && cuda_dyn_walk_layout(packages, CUDA_DYN_WHEEL_LAYOUT, name, visit, context)) ||
-        (prefix && (cuda_dyn_walk_layout(prefix, CUDA_DYN_PREFIX_LAYOUT, name, visit, context) ||
-                    cuda_dyn_walk_sdk(prefix, name, visit, context)));
+    int done = (packages && cuda_dyn_walk_layout(packages, CUDA_DYN_WHEEL_LAYOUT, tour)) ||
+               (prefix && (cuda_dyn_walk_layout(prefix, CUDA_DYN_PREFIX_LAYOUT, tour) ||
+                           cuda_dyn_walk_sdk(prefix, tour)));
     free(packages);
     free(prefix);
     return done;
@@ -66,11 +74,14 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk_installation(const char *path, const char *na
                                                 cuda_dyn_visit visit, void *context) {
     if (!cuda_dyn_os_is_absolute(path))
         return 0;
-    char *folder = cuda_dyn_folder_of(path), *real = cuda_dyn_os_real_path(path);
+    struct cuda_dyn_tour tour = {name, visit, context, NULL};
+    char *folder = cuda_dyn_folder_of(path);
+    int done = folder && cuda_dyn_walk_around(folder, &tour);
+    char *real = done || !folder ? NULL : cuda_dyn_os_real_path(path);
     char *real_folder = real ? cuda_dyn_folder_of(real) : NULL;
-    int done = folder && (cuda_dyn_walk_around(folder, name, visit, context) ||
-                          (real_folder && strcmp(real_folder, folder) != 0 &&
-                           cuda_dyn_walk_around(real_folder, name, visit, context)));
+    if (real_folder && strcmp(real_folder, folder) != 0)
+        done = cuda_dyn_walk_around(real_folder, &tour);
+    free(tour.seen);
     free(real_folder);
     free(real);
     free(folder);
@@ -108,10 +119,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_in_family(const char *family, const char *name)
 }
 
 static int cuda_dyn_try_installation(struct cuda_dyn_search *search, const char *path) {
-    search->terse = 1;
-    int over = cuda_dyn_walk_installation(path, search->file, cuda_dyn_try_in_folder, search);
-    search->terse = 0;
-    return over;
+    return cuda_dyn_walk_installation(path, search->file, cuda_dyn_try_in_folder, search);
 }
 
 /* A Python extension lies somewhere under site-packages, or Debian's dist-packages. Frees `path`.
@@ -152,9 +160,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_beside_prefix(struct cuda_dyn_search *search,
         value && cuda_dyn_os_is_absolute(value) ? cuda_dyn_join(value, "/", "lib64") : NULL;
     char *folder = link ? cuda_dyn_os_real_path(link) : NULL;
     char *prefix = folder ? cuda_dyn_base_of(folder, CUDA_DYN_PREFIX_LAYOUT) : NULL;
-    search->terse = 1;
-    int over = prefix && cuda_dyn_walk_sdk(prefix, search->file, cuda_dyn_try_in_folder, search);
-    search->terse = 0;
+    struct cuda_dyn_tour tour = {search->file, cuda_dyn_try_in_folder, search, NULL};
+    int over = prefix && cuda_dyn_walk_sdk(prefix, &tour);
+    free(tour.seen);
     free(prefix);
     free(folder);
     free(link);

@@ -117,22 +117,25 @@ static int cuda_dyn_load_ahead(const struct cuda_dyn_plan *main, const char *nam
 struct cuda_dyn_opener {
     struct cuda_dyn_plan *plan;
     void *handle;
-    int failed;
 };
 
-/* The part is known by the name that it was built with, whichever link led to it. */
-static int cuda_dyn_prepare_part(void *context, const char *path) {
-    struct cuda_dyn_opener *opener = (struct cuda_dyn_opener *)context;
+/* Returns 0 if the part is there, and fails to load. */
+static int cuda_dyn_prepare_part(const struct cuda_dyn_opener *opener, const char *name) {
+    char *resident = cuda_dyn_os_resident(name);
+    char *path = resident ? NULL : cuda_dyn_beside(opener->plan->candidate, name);
+    int ready = !path || cuda_dyn_would_open(opener->handle, name, path) ||
+                cuda_dyn_load_ahead(opener->plan, name, path, 1);
+    free(path);
+    free(resident);
+    return ready;
+}
+
+/* A part that a pattern led to is asked for by the name that it will answer to. */
+static int cuda_dyn_prepare_optional_part(void *opener, const char *path) {
     struct cuda_dyn_image image;
-    if (!cuda_dyn_image_read(path, &image)) {
-        const char *name = *image.name ? image.name : cuda_dyn_base_name(path);
-        char *resident = cuda_dyn_os_resident(name);
-        char *wanted = resident ? NULL : cuda_dyn_beside(opener->plan->candidate, name);
-        if (!resident && !cuda_dyn_would_open(opener->handle, name, wanted ? wanted : path))
-            opener->failed |= !cuda_dyn_load_ahead(opener->plan, name, wanted ? wanted : path, 1);
-        free(wanted);
-        free(resident);
-    }
+    if (!cuda_dyn_image_read(path, &image))
+        cuda_dyn_prepare_part((const struct cuda_dyn_opener *)opener,
+                              cuda_dyn_known_as(&image, path));
     cuda_dyn_os_unmap(&image.file);
     return 0;
 }
@@ -155,15 +158,16 @@ static void cuda_dyn_prepare_library(struct cuda_dyn_plan *plan, void *handle,
 
 /* Returns 0 if a part that the library cannot do without fails to load. */
 CUDA_DYN_PRIVATE int cuda_dyn_prepare_opens(struct cuda_dyn_plan *plan, void *handle) {
-    for (const struct cuda_dyn_dependency *other = plan->search->info->dependencies; other->file;
-         other++) {
-        struct cuda_dyn_opener opener = {plan, handle, 0};
-        if (other->role <= CUDA_DYN_OPTIONAL_PART)
-            cuda_dyn_walk_versions(plan->candidate, other->file, cuda_dyn_prepare_part, &opener);
+    struct cuda_dyn_opener opener = {plan, handle};
+    int ready = 1;
+    for (const struct cuda_dyn_dependency *other = plan->search->info->dependencies;
+         ready && other->file; other++)
+        if (other->role == CUDA_DYN_PART || other->role == CUDA_DYN_FULL_PART)
+            ready = cuda_dyn_prepare_part(&opener, other->file);
+        else if (other->role == CUDA_DYN_OPTIONAL_PART)
+            cuda_dyn_walk_versions(plan->candidate, other->file, cuda_dyn_prepare_optional_part,
+                                   &opener);
         else if (other->role == CUDA_DYN_OPENED || other->role == CUDA_DYN_REQUIRED)
             cuda_dyn_prepare_library(plan, handle, other);
-        if (opener.failed && other->role != CUDA_DYN_OPTIONAL_PART)
-            return 0;
-    }
-    return 1;
+    return ready;
 }

@@ -198,14 +198,24 @@ CUDA_DYN_PRIVATE int cuda_dyn_plan_file(struct cuda_dyn_plan *plan, const char *
     return cuda_dyn_plan_with_needs(plan, NULL, name, path, 1);
 }
 
+/* Windows knows a loaded library by its file's name. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_known_as(const struct cuda_dyn_image *image,
+                                               const char *path) {
+#ifndef _WIN32
+    if (*image->name)
+        return image->name;
+#endif
+    (void)image;
+    return cuda_dyn_base_name(path);
+}
+
 /* Ends the walk if the file is unfit. Several names may lead to one library. */
 static int cuda_dyn_plan_preload(void *context, const char *path) {
     struct cuda_dyn_plan *plan = (struct cuda_dyn_plan *)context;
     struct cuda_dyn_image image;
     if (!cuda_dyn_exists(path))
         return 0;
-    const char *name =
-        !cuda_dyn_image_read(path, &image) && *image.name ? image.name : cuda_dyn_base_name(path);
+    const char *name = cuda_dyn_image_read(path, &image) ? path : cuda_dyn_known_as(&image, path);
     char *resident = cuda_dyn_os_resident(name);
     int fit =
         resident || cuda_dyn_is_planned(plan, NULL, name) || cuda_dyn_plan_file(plan, name, path);

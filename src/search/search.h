@@ -71,6 +71,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_under(struct cuda_dyn_search *search, const ch
                                         const char *roots, const char *layout);
 CUDA_DYN_PRIVATE int cuda_dyn_try_variable(struct cuda_dyn_search *search, const char *variable,
                                            const char *roots, const char *layout);
+enum cuda_dyn_sight { CUDA_DYN_ABSENT, CUDA_DYN_FRESH, CUDA_DYN_SEEN };
+CUDA_DYN_PRIVATE enum cuda_dyn_sight cuda_dyn_see(char **seen, const char *folder,
+                                                  const char *file);
 CUDA_DYN_PRIVATE int cuda_dyn_ran_short(const struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE int cuda_dyn_is_other_version(const char *name, const char *file);
 /* Loads `path` for the candidate, which is passed over if that fails. */

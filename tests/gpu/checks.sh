@@ -42,7 +42,10 @@ from_wheels() {
     local driver
     driver=$(dirname "$("$DIR/bin/default/jobs" driver_path)")
     unset CUDA_HOME CUDA_PATH CUDNN_PATH CONDA_PREFIX CUDA_DYN_PATH
-    LD_LIBRARY_PATH=$driver VIRTUAL_ENV=$WHEEL_VENV MAPS_FILE=maps \
+    # LD_LIBRARY_PATH comes before the wheels, and the driver's folder may hold cuDNN too.
+    mkdir driver
+    find "$driver" -maxdepth 1 \( -name 'libcuda.so*' -o -name 'libnvidia-*' \) -exec ln -s {} driver \;
+    LD_LIBRARY_PATH=$PWD/driver VIRTUAL_ENV=$WHEEL_VENV MAPS_FILE=maps \
         without_loader_cache "$DIR/bin/default/jobs" "$1"
     if mapped_outside "$WHEEL_VENV" maps | grep .; then return 1; fi
     grep -q "/${LIBRARY_FILES[$1]}\.so" maps

@@ -1,0 +1,66 @@
+/* Finding and comparing the files that a library has with it. The driver has none. */
+#include "os/os.h"
+
+CUDA_DYN_PRIVATE int cuda_dyn_keep_existing(void *place, const char *path) {
+    return cuda_dyn_exists(path) && (*(char **)place = cuda_dyn_duplicate(path)) != NULL;
+}
+
+/* Either may be NULL. */
+CUDA_DYN_PRIVATE int cuda_dyn_is_same_file(const char *a, const char *b) {
+    char *real_a = a ? cuda_dyn_os_real_path(a) : NULL;
+    char *real_b = b ? cuda_dyn_os_real_path(b) : NULL;
+    int same = real_a && real_b && strcmp(real_a, real_b) == 0;
+    free(real_a);
+    free(real_b);
+    return same;
+}
+
+struct cuda_dyn_run_path_walk {
+    const char *owner;
+    cuda_dyn_visit visit;
+    void *context;
+};
+
+static int cuda_dyn_visit_from_origin(void *context, const char *path) {
+    const struct cuda_dyn_run_path_walk *walk = (const struct cuda_dyn_run_path_walk *)context;
+    CUDA_DYN_EACH(token, "$ORIGIN\0${ORIGIN}\0") {
+        if (strncmp(path, token, strlen(token)) != 0)
+            continue;
+        char *filled = cuda_dyn_folder_of(walk->owner);
+        if (filled)
+            cuda_dyn_append(&filled, "%s", path + strlen(token));
+        int done = filled && walk->visit(walk->context, filled);
+        free(filled);
+        return done;
+    }
+    return walk->visit(walk->context, path);
+}
+
+/* The same for the run path of the file `owner`, where $ORIGIN stands for that file's folder. */
+CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner, const char *name,
+                                            cuda_dyn_visit visit, void *context) {
+    struct cuda_dyn_run_path_walk walk = {owner, visit, context};
+    return cuda_dyn_walk_list(list, name, cuda_dyn_visit_from_origin, &walk);
+}
+
+/* The offset just past the first `text` from `from` on, or 0. */
+CUDA_DYN_PRIVATE size_t cuda_dyn_find_text(const struct cuda_dyn_file *file, size_t from,
+                                           const char *text) {
+    size_t length = strlen(text);
+#ifdef __linux__
+    const void *at =
+        from < file->size ? memmem(file->bytes + from, file->size - from, text, length) : NULL;
+    return at ? (size_t)((const char *)at - file->bytes) + length : 0;
+#else
+    while (from + length <= file->size) {
+        const char *at = (const char *)memchr(file->bytes + from, *text, file->size - from);
+        if (!at)
+            break;
+        from = (size_t)(at - file->bytes);
+        if (from + length <= file->size && memcmp(at, text, length) == 0)
+            return from + length;
+        from++;
+    }
+    return 0;
+#endif
+}
