@@ -3,6 +3,7 @@
 #include "base/template.h"
 #include "emit/data.h"
 #include "emit/function_macros.h"
+#include "emit/identity.h"
 #include "emit/standalone/standalone.h"
 #include "emit/vendor.h"
 #include "model/macros.h"
@@ -105,6 +106,7 @@ char *emit_header(const Emission *emission) {
         library_constants(model), "interface", emit_interface(model), "bool",
         model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
         emission->restatement ? emit_standalone(model, emission->restatement, vendor) : vendor,
-        "checks", status_checks(model), "data", emit_data_macros(model), "functions",
-        emit_function_macros(emission), "must-use", emit_must_use(emission), NULL);
+        "identity", emit_identity_references(model), "checks", status_checks(model), "data",
+        emit_data_macros(model), "functions", emit_function_macros(emission), "must-use",
+        emit_must_use(emission), NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "base/template.h"
 #include "base/tokens.h"
+#include "emit/identity.h"
 #include "emit/libraries.h"
 #include "emit/stubs.h"
 
@@ -11,7 +12,7 @@ static const struct {
 } parts[] = {
     {"cuda_dyn_core", ""},
     {"cuda_dyn_extras",
-     "build.c check.c dependencies.c installation.c last_error.c parts.c plan.c strings.c "
+     "build.c causes.c check.c dependencies.c installation.c last_error.c parts.c plan.c strings.c "
      "announce.c modules.c"},
     {"cuda_dyn_api", "configure.c describe.c handler.c override.c probing.c report.c"},
 };
@@ -55,7 +56,9 @@ Source emit_registration_member(void) {
 
 Source emit_table_member(const Model *model) {
     return member("cuda_dyn_table", template_fill("templates/member_table.c.in", "table",
-                                                  emit_library_table(model), NULL));
+                                                  pool_printf("%s%s", emit_library_table(model),
+                                                              emit_identity_definitions(model)),
+                                                  NULL));
 }
 
 Source emit_state_member(Library *library) {

@@ -3,6 +3,7 @@
 #include "base/tokens.h"
 #include "emit/definitions.h"
 #include "emit/emit.h"
+#include "emit/identity.h"
 #include "emit/libraries.h"
 #include "emit/stubs.h"
 #include "emit/vendor.h"
@@ -104,7 +105,8 @@ char *emit_source(const Emission *emission) {
             "src/os/os.h src/os/symbols.h src/search/info.h src/search/search.h src/dispatch/dispatch.h",
             has_dependencies ? " src/search/dependencies.h" : "")),
         "runtime", runtime_for(model, has_dependencies, has_other_toolkit, *stubs.statuses),
-        "stub-macros", stub_macros_and_kernels(model), "libraries", emit_libraries(model), "types",
+        "stub-macros", stub_macros_and_kernels(model), "libraries",
+        pool_printf("%s%s", emit_libraries(model), emit_identity_definitions(model)), "types",
         types, "signatures", stubs.signatures, "names", stubs.names, "statuses", stubs.statuses,
         "functions", stubs.functions, "header-checks",
         emission->restatement ? ""

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const char *type; /* NULL if the library has no status */
     const char *field;
-    const char *missing_library, *missing_function;
+    const char *missing_library, *missing_function, *missing_driver;
     GPtrArray *success;
     GPtrArray *names, *functions, *except; /* globs */
     GPtrArray *text_functions, *name_functions;
@@ -78,6 +78,7 @@ typedef struct {
     const char *version;
     VersionCall *version_call;
     const char *stub_status;
+    bool works_at_exit;
     GPtrArray *needs, *opens, *loads, *neighbours; /* names of other libraries */
     GPtrArray *prefix_variables;
     const char *variant_macro, *unless_macro, *undeprecate_macro;

@@ -189,7 +189,7 @@ typedef struct {
     Member *field;        /* where the number is, if the type is a struct */
     GPtrArray *names;     /* a Member for each status */
     GPtrArray *successes;
-    int64_t missing_library, missing_function;
+    int64_t missing_library, missing_function, missing_driver;
     GPtrArray *describers;
 } Status;
 

@@ -21,6 +21,7 @@ static void foresee(const Model *model, const Library *library, GPtrArray *expre
                           token_at(tokenize_string(version), 0),
                           about->stub_status,
                           about->status.missing_library,
+                          about->status.missing_driver,
                           about->status.missing_function};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         g_ptr_array_add(expressions, (char *)keys[i]);

@@ -215,6 +215,11 @@ void resolve_status(const Model *model, Library *library) {
     status->names = status_names(model, library, status);
     status->missing_library =
         status_value(model, library, "status", "missing-library", about->missing_library);
+    if (about->missing_driver &&
+        !(is_optional(library, about->missing_driver) &&
+          !evaluate(model, about->missing_driver, &status->missing_driver)))
+        status->missing_driver =
+            status_value(model, library, "status", "missing-driver", about->missing_driver);
     status->missing_function =
         status_value(model, library, "status", "missing-function",
                      about->missing_function ? about->missing_function : about->missing_library);

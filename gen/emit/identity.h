@@ -1,0 +1,16 @@
+/* Keeps two different loaders from crossing over in one executable.
+ *
+ * The stubs are weak, so the linker would take the first loader's and say nothing. Each loader
+ * therefore defines a symbol that names its version of each library, and cuda_dyn.h asks for those.
+ * That pulls a second, different loader out of its archive, and the two then collide on a symbol
+ * whose name explains why. Loaders that agree are never both pulled, and so are shared. */
+#pragma once
+
+#include "model/model.h"
+
+/* What code that was compiled for this loader asks the linker for, under the default prefix. */
+GPtrArray *identity_symbols(const Model *model);
+
+/* For cuda_dyn.h, and for cuda_dyn.c. */
+const char *emit_identity_references(const Model *model);
+const char *emit_identity_definitions(const Model *model);
