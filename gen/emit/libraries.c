@@ -96,7 +96,8 @@ static void append_library(GString *out, const Library *library) {
                *library->other_info ? pool_printf("&cuda_dyn_info_%s", other) : "NULL",
                "last-error", same(name, "cudart") ? "&cuda_dyn_runtime_last_error" : "NULL",
                "kernel-steps", same(name, "cudart") ? "&cuda_dyn_runtime_kernel_steps" : "NULL",
-               "works-at-exit", "1", NULL),
+               "no-driver", decimal(library->status ? library->status->missing_driver : 0),
+               "works-at-exit", decimal(library->about->works_at_exit), NULL),
            NULL);
 }
 

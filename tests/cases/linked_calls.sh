@@ -78,3 +78,95 @@ test_first_call_needs_neither_the_os_loaders_lock_nor_the_heap() {
     both under_lock.c
     alike '1 2, 0 allocations'
 }
+
+test_library_that_ends_itself_at_exit_gives_a_status() {
+    both at_exit.c
+    alike '0 0 0 '
+    library lib libsample.so.1 sample.c -DWITH_GLOBAL
+    equal "$(./direct)" '0 0 0 '
+    equal "$(./lazy)" '0 0 -1 '
+    cc -shared -fPIC "$CALLS/at_exit.c" "$LOADER" -o plugin.so
+    cc "$CALLS/unload.c" -o unload
+    equal "$(./unload ./plugin.so)" '0 0 0 0 0 0 '
+}
+
+test_last_error_includes_a_missing_function() {
+    default_pair
+    library lib libcudart.so.13 last_error.c -DRUNTIME "${CUDA_FLAGS[@]}"
+    cc -pthread "$CALLS/last_error.c" "${CUDA_FLAGS[@]}" "$PAIR/cuda_dyn.o" -o app
+    CUDA_DYN_PATH=$PWD/lib ./app >out
+    equal "$(head -n 5 out | paste -sd ,)" \
+        'none 0 0 0,other thread 0 0 0,missing 302 302 0,missing last 302 302 0,missing first 101 101 0'
+    has out "cudaFree is missing from $PWD/lib/libcudart.so.13. Use a build"
+    CUDA_DYN_CUDART_LIBRARY=/absent ./app >out
+    has out 'missing 303 303 303' 'cannot load the CUDA runtime'
+    equal "$(wc -l <out)" 6
+}
+
+# fake_driver VERSION
+fake_driver() {
+    echo "int cuDriverGetVersion(int *version) { *version = $1; return 0; }" |
+        cc -shared -fPIC -xc - -Wl,-soname,libcuda.so.1 -o libcuda.so.1
+}
+
+test_real_runtime_says_what_is_wrong_with_the_driver() {
+    need_library libcudart.so.13
+    [ ! -e /dev/nvidiactl ] || skip "this machine has a driver"
+    default_pair
+    cc "$CALLS/causes.c" -I"$PAIR" "${CUDA_FLAGS[@]}" "$PAIR/cuda_dyn.o" -o app
+    export CUDA_DYN_PATH=$TOOLKIT_LIB:$PWD
+    ./app >out 2>checked
+    equal "$(wc -l <out)" 1
+    has out 'cudaErrorInsufficientDriver: cannot load the CUDA driver (libcuda.so.1)' "Install NVIDIA's GPU driver"
+    has checked 'failed: cudaErrorInsufficientDriver (35)' 'tried:'
+    fake_driver 12040
+    ./app >out 2>checked
+    has out "($PWD/libcuda.so.1) supports CUDA 12.4, but $TOOLKIT_LIB/libcudart.so.13 needs CUDA 13. Update"
+    equal "$(grep -c 'supports CUDA 12.4' checked)" 1
+}
+
+test_missing_function_blames_age_only_when_that_is_the_cause() {
+    default_pair
+    echo 'int main(void) { CUdeviceptr p; cuMemAllocAsync_checked(&p, 1, 0); }' |
+        cc -include "$PAIR/cuda_dyn.h" "${CUDA_FLAGS[@]}" -xc - -xnone "$PAIR/cuda_dyn.o" -o app
+    fake_driver 11010
+    CUDA_DYN_PATH=$PWD ./app 2>out
+    has out 'version 11.1; it came with CUDA 11.2. Update the CUDA driver.'
+    fake_driver 11020
+    CUDA_DYN_PATH=$PWD ./app 2>out
+    has out 'version 11.2. Use a build of the CUDA driver that exports it.'
+}
+
+# part NAME PREFIX TOOLKIT OPTION...: a static library with a loader, whose NAME() calls the runtime.
+part() {
+    local flags
+    mapfile -t flags < <(include_flags "$3")
+    "$CUDA_DYN" generate --toolkit "$3" --libs cudart --prefix "$2" -o "$1" "${@:4}"
+    echo "#include \"$2_dyn.h\"
+        int $1(void) { int version; return cudaRuntimeGetVersion(&version); }" >"$1/part.c"
+    env -C "$1" "${COMPILER:-cc}" -w "${flags[@]}" -c part.c "$2_dyn.c"
+    ar rcs "lib$1.a" "$1"/*.o
+}
+
+two_loaders_collide() {
+    local only=(--only cudaRuntimeGetVersion) name
+    part first cuda "$TOOLKIT" "${only[@]}"
+    part same cuda "$TOOLKIT" "${only[@]}"
+    part older cuda "$(other_toolkit 12.9)" "${only[@]}"
+    part renamed other "$TOOLKIT" "${only[@]}"
+    for name in same older renamed; do
+        echo "int first(void), $name(void); int main(void) { return first() + $name(); }" >"$name.c"
+    done
+    "${COMPILER:-cc}" same.c libfirst.a libsame.a -o app
+    for name in older renamed; do
+        refuses two_different_loaders_of_cudart "${COMPILER:-cc}" "$name.c" libfirst.a "lib$name.a"
+        refuses two_different_loaders_of_cudart "${COMPILER:-cc}" "$name.c" "lib$name.a" libfirst.a
+    done
+}
+
+test_two_loaders_are_shared_or_fail_to_link() { two_loaders_collide; }
+
+test_two_loaders_under_mingw() {
+    need x86_64-w64-mingw32-gcc
+    COMPILER=x86_64-w64-mingw32-gcc two_loaders_collide
+}
