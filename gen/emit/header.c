@@ -20,6 +20,10 @@ static char *vendor_includes(const Emission *emission) {
         const char *unless = library && description_header_at(library->about, header->path)
                                  ? library->about->unless_macro
                                  : NULL;
+        /* GCC reads a header again, guard or not, if it came by another spelling before. */
+        if (!unless && library && header->parent && header->parent->library &&
+            include_guard(header))
+            unless = include_guard(header)->name;
         if (unless)
             g_string_append_printf(out, "#ifndef %s\n%s\n#endif\n", unless,
                                    emit_directive(model, directive));

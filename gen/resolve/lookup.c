@@ -46,13 +46,24 @@ bool is_optional(const Library *library, const char *name) {
     return any_glob_matches(library->about->optional, name);
 }
 
-void report_idle_globs(const Library *library, const char *group, const char *key, GPtrArray *globs,
-                       GPtrArray *names) {
+/* The files of one API share their globs. */
+static bool matches_in_another_file(const Model *model, const Library *library, const char *glob) {
+    EACH(Decl, decl, model->decls) {
+        const Library *other = decl->kind == DECL_FUNCTION ? library_of(decl) : NULL;
+        if (other && other != library && other->about->api &&
+            same(other->about->api, library->about->api) && cuda_dyn_matches(glob, decl->name))
+            return true;
+    }
+    return false;
+}
+
+void report_idle_globs(const Model *model, const Library *library, const char *group,
+                       const char *key, GPtrArray *globs, GPtrArray *names) {
     EACH(const char, glob, globs) {
         bool matches = is_optional(library, glob);
         EACH(const char, name, names)
             matches = matches || cuda_dyn_matches(glob, name);
-        if (!matches)
+        if (!matches && !matches_in_another_file(model, library, glob))
             notice("%s: [%s] %s: '%s' matches nothing.%s", library->about->path, group, key, glob,
                    suggestion(glob, names));
     }

@@ -16,5 +16,5 @@ G_NORETURN void fail_unknown_name(const Model *model, const Library *library, co
 bool is_optional(const Library *library, const char *name);
 /* Notes each glob that matches none of `names`. It is no error, since one description may serve
  * several versions of a library. */
-void report_idle_globs(const Library *library, const char *group, const char *key, GPtrArray *globs,
-                       GPtrArray *names);
+void report_idle_globs(const Model *model, const Library *library, const char *group,
+                       const char *key, GPtrArray *globs, GPtrArray *names);

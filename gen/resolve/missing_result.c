@@ -38,7 +38,7 @@ static void apply(const Model *model, const Library *library, const ValueFor *li
         if (any_glob_matches(line->functions, decl->public_name))
             give(library, line, decl, value);
     }
-    report_idle_globs(library, "missing-result", line->value, line->functions, able);
+    report_idle_globs(model, library, "missing-result", line->value, line->functions, able);
 }
 
 void resolve_missing_results(const Model *model, const Library *library) {

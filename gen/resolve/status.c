@@ -49,11 +49,11 @@ static void check_globs(const Model *model, const Library *library) {
             g_ptr_array_add(functions, (char *)decl->public_name);
     EACH(Member, constant, library->status->names)
         g_ptr_array_add(constants, (char *)constant->name);
-    report_idle_globs(library, "status", "functions", about->functions, functions);
-    report_idle_globs(library, "status", "except", about->except, functions);
-    report_idle_globs(library, "status", "names", about->names, constants);
+    report_idle_globs(model, library, "status", "functions", about->functions, functions);
+    report_idle_globs(model, library, "status", "except", about->except, functions);
+    report_idle_globs(model, library, "status", "names", about->names, constants);
     EACH(ValueFor, line, library->about->success_from)
-        report_idle_globs(library, "success-from", line->value, line->functions, functions);
+        report_idle_globs(model, library, "success-from", line->value, line->functions, functions);
 }
 
 static void add_describers(const Model *model, Library *library, bool explains) {
