@@ -11,9 +11,14 @@ void messages_concern(const char *topic) {
 }
 
 static void say(const char *where, const char *kind, const char *format, va_list arguments) {
+    /* A stage may run twice, as when its output is checked first. */
+    static GHashTable *said;
+    if (!said)
+        said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char *text = g_strdup_vprintf(format, arguments);
     fflush(stdout);
-    fprintf(stderr, "%s: %s: %s%s\n", where, kind, lead_in, text);
+    if (g_hash_table_add(said, g_strconcat(kind, lead_in, text, NULL)))
+        fprintf(stderr, "%s: %s: %s%s\n", where, kind, lead_in, text);
     g_free(text);
 }
 

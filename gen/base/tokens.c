@@ -118,8 +118,13 @@ static Token *read_token(const char **at, const char *end, bool spaced) {
     const char *start = *at;
     TokenKind kind;
     *at = skip_token(start, end, &kind);
+    for (size_t splice; *at < end && is_name_char((*at)[-1]) &&
+                        (splice = splice_length(*at, end)) && *at + splice < end &&
+                        is_name_char((*at)[splice]);)
+        *at = skip_token(*at + splice, end,
+                         &(TokenKind){0}); /* a word that goes on in the next line */
     char *spelling = pool_copy(start, (size_t)(*at - start));
-    if (kind == TOKEN_STRING && strpbrk(spelling, "\r\n"))
+    if (strpbrk(spelling, "\r\n"))
         *join_lines(spelling) = '\0';
     return token_new(kind, spelling, spaced);
 }

@@ -11,6 +11,7 @@ Model *model_new(GPtrArray *descriptions) {
                      .renames = pool_array(),
                      .preamble = pool_array(),
                      .unbound = pool_array(),
+                     .platform_includes = pool_array(),
                      .include_dirs = pool_array(),
                      .files_read = pool_array(),
                      .names = pool_names(),

@@ -127,6 +127,7 @@ struct Decl {
      * libclang prints it, with macros expanded, which shows best what it calls. */
     const char *written;
     Place written_at; /* none if a macro made the definition, which is then expanded */
+    bool only_in_c;   /* an inline function that the headers hide from C++ */
     bool per_thread;
     bool defined_in_header; /* not static, so that each file that includes the header defines it */
     Visibility visibility;
@@ -229,6 +230,7 @@ typedef struct {
     GHashTable *field_names;
     GHashTable *values; /* of the constant expressions that were evaluated */
     const struct ScanRequest *request;
+    GPtrArray *platform_includes; /* names of the C library's headers that others include */
     GPtrArray *include_dirs;
     GPtrArray *files_read; /* headers that were read as text, not parsed */
     bool uses_bool;

@@ -246,6 +246,8 @@ void syntax_define(GString *out, const Decl *decl, const Decl *defining) {
     if (decl->kind == DECL_TYPEDEF) {
         append(out, "typedef ", alignment_text(decl->alignment, 0), NULL);
         declare(out, decl->type, decl->name, (Style){.defining = defining});
+        if (decl->attributes)
+            append(out, " ", g_strchomp(pool_printf("%s", decl->attributes)), NULL);
     } else {
         define_tag(out, decl, 0);
     }

@@ -24,7 +24,7 @@ static const char *stand_in_for(const Type *type, const char *name) {
         return stand_in_for(type->inner, pool_printf("%s[%s]", name, decimal(MAX(type->size, 0))));
     if (type->inner || (tag && !tag->members))
         return pool_printf("void *%s", name);
-    if (is_record(tag))
+    if (tag && is_record(tag))
         return pool_printf("struct { _Alignas(%d) char bytes[%s]; } %s", (int)tag->actual_alignment,
                            decimal(tag->size), name);
     const char *spelling = (tag ? tag->type : type)->spelling;

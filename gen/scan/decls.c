@@ -120,6 +120,7 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
     bool internal = clang_getCursorLinkage(cursor) != CXLinkage_External;
     Decl *function = g_hash_table_lookup(self->model->names, name);
     if (function) {
+        function->only_in_c = false;
         if (function->kind != DECL_FUNCTION || !function->type || (self->is_cxx && defined))
             return;
         if (!self->is_cxx)

@@ -5,8 +5,9 @@
  * They come last so that they change nothing before them, and an error in them stops no scan. */
 #pragma once
 
+#include "model/model.h"
 #include "scan/parse.h"
-#include "scan/scan.h"
+#include "scan/request.h"
 
 /* A parse of the request's file as C++, followed by the further headers. */
 Parse *further_parse_new(const ScanRequest *request);

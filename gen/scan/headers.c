@@ -76,7 +76,11 @@ static bool claim(View *self, Header *header) {
 
 /* A name without an extension, such as <nv/target>, is a C++ library's. */
 static bool lies_with(const Header *header, const Header *parent) {
-    const char *folder = folder_of(parent->path);
+    const char *folder = folder_of(parent->path), *own = folder_of(header->path);
+    /* Debian keeps those that differ between processors apart, as openssl/configuration.h. */
+    if (!is_system_include_dir(folder) && is_system_include_dir(folder_of(folder)) &&
+        is_system_include_dir(folder_of(own)) && same(base_name(own), base_name(folder)))
+        return true;
     return !is_system_include_dir(folder) && g_str_has_prefix(header->path, folder) &&
            G_IS_DIR_SEPARATOR(header->path[strlen(folder)]) &&
            strchr(header->path + strlen(folder), '.');
@@ -166,6 +170,8 @@ static void read_include(View *self, CXCursor cursor) {
     }
     if (self->is_cxx)
         return;
+    if (header->platform && !parent->platform)
+        array_add_once(self->model->platform_includes, name);
     if (parent->users_own && !header->users_own)
         repeat_include(self, header, name);
     else if (!header->platform && !header->described &&

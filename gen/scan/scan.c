@@ -78,10 +78,24 @@ Parse *view_prepare_c(const ScanRequest *request) {
     return prepare_view(request, AS_C);
 }
 
+/* Until the C++ view meets them. It does not see all of the built-in libraries' headers. */
+static void presume_only_in_c(const View *view) {
+    GHashTable *read = pool_pointers();
+    g_autoptr(GList) headers = g_hash_table_get_values(view->headers);
+    for (const GList *header = headers; header; header = header->next)
+        g_hash_table_add(read, header->data);
+    EACH(Decl, decl, view->model->decls)
+        decl->only_in_c = decl->kind == DECL_FUNCTION && decl->body &&
+                          !library_of(decl)->about->built_in &&
+                          g_hash_table_contains(read, decl->header);
+}
+
 void view_read(View *view) {
     g_autoptr(GArray) cursors = children_of(clang_getTranslationUnitCursor(view->unit));
     view_read_preprocessor(view, cursors);
     view_read_directives(view);
+    if (view->is_cxx)
+        presume_only_in_c(view);
     view_read_decls(view, cursors);
 }
 

@@ -2,16 +2,7 @@
 #pragma once
 
 #include "model/model.h"
-
-typedef struct ScanRequest {
-    const char *path;
-    const char *text; /* stands in for the file at `path`; NULL to read that */
-    GPtrArray *descriptions;
-    GPtrArray *include_dirs; /* the user's */
-    GPtrArray *system_dirs;  /* the toolkit's */
-    GPtrArray *defines;
-    bool restating;
-} ScanRequest;
+#include "scan/request.h"
 
 Model *scan(const ScanRequest *request);
 

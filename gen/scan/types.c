@@ -217,7 +217,8 @@ static Decl *read_typedef(View *self, CXCursor cursor, const char *name) {
     }
     decl->depth = target->decl ? target->decl->depth + 1 : 0;
     check_depth(decl->depth);
-    read_layout_attributes(cursor, &decl->alignment, &decl->packed);
+    if (read_layout_attributes(cursor, &decl->alignment, &decl->packed) && self->restating)
+        decl->attributes = attributes_among(print_cursor(cursor, false), "may_alias");
     Decl *tag =
         target->kind == TYPE_NAMED && !target->qualifiers && !decl->alignment ? target->decl : NULL;
     if (tag && !tag->name && !tag->alias)
@@ -325,7 +326,7 @@ static void complete_record(View *self, CXCursor cursor) {
         record->alignment = decimal(record->actual_alignment); /* it is known here, for once */
     if (written)
         record->attributes =
-            attributes_among(print_cursor(cursor, false), "ms_struct transparent_union");
+            attributes_among(print_cursor(cursor, false), "may_alias ms_struct transparent_union");
     bool squeezed = fields.misaligned < G_MAXINT || record->actual_alignment < fields.widest;
     if (!record->packed && clang_Cursor_hasAttrs(cursor) && (!written || squeezed))
         record->pack = (int)MIN(MIN(record->actual_alignment, fields.misaligned), 16);

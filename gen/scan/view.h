@@ -5,7 +5,7 @@
 #include "model/model.h"
 #include "model/targets.h"
 #include "scan/parse.h"
-#include "scan/scan.h"
+#include "scan/request.h"
 
 typedef struct {
     Model *model;

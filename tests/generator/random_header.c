@@ -25,7 +25,7 @@ static const char *const numbers[] = {
     "char",  "signed char", "unsigned short", "int",    "unsigned", "long", "unsigned long long",
     "float", "double",      "size_t",         "int8_t", "uint64_t", "bool", "long double"};
 
-static const char *const conditions[] = {"1", "defined(_WIN32)", "defined(__aarch64__)",
+static const char *const conditions[] = {"1", "defined(__MINGW32__)", "defined(__aarch64__)",
                                          "__GNUC__ >= 5", "defined(__clang__)"};
 
 static void print_declaration(FILE *out, const char *name, enum role role, int depth);

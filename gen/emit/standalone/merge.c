@@ -20,7 +20,8 @@ static gboolean equal_passages(gconstpointer a, gconstpointer b) {
 /* Keeps a longest run of `places` that rises, and sets all others to 0. This is patience sorting:
  * ends[n] is the index of the least place that ends a run of n + 1. */
 static void keep_longest_rise(guint *places, guint count) {
-    g_autofree guint *ends = g_new(guint, count + 1), *before = g_new(guint, count + 1);
+    guint *ends = pool_alloc(sizeof(guint) * (count + 1));
+    guint *before = pool_alloc(sizeof(guint) * (count + 1));
     guint longest = 0;
     for (guint i = 0; i < count; i++) {
         guint low = 0;
@@ -49,7 +50,7 @@ static GPtrArray *add_target(GPtrArray *merged, GPtrArray *passages, unsigned bi
     g_autoptr(GHashTable) known = g_hash_table_new(hash_passage, equal_passages);
     EACH(Passage, passage, merged)
         g_hash_table_insert(known, passage, GUINT_TO_POINTER(passage_index + 1));
-    g_autofree guint *places = g_new0(guint, passages->len + 1); /* in `merged`, from 1 */
+    guint *places = pool_alloc(sizeof(guint) * (passages->len + 1)); /* in `merged`, from 1 */
     EACH(Passage, passage, passages)
         places[passage_index] = GPOINTER_TO_UINT(g_hash_table_lookup(known, passage));
     keep_longest_rise(places, passages->len);

@@ -36,13 +36,21 @@ static void append_variable(GString *out, const Statement *statement) {
            ";\n", NULL);
 }
 
+static const char *define_text(const Define *define) {
+    const char *text = pool_printf("#define %s\n", define->definition);
+    if (define->for_cxx)
+        text =
+            pool_printf("#ifdef __cplusplus\n#define %s\n#else\n%s#endif\n", define->for_cxx, text);
+    return define->conditional ? pool_printf("#ifndef %s\n%s#endif\n", define->name, text) : text;
+}
+
 static const char *statement_text(const Statement *statement) {
     const Decl *decl = statement->decl;
     GString *out = pool_string();
     if (statement->shadows)
         EACH(Define, shadow, statement->shadows)
             append(out, "#pragma push_macro(\"", shadow->name, "\")\n#undef ", shadow->name, "\n",
-                   shadow->definition ? pool_printf("#define %s\n", shadow->definition) : "", NULL);
+                   shadow->definition ? define_text(shadow) : "", NULL);
     if (decl->kind == DECL_FUNCTION)
         append_function(out, statement);
     else if (decl->kind == DECL_VARIABLE)
@@ -72,12 +80,8 @@ static void add_statement(GPtrArray *passages, const void *item) {
     passage_add(passages, opening, statement_text(statement));
 }
 
-static void add_define(GPtrArray *passages, const void *item) {
-    const Define *define = item;
-    passage_add(passages, unless(define->unless),
-                define->conditional ? pool_printf("#ifndef %s\n#define %s\n#endif\n", define->name,
-                                                  define->definition)
-                                    : pool_printf("#define %s\n", define->definition));
+static void add_define(GPtrArray *passages, const void *define) {
+    passage_add(passages, unless(((const Define *)define)->unless), define_text(define));
 }
 
 static void add_include(GPtrArray *passages, const void *name) {
@@ -100,7 +104,7 @@ static char *section(const Restatement *plan, size_t offset, void add(GPtrArray 
 static char *feature_tests(const Restatement *plan) {
     GString *out = pool_string();
     EACH(Define, define, plan->feature_tests)
-        append(out, "#ifndef ", define->name, "\n#define ", define->definition, "\n#endif\n", NULL);
+        g_string_append(out, define_text(define));
     return out->str;
 }
 

@@ -1,7 +1,5 @@
 #include "resolve/standalone/macro_rules.h"
 
-#include "resolve/standalone/restatement.h"
-
 static const char keywords[] =
     "void char short int long float double signed unsigned _Bool bool struct union enum const volatile "
     "do while if else for switch case default break continue return goto true false nullptr sizeof __signed__ __const __volatile__ __typeof__ __alignof__";
@@ -21,12 +19,14 @@ Decl *declaration_at(const Model *model, GPtrArray *tokens, long index) {
 bool is_always_included(const char *name) {
     static GRegex *names;
     if (!names)
-        names = g_regex_new(
-            "^(NULL|offsetof|(size|ptrdiff|wchar|max_align)_t|(SIZE|PTRDIFF|WCHAR)_(MAX|MIN)|"
-            "__u?int(8|16|32|64)_t|u?int((_least|_fast)?(8|16|32|64)|ptr|max)_t|"
-            "U?INT((_LEAST|_FAST)?(8|16|32|64)|PTR|MAX)_(MAX|MIN|C))$",
-            G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-    return g_regex_match(names, name, 0, NULL);
+        names = g_regex_new("^(__u?int(8|16|32|64)_t|u?int((_least|_fast)?(8|16|32|64)|ptr|max)_t|"
+                            "U?INT((_LEAST|_FAST)?(8|16|32|64)|PTR|MAX)_(MAX|MIN|C))$",
+                            G_REGEX_RAW, 0, NULL);
+    if (g_ascii_strncasecmp(name + strspn(name, "_uU"), "int", 3) == 0)
+        return g_regex_match(names, name, 0, NULL);
+    return is_one_of(
+        name,
+        "NULL offsetof size_t ptrdiff_t wchar_t max_align_t SIZE_MAX PTRDIFF_MIN PTRDIFF_MAX WCHAR_MIN WCHAR_MAX");
 }
 
 static void collect_names(MacroRules *rules, const char *at, const char *end) {
@@ -170,6 +170,41 @@ static void settle_definition(Verdict *verdict, const MacroRules *rules, const M
     } else {
         verdict->definition = macro_definition(macro);
     }
+}
+
+Define *define_new(const Macro *macro, bool conditional) {
+    Define *define = POOL_NEW(Define);
+    *define = (Define){macro->name, macro_definition(macro), .conditional = conditional};
+    return define;
+}
+
+static bool is_known_in_cxx(const Model *model, const char *name) {
+    return strchr(name, '$') || is_keyword(name) || g_str_has_prefix(name, "__") ||
+           is_one_of(
+               name,
+               "static_cast const_cast reinterpret_cast static_assert alignof alignas decltype noexcept constexpr throw") ||
+           g_hash_table_contains(model->names, name) || g_hash_table_contains(model->tags, name) ||
+           g_hash_table_contains(model->field_names, name) ||
+           macro_find(model->macros_by_name, name);
+}
+
+/* The C++ view also has the variant macro defined, so only for a library without one does a
+ * difference there come from the language. A form that needs a template gives way to C's. */
+const char *cxx_definition(const Model *host, const Macro *macro) {
+    const Macro *cxx = macro_find(host->variant_macros, macro->name),
+                *c = g_hash_table_lookup(host->macros_by_name, macro->name);
+    if (!cxx || !c || cxx->header != c->header || cxx->offset == c->offset ||
+        cxx->header->library->about->built_in || cxx->header->library->about->variant_macro ||
+        macro->offset != c->offset)
+        return NULL;
+    GPtrArray *expansion =
+        macros_expand((Scope){host->variant_macros, .within = cxx}, body_for_checking(cxx));
+    if (!expansion || quotes_or_pastes_parameter(expansion))
+        return NULL;
+    EACH(Token, token, expansion)
+        if (token->kind == TOKEN_NAME && !is_known_in_cxx(host, token->text))
+            return NULL;
+    return expanded_definition(cxx, expansion);
 }
 
 Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *macro) {

@@ -5,9 +5,20 @@
 
 enum { DEEPEST = 4000 };
 
+/* As the bool that a header defines for C alone. */
+static bool is_part_of_cxx(const Decl *decl) {
+    static const char words[] = "bool true false char8_t char16_t char32_t nullptr";
+    if (decl->kind == DECL_ENUM && decl->members)
+        EACH(Member, enumerator, decl->members)
+            if (is_one_of(enumerator->name, words))
+                return true;
+    return decl->kind == DECL_TYPEDEF && is_one_of(decl->name, words);
+}
+
 static void add(Planner *self, Statement statement) {
     const Decl *decl = statement.defining ? statement.defining : statement.decl;
-    statement.unless = guard_around(self, decl->header, decl->offset);
+    bool only_in_c = decl->only_in_c || is_part_of_cxx(decl) || is_part_of_cxx(statement.decl);
+    statement.unless = only_in_c ? "__cplusplus" : guard_around(self, decl->header, decl->offset);
     g_ptr_array_add(statement.body ? self->contents->definitions : self->contents->declarations,
                     memcpy(POOL_NEW(Statement), &statement, sizeof statement));
 }
@@ -140,8 +151,9 @@ static void restate_function_or_variable(Planner *self, Decl *decl) {
         restate_signature(self, decl);
     else
         require_type(self, decl->type, decl->body != NULL);
-    if (decl->body)
-        restate_body(self, &statement);
+    GPtrArray *texts = decl->body ? write_body(self, &statement) : pool_array();
+    EACH(GPtrArray, tokens, texts)
+        restate_names(self, tokens);
     g_hash_table_add(self->declared, decl);
     add(self, statement);
 }

@@ -146,6 +146,16 @@ static Planner plan_target(Restatement *plan, Contents *contents, const Model *h
     return self;
 }
 
+/* The header in which this machine's C library has a name, as sys/select.h for struct timeval, may
+ * not exist on Windows. Those that the libraries include there must do. */
+static void settle_includes_on_windows(Contents *contents, const Model *model) {
+    EACH(const char, name, contents->includes)
+        if (!array_has(model->platform_includes, name) && !same(name, "stdarg.h")) {
+            contents->includes = model->platform_includes;
+            return;
+        }
+}
+
 static void plan_other_targets(Restatement *plan, Model *host, const MacroRules *rules) {
     TargetReading readings[TARGET_COUNT];
     scan_targets(host, readings);
@@ -162,6 +172,8 @@ static void plan_other_targets(Restatement *plan, Model *host, const MacroRules 
         carry_over_functions(host, readings[i].model);
         carry_over_cxx_members(host, readings[i].model);
         plan_target(plan, &plan->contents[i], host, readings[i].model, rules);
+        if (targets[i].triple)
+            settle_includes_on_windows(&plan->contents[i], readings[i].model);
     }
 }
 

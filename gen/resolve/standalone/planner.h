@@ -2,7 +2,6 @@
 #pragma once
 
 #include "resolve/standalone/macro_rules.h"
-#include "resolve/standalone/restatement.h"
 
 typedef struct {
     const Model *model; /* as the target sees the headers */
@@ -26,12 +25,14 @@ void restate_signature(Planner *self, const Decl *function);
 void restate_names(Planner *self, GPtrArray *tokens);
 
 /* macros.c */
-Define *define_new(const Macro *macro, bool conditional);
 /* Returns the tokens of each macro's expansion, whose names are still to be restated. */
 GPtrArray *restate_macros(Planner *self);
 void report_macros(const Planner *self, bool verbose);
-/* Gives the statement its body, after whatever that needs. */
-void restate_body(Planner *self, Statement *statement);
+/* What the name stands for in the standalone header, or NULL. */
+const Macro *macro_in_header(const Planner *self, const char *name);
+
+/* bodies.c: gives the statement its body. Returns runs of tokens whose names must come first. */
+GPtrArray *write_body(Planner *self, Statement *statement);
 
 /* guards.c */
 GPtrArray *find_blocks(const Model *model);

@@ -5,9 +5,9 @@
  * The macros follow. Inline functions and constants come last, as the headers wrote them. All of
  * this is planned once for each target, and the emitter merges the results.
  *
- * plan.c chooses the declarations, order.c puts each after what it depends on, macros.c adds the
- * macros, and guards.c deals with the libraries' own headers in the same source file. The notes
- * about what is left out are printed on the way. */
+ * plan.c chooses the declarations, and order.c puts each after what it depends on. macros.c and
+ * bodies.c add what was written with macros, and guards.c deals with the libraries' own headers in
+ * the same source file. The notes about what is left out are printed on the way. */
 #pragma once
 
 #include "model/model.h"
@@ -16,6 +16,7 @@
 typedef struct {
     const char *name;
     const char *definition; /* "NAME(a) body" */
+    const char *for_cxx;    /* another definition, or NULL */
     bool conditional;       /* it gives way to an earlier definition */
     const char *unless;     /* the guard of the block that it stood in, or NULL */
 } Define;
@@ -25,7 +26,7 @@ typedef struct {
     const Decl *decl;
     const Decl *defining; /* the struct, union or enum that a typedef writes out in place */
     bool forward;         /* without its fields or body */
-    const char *unless;   /* as in a Define */
+    const char *unless;   /* as in a Define, or __cplusplus */
     const char *body;     /* or initialiser */
     /* A Define for each macro that meant something else where the body was written. One that was
      * not defined there has no definition. */

@@ -1,0 +1,14 @@
+/* What to scan. */
+#pragma once
+
+#include "base/base.h"
+
+typedef struct ScanRequest {
+    const char *path;
+    const char *text; /* stands in for the file at `path`; NULL to read that */
+    GPtrArray *descriptions;
+    GPtrArray *include_dirs; /* the user's */
+    GPtrArray *system_dirs;  /* the toolkit's */
+    GPtrArray *defines;
+    bool restating;
+} ScanRequest;

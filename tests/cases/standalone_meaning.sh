@@ -1,0 +1,331 @@
+# shellcheck shell=bash
+# --standalone on small headers: a program means the same with the restated header as with the original.
+
+# restate [OPTION...]: the header t.h, from standard input, becomes out/cuda_dyn.h. Notes go to `notes`.
+restate() {
+    cat >t.h
+    printf '[library]\nname = t\nheaders = t.h\n%b\n[linux]\nfile = libt.so\n' "${KEYS:-}" >t.ini
+    "$CUDA_DYN" generate --standalone --describe t.ini -I. -o out "$@" 2>notes || fail "$(cat notes)"
+}
+
+# gives OUTPUT STATEMENTS [FLAG...]: main() of those statements prints that with either header.
+gives() {
+    local compiler
+    printf '#include <stdio.h>\nint main(void) {\n%b\n}\n' "$2" >main.c
+    cc -w -include t.h main.c "${@:3}" -o original
+    equal "$(./original)" "$1"
+    for compiler in ${COMPILERS:-gcc}; do
+        $compiler -Wall -Wextra -Werror -Wno-deprecated-declarations -include out/cuda_dyn.h main.c "${@:3}" -o restated
+        equal "$(./restated)" "$1"
+    done
+}
+
+test_bodies_and_constants_stay_as_they_were_written() {
+    echo '7, 8' >t.inc
+    restate -DT_OPTION=6 <<'END'
+#include <assert.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <stdint.h>
+#define T_LIMIT 0x10
+int t_any(void);
+__attribute__((deprecated("old"))) static const int T_OLD = 3;
+const int T_DEFINED = 5, T_SECOND = T_LIMIT;
+static const struct { int a; char b[4]; } T_TABLE[] = {
+    {1, "="}, /* a secret */
+    {T_OPTION, ";"}};
+static const int T_INCLUDED[] = {
+#include "t.inc"
+};
+static int t_counter;
+static __thread int t_mine = 2;
+static inline bool t_odd(unsigned);
+static inline bool t_even(unsigned n) { return n ? t_odd(n - 1) : true; }
+static inline bool t_odd(unsigned n) { return n ? t_even(n - 1) : false; }
+static inline uint64_t t_fail(void) { // another secret
+    assert(t_counter++ < 0);
+    errno = EINVAL;
+    return UINT64_C(1) << T_LIMIT;
+}
+END
+    has out/cuda_dyn.h 'errno = EINVAL;' 'return UINT64_C(1) << T_LIMIT;'
+    lacks out/cuda_dyn.h secret __errno_location
+    lacks notes 'not bound'
+    gives '3 5 16 6; 1 10 65536' 'printf("%d %d %d %d%s %d %d %d", T_OLD, T_DEFINED, T_SECOND, T_TABLE[1].a,
+        T_TABLE[1].b, t_even(4), t_mine + T_INCLUDED[1], (int)t_fail() + t_counter);' -DNDEBUG -DT_OPTION=6
+    refuses deprecated cc -Werror -include out/cuda_dyn.h -fsyntax-only main.c
+}
+
+test_a_body_sees_the_macros_of_its_own_place() {
+    restate --ignore-macro T_IGNORED <<'END'
+int t_any(void);
+#define T_STEP 1
+#define T_IGNORED 100
+static inline int t_first(void) { int t_later = T_STEP; return t_later + T_IGNORED; }
+#undef T_STEP
+#define T_STEP 2
+#define t_later 7
+#pragma push_macro("T_STEP")
+#undef T_STEP
+#define T_STEP 3
+static inline int t_second(void) { return T_STEP; }
+#pragma pop_macro("T_STEP")
+#define t_third(x) ((t_third)(x) + 10)
+static inline int (t_third)(int x) { return x ? t_third(0) : T_STEP; }
+#define T_MAKE T_MAKE_
+#define T_MAKE_(prefix, name, values...) static const int prefix##name[] = {values}; \
+    static inline int prefix##name##_last(void) { return prefix##name[T_STEP]; }
+T_MAKE(, t_list, 4, 5, 6)
+#undef T_MAKE_
+END
+    gives '101 3 22 2 6' 'printf("%d %d %d %d %d", t_first(), t_second(), t_third(1), T_STEP, t_list_last());'
+    echo 'int T_IGNORED, T_MAKE_;' | cc -include out/cuda_dyn.h -fsyntax-only -xc -
+}
+
+test_macros_that_a_program_could_use_or_test_stay() {
+    restate <<'END'
+#define T_API __attribute__((visibility("default")))
+#define T_CALL
+#define T_HAVE_SOUND
+#define _T_INNER_VERSION 4
+#define T_PACKED __attribute__((packed))
+#define T_FIELD 3:1
+enum { T_S24 = 24 };
+#define T_S24 T_S24
+typedef int (T_CALL *t_callback)(void);
+T_API int t_open(int);
+static inline int t_open2(int flags) { return flags * 2; }
+#define t_open(f) (__builtin_constant_p(f) ? t_open2(f) : -1)
+#define T_COUNTED(x) __extension__ ({ static int calls; calls += (x) + callers_own; })
+#define inline __inline__
+END
+    gives '24 4 18 5 3 8' '#if defined(T_S24) && defined(T_HAVE_SOUND) && defined(T_CALL)
+        int callers_own = 7; struct T_PACKED s { char a; int b; };
+        printf("%d %d %d %d %d %d", T_S24, _T_INNER_VERSION, t_open(9), (int)sizeof(struct s), 1 ? T_FIELD, T_COUNTED(1));\n#endif'
+    has notes 'keep-macros names them: T_API' 'macro inline is left out'
+    KEYS='keep-macros = T_API' restate <<<"$(cat t.h)"
+    has out/cuda_dyn.h '#define T_API '
+}
+
+test_guards_and_undef_are_found_among_comments() {
+    restate <<END
+#ifndef T_H /* $(printf 'long %.0s' {1..200}) # */
+#define T_H
+#define T_GONE 1
+#define T_STAYS 2
+// plugins/*.so
+#/**/undef T_GONE
+/*
+#undef T_STAYS
+*/
+struct t_point { int x; };
+int t_any(void);
+#endif
+END
+    gives 2 '#ifndef T_GONE\nprintf("%d", T_STAYS);\n#endif'
+    cc -I. -include t.h -include out/cuda_dyn.h -fsyntax-only main.c
+    cc -I. -include out/cuda_dyn.h -include t.h -fsyntax-only main.c
+}
+
+test_a_name_that_other_headers_share_is_no_include_guard() {
+    restate <<'END'
+#pragma once
+#ifndef TRUE
+#define TRUE 1
+#define FALSE 0
+#endif
+#ifndef SIZE_DEFINED
+#define SIZE_DEFINED
+struct size { int width; };
+#endif
+int t_any(struct size);
+END
+    mv t.h gone.h
+    printf '#define TRUE (1)\n#define FALSE (0)\n#define SIZE_DEFINED\nstruct size { int width; };\n' >other.h
+    echo 'int (*f)(struct size) = t_any;' | cc -Werror -include other.h -include out/cuda_dyn.h -fsyntax-only -xc -
+    echo 'int a[TRUE + FALSE]; struct size s; SIZE_DEFINED' | cc -Werror -include out/cuda_dyn.h -fsyntax-only -xc -
+}
+
+test_what_the_c_library_declares_is_not_restated() {
+    restate <<'END'
+#define _GNU_SOURCE
+#include <sched.h>
+#include <stdarg.h>
+#undef NULL
+#define NULL 0
+#define UINT32_MAX 0xffffffff
+typedef unsigned long long uint64_t;
+typedef long interval_t;
+int vprintf(const char *, va_list);
+uint64_t t_count(interval_t, struct sched_param *);
+static inline int t_cpus(void) { return CPU_SETSIZE; }
+END
+    lacks out/cuda_dyn.h 'long uint64_t' 'define NULL' 'define UINT32_MAX' va_list_tag
+    gives 1024 'printf("%d", t_cpus());'
+}
+
+test_cxx_gets_its_own_forms() {
+    need g++
+    restate <<'END'
+#ifdef __cplusplus
+#define T_RESTRICT __restrict
+#define T_CAST(type, x) static_cast<type>(x)
+#define T_LANGUAGE 2
+#else
+#define T_RESTRICT restrict
+#define T_CAST(type, x) ((type)(x))
+#define T_LANGUAGE 1
+typedef enum { false, true } bool;
+static inline int *t_ints(void *class) { return class; }
+#endif
+bool t_any(void);
+static inline int t_first(void *any) { int *T_RESTRICT ints = T_CAST(int *, any); return *ints; }
+END
+    gives '1 4 5' 'int n = 4; printf("%d %d %d", T_LANGUAGE, t_first(&n), *t_ints(&n) + true);'
+    echo 'static_assert(T_LANGUAGE == 2 && sizeof t_any() == 1, "");' | g++ -include out/cuda_dyn.h -fsyntax-only -xc++ -
+}
+
+test_header_that_no_description_covers_is_named() {
+    mkdir elsewhere
+    echo '#define T_HAVE_SOUND' >elsewhere/config.h
+    mkdir own && cd own || return
+    printf '#include <config.h>\nint t_any(void);\n' | restate -I../elsewhere
+    has notes "'files' names them: ../elsewhere/config.h"
+    KEYS='files = config.h' restate -I../elsewhere <<<"$(cat t.h)"
+    has out/cuda_dyn.h '#define T_HAVE_SOUND'
+}
+
+test_attributes_that_change_the_meaning_stay() {
+    restate <<'END'
+typedef int __attribute__((may_alias)) t_word;
+int t_any(void);
+static inline float t_cleared(float *f, t_word *w) { *f = 1; *w = 0; return *f; }
+END
+    gives 0 'float f; float (*volatile clear)(float *, t_word *) = t_cleared; printf("%g", clear(&f, (t_word *)&f));' -O2
+}
+
+test_windows_gets_the_c_library_headers_that_the_original_includes() {
+    need x86_64-w64-mingw32-gcc
+    printf '#include <stdlib.h>\n#include <sys/time.h>\nint t_wait(struct timeval);\n' | restate
+    echo 'struct timeval t;' | x86_64-w64-mingw32-gcc -include out/cuda_dyn.h -fsyntax-only -xc -
+}
+
+test_header_as_people_save_it() {
+    local text='#ifndef T_H\n#define T_H\n#define T_SPLIT 1\\\n2 + \\\n 3\n#define T_GONE // a comment\n#undef T_GONE\n'
+    text+='int t_any(void);\nstatic inline const char *t_text(void) {\n    return "a\\\nb"; // another\n}\n#endif'
+    printf '%b' "$text" | restate
+    gives '15 ab' '#ifndef T_GONE\nprintf("%d %s", T_SPLIT, t_text());\n#endif'
+    mv out clean
+    local ending
+    for ending in '\r\n' '\r'; do
+        printf '\xef\xbb\xbf%b' "${text//\\n/$ending}" | restate
+        cmp clean/cuda_dyn.h out/cuda_dyn.h
+    done
+}
+
+test_narrow_enums_keep_their_size() {
+    need clang g++
+    restate <<<'typedef enum __attribute__((mode(HI))) { T_A, T_B } t_kind; void t_set(t_kind);'
+    COMPILERS='gcc clang g++' gives 2 'printf("%d", (int)sizeof(t_kind));'
+}
+
+test_what_differs_between_targets_is_restated_for_each() {
+    need clang x86_64-w64-mingw32-gcc aarch64-linux-gnu-gcc
+    restate <<'END'
+#ifdef _WIN32
+#include <windows.h>
+#include <pshpack2.h>
+#define T_LONG long long
+#else
+#define T_LONG long
+typedef int HANDLE;
+#endif
+struct t_system { char a; HANDLE handle; char pad[sizeof(long)]; };
+#ifdef _WIN32
+#include <poppack.h>
+#endif
+#if __GNUC__ >= 5
+#define T_PACKED __attribute__((packed))
+#else
+#define T_PACKED
+#endif
+struct T_PACKED t_compiler { char a; int b; };
+#ifdef __aarch64__
+enum { T_LINE = 128 };
+#else
+enum { T_LINE = 64 };
+#endif
+T_LONG t_size(struct t_system *);
+END
+    cat >check.c <<'END'
+_Static_assert(sizeof(struct t_system) == SYSTEM && sizeof(struct t_compiler) == COMPILER, "");
+_Static_assert(T_LINE == LINE && sizeof t_size(0) == 8 && sizeof(T_LONG) == 8, "");
+END
+    mkdir msvc
+    echo 'typedef void *HANDLE;' >msvc/windows.h
+    local system compiler line command
+    while read -r system compiler line command; do
+        $command -DSYSTEM="$system" -DCOMPILER="$compiler" -DLINE="$line" -include out/cuda_dyn.h -fsyntax-only check.c
+    done <<'END'
+16 5 64 gcc
+16 8 64 clang
+16 5 128 aarch64-linux-gnu-gcc
+14 5 64 x86_64-w64-mingw32-gcc
+14 8 64 clang --target=x86_64-pc-windows-msvc -ffreestanding -Imsvc
+END
+}
+
+test_target_that_cannot_be_read_is_refused() {
+    need x86_64-w64-mingw32-gcc
+    printf '#ifdef _WIN32\n#include <d3d9.h>\n#endif\nint t_any(void);\n' | restate
+    has notes 'under MinGW' "'d3d9.h' file not found"
+    refuses 'does not serve MinGW' x86_64-w64-mingw32-gcc -fsyntax-only out/cuda_dyn.h
+    cc -fsyntax-only out/cuda_dyn.h
+}
+
+test_header_that_would_be_wrong_is_not_written() {
+    restate <<<'int t_any(void);'
+    cp out/cuda_dyn.h before.h
+    local lines
+    for lines in 'typedef char uint32_t;' 'struct __attribute__((scalar_storage_order("big-endian"))) t { int a; };'; do
+        printf '%b\nint t_any(void);\n' "$lines" >t.h
+        refuses 'without --standalone' "$CUDA_DYN" generate --standalone --describe t.ini -I. -o out
+        cmp before.h out/cuda_dyn.h
+    done
+}
+
+test_constants_of_a_description_are_any_c_expression() {
+    cat >t.h <<'END'
+#include <errno.h>
+#include <limits.h>
+typedef signed char t_status;
+enum t_base { T_BASE = 6 };
+struct t_pair { short a, b; };
+static const int T_SHIFT = 1;
+#define T_OK ((t_status)0)
+#define T_OPEN (
+#define T_CAST ((t_status)255)
+#define T_XOR (T_BASE ^ 3)
+#define T_CHOICE (INT_MAX > 0 ? -ENOENT : 1)
+#define T_SIZE ((enum t_base)sizeof(struct t_pair) << T_SHIFT)
+#define T_TEXT "no number"
+#define T_MAJOR 2
+const int T_DEFINED = 5;
+t_status t_run(void);
+END
+    printf '[library]\nname = t\nheaders = t.h\nversion = T_MAJOR\n[linux]\nfile = libt.so\n' >t.ini
+    printf '[status]\ntype = t_status\nnames = T_*\nmissing-library = T_CAST\n' >>t.ini
+    "$CUDA_DYN" generate --describe t.ini -I.
+    cat >main.c <<'END'
+#include "cuda_dyn.h"
+int main(void) {
+    (void)(CUDA_DYN_CHECK_T(5) + CUDA_DYN_CHECK_T(-2) + CUDA_DYN_CHECK_T(8));
+    return t_run() != -1 || T_DEFINED != 5;
+}
+END
+    cc -Wall -Werror -I. main.c cuda_dyn.c -o app # which links only if T_DEFINED is defined once
+    ./app 2>errors
+    has errors 'T_XOR (5)' 'T_CHOICE (-2)' 'T_SIZE (8)'
+    sed -i 's/T_MAJOR 2/T_MAJOR 3/' t.h
+    refuses 'another major version' cc -I. -c cuda_dyn.c
+}
