@@ -66,7 +66,7 @@ static void translate(const Model *model, Type *type) {
     const Decl *old = type->kind == TYPE_NAMED ? type->decl : NULL;
     GHashTable *table = old && old->kind == DECL_TYPEDEF ? model->names : model->tags;
     Decl *own = old && old->name ? g_hash_table_lookup(table, old->name) : NULL;
-    GPtrArray *members = is_record(old) ? old->members : type->parameters;
+    GPtrArray *members = old && old->kind != DECL_ENUM ? old->members : type->parameters;
     if (own && own->kind == old->kind)
         type->decl = own;
     else if (old && old->kind == DECL_TYPEDEF)

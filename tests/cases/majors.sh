@@ -21,9 +21,9 @@ pair_for_both() {
 
 # against VERSION: sets FLAGS to warnings and that toolkit's include folders.
 against() {
-    local toolkit=$TOOLKIT
-    [ "$1" = 13.0 ] || toolkit=$(other_toolkit "$1")
-    mapfile -t FLAGS < <(include_flags "$toolkit")
+    local root=$TOOLKIT
+    [ "$1" = 13.0 ] || root=$(other_toolkit "$1")
+    mapfile -t FLAGS < <(include_flags "$root")
     FLAGS=(-Wall -Wextra -Werror "${FLAGS[@]/#-I/-isystem}")
 }
 
@@ -263,11 +263,11 @@ test_code_with_launches_links() {
 
 test_every_function_of_an_older_release_is_served() {
     pair_for_both
-    local version toolkit
+    local version root
     for version in 12.0 13.0; do
-        toolkit=$TOOLKIT
-        [ $version = 13.0 ] || toolkit=$(other_toolkit $version)
-        "$CUDA_DYN" generate --toolkit "$toolkit" -o own 2>notes
+        root=$TOOLKIT
+        [ $version = 13.0 ] || root=$(other_toolkit $version)
+        "$CUDA_DYN" generate --toolkit "$root" -o own 2>notes
         against $version
         # Those that the release's own pair wraps, and that this source file can see.
         cc "${FLAGS[@]}" -E -P own/cuda_dyn.h | grep -oE '\bcu\w+ *\(' | tr -d ' (' | sort -u >declared
