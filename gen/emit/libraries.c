@@ -78,8 +78,8 @@ static const char *info_definition(const struct cuda_dyn_info *const on[SYSTEM_C
         decimal(info->cuda_major), "version", call_literal(&info->version), "stub-status",
         decimal(info->stub_status), "no-library", decimal(info->no_library), "no-function",
         decimal(info->no_function), "tied", decimal(info->tied), "refusals",
-        list_literal(info->refusals), "windows", files_fields(windows, array), "linux",
-        files_fields(info, array), NULL);
+        list_literal(info->refusals), "versions", list_literal(info->versions), "windows",
+        files_fields(windows, array), "linux", files_fields(info, array), NULL);
 }
 
 static void append_library(GString *out, const Library *library) {
