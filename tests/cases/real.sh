@@ -3,6 +3,8 @@
 
 # shellcheck source=tests/real/libraries.sh
 . "$ROOT/tests/real/libraries.sh"
+# shellcheck source=tests/real/at_exit.sh
+. "$ROOT/tests/real/at_exit.sh"
 
 # use_libraries NAME...: skips unless the toolkit has them all. The driver's may be absent.
 use_libraries() {
@@ -58,6 +60,15 @@ whole_toolkit() {
     use_libraries "${LIBRARIES[@]}"
     once whole-toolkit build_whole_toolkit
     WHOLE=$CACHE/whole-toolkit
+}
+
+test_calls_at_exit_never_crash() {
+    whole_toolkit
+    local name
+    for name in "${!LIBRARY_FILES[@]}"; do
+        CUDA_DYN_PATH=$TOOLKIT_LIB again_at_exit "$WHOLE/jobs" "$name" "$TOOLKIT_LIB/${LIBRARY_FILES[$name]}.so"
+    done >out
+    has out 'cudart: as when linked' 'cublas: as when linked' 'nvjitlink: a status'
 }
 
 test_all_libraries_under_sanitizers() {

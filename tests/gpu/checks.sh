@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # The checks of tests/gpu/run. Each starts in an empty folder, under `set -e`, and prints the value
 # that it measured. DIR holds the pairs, and DIR/bin what tests/gpu/programs.sh built.
+# shellcheck source=tests/real/at_exit.sh
+. "$ROOT/tests/real/at_exit.sh"
 
 # The pair lacks a library whose headers were not installed.
 need_in_pair() {
@@ -67,6 +69,14 @@ stub_first() {
     LD_LIBRARY_PATH=$PWD/$1${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} job default "$2"
 }
 
+# at_exit NAME
+at_exit() {
+    need_in_pair "$1"
+    local file
+    file=$(CUDA_DYN_LOG=1 job default "$1" 2>&1 | sed -n 's/^cuda-dyn: \(.*\): loaded$/\1/p' | xargs)
+    again_at_exit "$DIR/bin/default/jobs" "$1" "$file"
+}
+
 trace_of_gemm() {
     CUDA_DYN_TRACE_JSON=$PWD/trace.json gemm_example trace >/dev/null
     if command -v jq >/dev/null; then
@@ -112,6 +122,9 @@ list_checks() {
         check "stub_in_stubs/$name" stub_first stubs "$name"
         check "stub_elsewhere/$name" stub_first lib "$name"
         check "chosen_driver/$name" chosen_driver "$name"
+    done
+    for name in "${LIBRARIES[@]}"; do
+        check "at_exit/$name" at_exit "$name"
     done
     check trace/gemm_example trace_of_gemm
     check nvcc/static nvcc_program static

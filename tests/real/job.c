@@ -1,5 +1,6 @@
 /* Runs the jobs that the arguments name. With MAPS_FILE set, it then saves its memory map there,
- * which shows the files that the libraries opened by themselves too. */
+ * which shows the files that the libraries opened by themselves too. With AGAIN_AT_EXIT set, it
+ * runs the first job once more, from a handler that is older than any library's loading. */
 #include "job.h"
 
 static struct {
@@ -37,9 +38,18 @@ static void save_maps(const char *path) {
     EXPECT(fclose(from) == 0 && fclose(to) == 0);
 }
 
+static const char *job_at_exit;
+
+static void run_job_at_exit(void) {
+    run_job(job_at_exit);
+}
+
 int main(int argc, char **argv) {
     EXPECT(argc > 1);
     cuda_dyn_set_error_handler(cuda_dyn_exit_on_error);
+    job_at_exit = argv[1];
+    if (getenv("AGAIN_AT_EXIT"))
+        atexit(run_job_at_exit);
     for (int i = 1; i < argc; i++)
         run_job(argv[i]);
     const char *maps = getenv("MAPS_FILE");
