@@ -85,8 +85,7 @@ static void append_entry(GString *out, const Model *model, const Decl *decl) {
 /* What a source file cannot call stands under a condition, which is cheaper to skip than to read.
  */
 static const char *callable_if(const Decl *function) {
-    const Macro *guard =
-        function->visibility == SEEN_ELSEWHERE ? include_guard(function->header) : NULL;
+    const Macro *guard = function->visibility == SEEN_ELSEWHERE ? function->header->guard : NULL;
     const char *variant =
         function->visibility == SEEN_IN_VARIANT ? library_of(function)->about->variant_macro : NULL;
     /* Only a header that clashes with the others is sure to have come first. */
@@ -137,7 +136,7 @@ char *emit_function_macros(const Emission *emission) {
 
 /* The condition under which a source file has the types that the function's declaration needs. */
 static const char *declared_if(const Decl *function) {
-    const Macro *guard = include_guard(function->header);
+    const Macro *guard = function->header->guard;
     if (function->visibility == SEEN_IN_VARIANT)
         return pool_printf("defined(%s)", callable_if(function));
     const char *included = guard                         ? pool_printf("defined(%s)", guard->name)

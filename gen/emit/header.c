@@ -21,9 +21,8 @@ static char *vendor_includes(const Emission *emission) {
                                  ? library->about->unless_macro
                                  : NULL;
         /* GCC reads a header again, guard or not, if it came by another spelling before. */
-        if (!unless && library && header->parent && header->parent->library &&
-            include_guard(header))
-            unless = include_guard(header)->name;
+        if (!unless && library && header->parent && header->parent->library && header->guard)
+            unless = header->guard->name;
         if (unless)
             g_string_append_printf(out, "#ifndef %s\n%s\n#endif\n", unless,
                                    emit_directive(model, directive));
@@ -85,7 +84,7 @@ static char *status_checks(const Model *model) {
         const Member *field = library->status->field;
         /* After a header that clashes, the status type may not be declared. */
         const Macro *guard = library->about->unless_macro && library->status->decl
-                                 ? include_guard(library->status->decl->header)
+                                 ? library->status->decl->header->guard
                                  : NULL;
         if (guard)
             append(out, "\n#ifdef ", guard->name, NULL);

@@ -56,9 +56,8 @@ static const char *test_of_presence(const Model *model, const Library *library) 
     EACH(Header, header, model->headers)
         EACH(Directive, directive, model->preamble)
             if (header->library == library && brings_in(directive, header))
-                return include_guard(header)
-                           ? pool_printf("defined(%s)", include_guard(header)->name)
-                           : emit_has_include(directive);
+                return header->guard ? pool_printf("defined(%s)", header->guard->name)
+                                     : emit_has_include(directive);
     return "1";
 }
 

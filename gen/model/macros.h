@@ -27,7 +27,3 @@ typedef struct {
 /* The C library's macros are left as they are. Returns NULL if the expansion is malformed or runs
  * away. */
 GPtrArray *macros_expand(Scope scope, GPtrArray *tokens);
-
-static inline const Macro *include_guard(const Header *header) {
-    return header->guard;
-}

@@ -301,6 +301,9 @@ static void drop_inline_without_callees(const Model *model, bool restating) {
             if (absent && decl->chosen && restating && !library_of(called))
                 notice("%s is not restated: it calls %s of %s, which no description names",
                        decl->name, called->name, called->header->path);
+            else if (absent && decl->chosen && restating && !called->symbol && !model->is_subset)
+                notice("%s is not restated: it calls %s, which is left out", decl->name,
+                       called->name);
             decl->chosen &= !absent;
         }
     }

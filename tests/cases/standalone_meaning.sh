@@ -223,6 +223,16 @@ test_header_as_people_save_it() {
     done
 }
 
+test_inline_function_whose_callee_is_not_bound_is_named() {
+    restate <<'END'
+typedef int t_lanes __attribute__((vector_size(16)));
+int t_any(void);
+t_lanes t_add(t_lanes, t_lanes);
+static inline t_lanes t_twice(t_lanes x) { return t_add(x, x); }
+END
+    has notes 't_twice is not restated: it calls t_add'
+}
+
 test_narrow_enums_keep_their_size() {
     need clang g++
     restate <<<'typedef enum __attribute__((mode(HI))) { T_A, T_B } t_kind; void t_set(t_kind);'
