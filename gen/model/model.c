@@ -110,7 +110,8 @@ bool returns_wide(const Decl *function) {
 
 bool returns_status(const Decl *function) {
     const Status *status = library_of(function) ? library_of(function)->status : NULL;
-    if (!status || function->kind != DECL_FUNCTION || function->never_returns)
+    if (!status || function->kind != DECL_FUNCTION || function->never_returns ||
+        function->of_c_library)
         return false;
     const Type *result = function->type->inner;
     bool typed = !status->decl                        ? same(result->spelling, status->spelling)

@@ -89,7 +89,9 @@ void resolve_linkage(Model *model, Library *library) {
         if (!symbol || library_of(decl) != library)
             continue;
         bool is_replaced = exports && g_hash_table_contains(exports, symbol);
-        if (is_in_c_library(c_library, symbol) && (!is_replaced || is_used_by_loader(symbol)))
+        decl->of_c_library =
+            is_in_c_library(c_library, symbol) && (!is_replaced || is_used_by_loader(symbol));
+        if (decl->of_c_library)
             model_leave_unbound(model, decl, "it is the C library's, which calls will reach");
         else if (exports)
             link_to_file(decl, symbol, exports);

@@ -71,13 +71,41 @@ OWN_PIN(own_scale_v1, own_scale);
 #endif
 END
     local way define mode stubs expression expected
-    for way in '-DOWN_OLD -v -O2 own_scale(1) 10' '-DOWN_NEW -v -DCUDA_DYN_PORTABLE OWN_BOTH 1010' \
-        '-DOWN_OLD --standalone -O2 own_scale(1) 10' '-DOWN_NEW --standalone -O2 OWN_BOTH 1010'; do
+    for way in '-DOWN_OLD -v -O0 own_scale(1) 10' '-DOWN_NEW -v -DCUDA_DYN_PORTABLE OWN_BOTH 1010' \
+        '-DOWN_OLD --standalone -O0 own_scale(1) 10' '-DOWN_NEW --standalone -O0 OWN_BOTH 1010'; do
         read -r define mode stubs expression expected <<<"$way"
         generate_own "$define" "$mode"
         printf '#include "cuda_dyn.h"\nint main(void) { return %s != %s; }\n' "$expression" "$expected" >app.c
         cc -I. "$define" "$stubs" app.c cuda_dyn.c -o app
         LD_LIBRARY_PATH=$PWD/lib ./app
+    done
+}
+
+test_the_c_library_keeps_its_names() {
+    describe own 'headers = own.h'
+    build_own 'int own_run(void) { return 1; } int rand(void) { return 4; } char *getenv(char *x) { return 0; }'
+    cat >own.h <<'END'
+#include <stddef.h>
+extern size_t strlen(const char *);
+extern char *getenv(const char *), **environ;
+extern void *dlopen(const char *, int);
+extern double cbrt(double);
+int own_run(void), rand(void), getpid(void);
+static inline size_t own_length(const char *text) { return strlen(text); }
+#include <stdio.h>
+int fclose(FILE *);
+END
+    echo '#include "cuda_dyn.h"
+        int main(int one, char **arguments) {
+            return own_run() != 1 || rand() != 4 || getpid() < 1 || !*environ || cbrt(one) != 1 ||
+                   own_length(*arguments) != 5;
+        }' >app.c
+    local mode
+    for mode in --verbose --standalone; do
+        generate_own "$mode"
+        has notes "strlen is not bound: it is the C library's" 'getenv is not bound' 'environ is not bound'
+        cc -Wall -Werror -I. app.c cuda_dyn.c -lm -o app
+        CUDA_DYN_PATH=$PWD/lib ./app
     done
 }
 

@@ -19,7 +19,7 @@ static void append_function(GString *out, const Statement *statement) {
     syntax_prototype(out, &function);
     if (statement->body)
         append(out, " ", statement->body, "\n", NULL);
-    else if (function.body || same(function.name, function.symbol))
+    else if (!function.symbol || function.body || same(function.name, function.symbol))
         g_string_append(out, ";\n");
     else
         append(out, " __asm__(\"", function.symbol, "\");\n", NULL);

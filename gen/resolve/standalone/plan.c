@@ -40,7 +40,8 @@ static void carry_over_functions(const Model *host, const Model *model) {
         if (decl->kind != DECL_FUNCTION || !decl->type)
             continue;
         decl->chosen = !twin && decl->body;
-        if (!twin || twin->kind != DECL_FUNCTION || !twin->type || (!twin->symbol && !decl->body))
+        if (!twin || twin->kind != DECL_FUNCTION || !twin->type ||
+            (!twin->symbol && !twin->of_c_library && !decl->body))
             continue;
         *decl = *twin;
         decl->header = own.header, decl->offset = own.offset, decl->type = own.type;
