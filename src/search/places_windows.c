@@ -6,7 +6,7 @@
 
 /* cuDNN keeps a folder for each version of CUDA, such as bin\12.9. */
 #if defined(_M_ARM64) || defined(__aarch64__)
-#define CUDA_DYN_INSTALLER_LAYOUT CUDA_DYN_PREFIX_LAYOUT "bin/1*.*/arm64\0"
+#define CUDA_DYN_INSTALLER_LAYOUT CUDA_DYN_PREFIX_LAYOUT "bin/\?\?.*/arm64\0"
 #else
 #define CUDA_DYN_INSTALLER_LAYOUT CUDA_DYN_PREFIX_LAYOUT "bin/\?\?.*/x64\0bin/\?\?.*\0"
 #endif

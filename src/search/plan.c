@@ -70,6 +70,13 @@ static int cuda_dyn_is_that_file(void *file, const char *path) {
     return cuda_dyn_is_same_file(*(const char **)file, path);
 }
 
+static int cuda_dyn_is_whole(const char *path) {
+    struct cuda_dyn_image image;
+    int whole = !cuda_dyn_image_read(path, &image);
+    cuda_dyn_os_unmap(&image.file);
+    return whole;
+}
+
 /* The file `user` is about to be bound to `bound` for `name`. That is a mix if it has a copy of its
  * own, or if the other installation has a `user` of its own. Where a linked program would have got
  * this candidate, it gives way only if both hold. */
@@ -81,7 +88,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_stays_unmixed(struct cuda_dyn_plan *plan, const ch
         return 1;
     char *twin = cuda_dyn_beside(bound, cuda_dyn_base_name(user));
     int has_own = cuda_dyn_has_beside(user, name);
-    int has_rival = twin && !cuda_dyn_is_same_file(twin, user);
+    int has_rival = twin && !cuda_dyn_is_same_file(twin, user) && cuda_dyn_is_whole(twin);
     free(twin);
     if (source == CUDA_DYN_BY_LOADER ? !(has_own && has_rival) : !has_own && !has_rival)
         return 1;

@@ -101,6 +101,15 @@ hpc_sdk() {
     loaded $sdk/cuda/77.0/lib64 cudart
 }
 
+# The other installation's cuBLAS is of no use, so the one that linking would give stands.
+damaged_rival_does_not_count() {
+    put broken cublas cublasLt
+    truncate -s 3000 broken/libcublas.so.77
+    put lib cublas cublasLt
+    LD_LIBRARY_PATH=$(at broken lib) probe load cublaslt load cublas
+    loaded lib cublas
+}
+
 # Spack and Nix give each package a prefix.
 one_package_in_each_folder() {
     put first cublas
@@ -213,7 +222,7 @@ ANYWHERE=(rejected_files_never_run later_libraries_follow_earlier_ones one_packa
     cublas_opens_nvrtc)
 ON_GLIBC=(pipes_and_stubs empty_entries_never_lead_to_the_working_folder resident_library_is_used_as_it_is
     hpc_sdk cudnn_is_asked_apart cudnn_with_full_versions run_path_of_the_opener
-    opened_libraries_of_two_installations)
+    opened_libraries_of_two_installations damaged_rival_does_not_count)
 
 test_gcc() { scenes_on gcc "${ANYWHERE[@]}" "${ON_GLIBC[@]}"; }
 test_sanitizers() { scenes_on asan "${ANYWHERE[@]}" "${ON_GLIBC[@]}"; }
@@ -286,6 +295,16 @@ test_shortage_fails_one_call() {
     put second cuda cublas cublasLt
     CUDA_DYN_PATH=$(at first second) run /first/
     LD_LIBRARY_PATH=$(at first second) run /first/
+}
+
+test_racing_threads_never_see_a_rejected_file() {
+    on gcc
+    build race_to_cublas
+    put broken cublas cublasLt
+    truncate -s 3000 broken/libcublas.so.77
+    put lib cublas cublasLt
+    FAKE_ANNOUNCE=1 CUDA_DYN_PATH=$(at broken lib) run
+    constructed_only lib
 }
 
 test_fork_during_any_dlopen() {
