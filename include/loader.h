@@ -107,9 +107,9 @@ CUDA_DYN_API cuda_dyn_proc_ cuda_dyn_real_(cuda_dyn_library library, const char 
 CUDA_DYN_API int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replacement);
 
 /* The preprocessor's "if": gives X if `probe` expands to "~, X", and else `otherwise`. */
-#define CUDA_DYN_OR_(probe, otherwise) CUDA_DYN_AGAIN_(CUDA_DYN_SECOND_(probe, otherwise, ~))
+#define CUDA_DYN_OR_(probe, otherwise) CUDA_DYN_APPLY_(CUDA_DYN_SECOND_, (probe, otherwise, ~))
 #define CUDA_DYN_SECOND_(first, second, ...) second
-#define CUDA_DYN_AGAIN_(text) text /* without which MSVC would not split the probe */
+#define CUDA_DYN_APPLY_(macro, arguments) macro arguments /* so that MSVC splits the probe too */
 #define CUDA_DYN_JOIN_(a, b) CUDA_DYN_PASTE_(a, b)
 #define CUDA_DYN_PASTE_(a, b) a##b
 
