@@ -98,7 +98,7 @@ static void cuda_dyn_find_registrar(void *context) {
         cuda_dyn_retry();
     registrar->begin = cuda_dyn_address(&cuda_dyn_state_cudart, "__cudaRegisterFatBinary");
     void **call = registrar->calls;
-    CUDA_DYN_EACH(symbol, "__cudaRegisterFunction\0__cudaRegisterFunction\0__cudaRegisterVar\0"
+    CUDA_DYN_EACH(symbol, "__cudaRegisterFunction\0__cudaRegisterVar\0"
                           "__cudaRegisterManagedVar\0__cudaRegisterHostVar\0"
                           "__cudaRegisterUnifiedTable\0__cudaRegisterTexture\0"
                           "__cudaRegisterSurface\0__cudaRegisterFatBinaryEnd\0")
@@ -107,17 +107,23 @@ static void cuda_dyn_find_registrar(void *context) {
 
 /* Every argument is an integer or a pointer, and a function ignores any beyond its own. So on each
  * system that has CUDA, the longest list serves all of these calls. */
-CUDA_DYN_UNCHECKED static void cuda_dyn_replay_call(void *target, void *handle,
+CUDA_DYN_UNCHECKED static void cuda_dyn_replay_call(const struct cuda_dyn_registrar *registrar,
+                                                    const struct cuda_dyn_binary *binary,
                                                     const union cuda_dyn_word *words) {
     typedef uintptr_t word;
     word a[9] = {0};
-    memcpy(a, words + 1, words->call.count * sizeof *words);
-    if (words->call.kind == CUDA_DYN_OF_KERNEL) {
-        a[2] = a[1];
+    void *target =
+        registrar->calls[words->kernel.name ? (int)CUDA_DYN_OF_FUNCTION : words->call.kind];
+    if (words->kernel.name) {
+        a[0] = (word)((intptr_t)binary->code + words->kernel.on_host);
+        a[1] = a[2] = (word)((intptr_t)binary->code + words->kernel.name);
         a[3] = (word)-1;
     }
-    CUDA_DYN_AS(void (*)(void *, word, word, word, word, word, word, word, word, word), target)
-    (handle, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]);
+    for (size_t i = 1; i < CUDA_DYN_WORDS_OF(words); i++)
+        a[i - 1] = words[i].argument;
+    if (target)
+        CUDA_DYN_AS(void (*)(void *, word, word, word, word, word, word, word, word, word), target)
+    (binary->handle, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]);
 }
 
 /* The caller holds the binary. */
@@ -131,9 +137,8 @@ CUDA_DYN_UNCHECKED static void cuda_dyn_replay(struct cuda_dyn_binary *binary, v
         binary->handle = CUDA_DYN_AS(void *(*)(void *), registrar->begin)(binary->code);
     while (binary->handle && binary->replayed < binary->count) {
         const union cuda_dyn_word *words = binary->words + binary->replayed;
-        binary->replayed += 1U + words->call.count;
-        if (registrar->calls[words->call.kind])
-            cuda_dyn_replay_call(registrar->calls[words->call.kind], binary->handle, words);
+        binary->replayed += CUDA_DYN_WORDS_OF(words);
+        cuda_dyn_replay_call(registrar, binary, words);
     }
     cuda_dyn_replaying = 0;
 }
@@ -235,6 +240,20 @@ static int cuda_dyn_grow_binary(struct cuda_dyn_binary *binary) {
     return 1;
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_record_kernel(struct cuda_dyn_binary *binary, const void *on_host,
+                                            const void *name) {
+    if (!binary || binary->is_listed ||
+        (binary->count == binary->capacity && !cuda_dyn_grow_binary(binary)))
+        return 0;
+    intptr_t to_host = (intptr_t)on_host - (intptr_t)binary->code;
+    intptr_t to_name = (intptr_t)name - (intptr_t)binary->code;
+    if (!to_name || to_host != (int32_t)to_host || to_name != (int32_t)to_name)
+        return 0;
+    binary->words[binary->count].kernel.on_host = (int32_t)to_host;
+    binary->words[binary->count++].kernel.name = (int32_t)to_name;
+    return 1;
+}
+
 /* Some compilers, such as Flang, go on registering after the end. */
 CUDA_DYN_PRIVATE void cuda_dyn_record(struct cuda_dyn_binary *binary,
                                       enum cuda_dyn_registration kind, const uintptr_t *arguments,
@@ -245,9 +264,11 @@ CUDA_DYN_PRIVATE void cuda_dyn_record(struct cuda_dyn_binary *binary,
         cuda_dyn_lock(&binary->holder);
     if (binary->count + count < binary->capacity || cuda_dyn_grow_binary(binary)) {
         union cuda_dyn_word *words = binary->words + binary->count;
-        words->call.kind = (unsigned char)kind;
-        words->call.count = (unsigned char)count;
-        memcpy(words + 1, arguments, count * sizeof *words);
+        words->call.kind = (uint16_t)kind;
+        words->call.count = (uint16_t)count;
+        words->call.zero = 0;
+        for (size_t i = 0; i < count; i++)
+            words[1 + i].argument = arguments[i];
         binary->count += 1 + count;
     }
     if (binary->is_listed)

@@ -9,7 +9,6 @@
 
 /* The calls that take a binary's handle and return nothing. */
 enum cuda_dyn_registration {
-    CUDA_DYN_OF_KERNEL, /* __cudaRegisterFunction with its usual arguments left out */
     CUDA_DYN_OF_FUNCTION,
     CUDA_DYN_OF_VARIABLE,
     CUDA_DYN_OF_MANAGED_VARIABLE,
@@ -21,13 +20,21 @@ enum cuda_dyn_registration {
     CUDA_DYN_REGISTRATIONS
 };
 
-/* One such call is a word for this, and then a word for each argument but the handle. */
+/* A call is recorded as a word that opens it, and then a word for each argument but the handle.
+ *
+ * A program may have thousands of kernels, and each page of records slows its start. So the usual
+ * call of __cudaRegisterFunction takes one word, whose `kernel.name` is never 0. */
 union cuda_dyn_word {
     struct {
-        unsigned char kind, count;
+        uint16_t kind, count;
+        int32_t zero;
     } call;
+    struct {
+        int32_t on_host, name; /* distances from the binary's `code` */
+    } kernel;
     uintptr_t argument;
 };
+#define CUDA_DYN_WORDS_OF(first) ((first)->kernel.name ? 1U : 1U + (first)->call.count)
 
 struct cuda_dyn_binary {
     void *code; /* first, as behind the runtime's own handles */
@@ -43,6 +50,9 @@ struct cuda_dyn_binary {
 CUDA_DYN_PRIVATE void cuda_dyn_record(struct cuda_dyn_binary *binary,
                                       enum cuda_dyn_registration kind, const uintptr_t *arguments,
                                       size_t count);
+/* Records a usual kernel. Returns 0 if it must be recorded as any other call. */
+CUDA_DYN_PRIVATE int cuda_dyn_record_kernel(struct cuda_dyn_binary *binary, const void *on_host,
+                                            const void *name);
 CUDA_DYN_PRIVATE void cuda_dyn_unregister(struct cuda_dyn_binary *binary);
 
 /* Gives this thread the sole use of a binary. Returns 0 if it is not registered. */

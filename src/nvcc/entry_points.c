@@ -50,13 +50,10 @@ CUDA_DYN_ENTRY_POINT(void *, __cudaRegisterFatBinary, takes_code) {
     return binary;
 }
 
-/* A program may have thousands of kernels, and each page of their records slows its start. */
 CUDA_DYN_ENTRY_POINT(void, __cudaRegisterFunction, takes_function) {
-    if (on_device == name && thread_limit == -1 && !thread && !block && !block_size && !grid_size &&
-        !warp_size) {
-        const uintptr_t kernel[] = {(uintptr_t)on_host, (uintptr_t)name};
-        cuda_dyn_record((struct cuda_dyn_binary *)binary, CUDA_DYN_OF_KERNEL, kernel, 2);
-    } else {
+    int is_usual = on_device == name && thread_limit == -1 && !thread && !block && !block_size &&
+                   !grid_size && !warp_size;
+    if (!is_usual || !cuda_dyn_record_kernel((struct cuda_dyn_binary *)binary, on_host, name)) {
         CUDA_DYN_RECORD(CUDA_DYN_OF_FUNCTION, takes_function);
     }
 }

@@ -17,9 +17,9 @@ static void *cuda_dyn_plain_memory(size_t size) {
 /* Returns the name of the first variable that needed it, or NULL. */
 static const char *cuda_dyn_give_plain_memory(const struct cuda_dyn_binary *binary) {
     const char *first = NULL;
-    for (size_t at = 0; at < binary->count; at += 1U + binary->words[at].call.count) {
+    for (size_t at = 0; at < binary->count; at += CUDA_DYN_WORDS_OF(binary->words + at)) {
         const union cuda_dyn_word *words = binary->words + at;
-        if (words->call.kind != CUDA_DYN_OF_MANAGED_VARIABLE)
+        if (words->kernel.name || words->call.kind != CUDA_DYN_OF_MANAGED_VARIABLE)
             continue;
         void **pointer = (void **)words[CUDA_DYN_MANAGED_POINTER].argument;
         if (CUDA_DYN_GET(pointer))

@@ -71,6 +71,7 @@ build() {
     link own portable.o bin/portable &
     [ ! -d twelve ] || link twelve twelve.o bin/nvcc-12 &
     [ ! -d twelve ] || link own both.o bin/runtime-12 &
+    "$CUDA_HOME/bin/nvcc" -arch="${ARCH:-sm_90}" -cudart none "$SOURCES/late.cu" assembly.o -o late &
     cc -fPIC -c subset/subset_dyn.c -o subset.o
     c++ own/thrust.o subset.o -o subset-thrust
     c++ -shared own/module.o "$CUDA_HOME"/targets/*/lib/libcudart.so.?? -o direct.so \
@@ -118,6 +119,7 @@ run() {
     each_feature bin/portable
     each_feature bin/assembly "${sanitizer[@]}"
     passes ./subset-thrust
+    passes ./late
     passes env CUDA_MODULE_LOADING=EAGER bin/assembly/host reload bin/assembly/first.so
     passes env CUDA_DYN_CUDART_LIBRARY=/absent ./static launch
     passes env LD_PRELOAD="$PWD/direct.so" bin/assembly/host across bin/assembly/first.so ./direct.so
