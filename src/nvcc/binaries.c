@@ -7,15 +7,25 @@
 #include "os/system_headers.h"
 
 #ifdef _WIN32
-#define CUDA_DYN_THIS_PROCESS() CUDA_DYN_AS(void *, 1)
-#define CUDA_DYN_PAUSE() Sleep(1)
+#define cuda_dyn_this_process() CUDA_DYN_AS(void *, 1) /* it has no fork */
+#define cuda_dyn_pause() Sleep(1)
 #else
 #include <poll.h>
+#include <pthread.h>
 #include <unistd.h>
-#define CUDA_DYN_THIS_PROCESS() cuda_dyn_process_as_word(getpid())
-#define CUDA_DYN_PAUSE() poll(NULL, 0, 1)
-static void *cuda_dyn_process_as_word(pid_t process) {
+
+static void *cuda_dyn_this_process(void) {
+    pid_t process = getpid();
     return CUDA_DYN_AS(void *, process);
+}
+
+/* A thread that was cancelled here might hold a binary for good. */
+static void cuda_dyn_pause(void) {
+    int state = 0, before = errno;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    poll(NULL, 0, 1);
+    pthread_setcancelstate(state, &state);
+    errno = before;
 }
 #endif
 
@@ -26,7 +36,7 @@ static CUDA_DYN_THREAD int cuda_dyn_replaying; /* a preloaded tool may call back
 /* A lock holds its holder's process. A child of fork has not got the thread that held it, and
  * that thread may have held the runtime's own locks too, so the child gives the runtime up. */
 static int cuda_dyn_try_lock(void **lock) {
-    void *self = CUDA_DYN_THIS_PROCESS(), *holder = CUDA_DYN_GET(lock);
+    void *self = cuda_dyn_this_process(), *holder = CUDA_DYN_GET(lock);
     if (holder && holder != self)
         cuda_dyn_end_library(&cuda_dyn_state_cudart);
     return holder != self && CUDA_DYN_REPLACE(lock, holder, self);
@@ -34,7 +44,7 @@ static int cuda_dyn_try_lock(void **lock) {
 
 static void cuda_dyn_lock(void **lock) {
     while (!cuda_dyn_try_lock(lock))
-        CUDA_DYN_PAUSE();
+        cuda_dyn_pause();
 }
 
 static void cuda_dyn_unlock(void **lock) {
@@ -47,7 +57,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_release_binary(struct cuda_dyn_binary *binary) {
 
 /* A destructor may come with a handle that is freed already, so it is only compared. */
 CUDA_DYN_PRIVATE int cuda_dyn_hold_binary(struct cuda_dyn_binary *binary) {
-    for (;; CUDA_DYN_PAUSE()) {
+    for (;; cuda_dyn_pause()) {
         cuda_dyn_lock(&cuda_dyn_list_holder);
         struct cuda_dyn_binary *listed = cuda_dyn_last_binary;
         while (listed && listed != binary)
@@ -199,7 +209,7 @@ static void cuda_dyn_replay_all(void) {
     struct cuda_dyn_registrar registrar;
     cuda_dyn_unannounced(cuda_dyn_find_registrar, &registrar);
     while (registrar.begin && !cuda_dyn_try_each_binary(cuda_dyn_replay, &registrar))
-        CUDA_DYN_PAUSE();
+        cuda_dyn_pause();
     if (registrar.has_begun)
         cuda_dyn_take_back_at_exit();
 }

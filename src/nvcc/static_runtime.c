@@ -1,9 +1,9 @@
 /* Makes the linker take NVIDIA's static runtime if the link line names it, wherever it stands.
  *
  * That archive is one object, whose definitions replace every weak stub. But a linker takes nothing
- * from an archive for a symbol that a stub defines already. So this file asks for two variables
- * that only the static runtime has, in ways that do no harm without it. Their names have stayed the
- * same from CUDA 12.2 on; the third is from the releases before. */
+ * from an archive for a symbol that a stub defines already. So this file asks for variables that
+ * only the static runtime has, in ways that do no harm without it. The long names are in every
+ * release from CUDA 12.2 on, and the short one is in those before. */
 #include "os/platform.h"
 
 #if defined(__linux__) && defined(__LP64__)
