@@ -53,7 +53,7 @@ link() {
         "${cxx[@]}" "$1/$name.o" "$2" -o "$3/$name"
     done
     "${cxx[@]}" "$1"/{parent.o,child.o,device-link.o,libcudadevrt.a} "$2" -o "$3/linked"
-    "${cxx[@]}" "$SOURCES/host.cc" "$1/module.o" "$2" -o "$3/host"
+    "${cxx[@]}" "$SOURCES/host.cpp" "$1/module.o" "$2" -o "$3/host"
     "${cxx[@]}" -shared "$1/module.o" "$2" -o "$3/first.so"
     cp "$3/first.so" "$3/second.so"
     if readelf -d "$3"/{features,per-thread,thrust,linked,host,first.so} | grep 'NEEDED.*libcu'; then

@@ -10,7 +10,7 @@
 
 extern const struct object own;
 
-static const struct object *current = &own, *previous;
+static const struct object *current = &own, *previous = &own;
 static void *plugins[8];
 static int plugin_count;
 
@@ -26,8 +26,7 @@ static void open_plugin(const char *path) {
 
 static void launch_quietly(int number) {
     int sum = 0;
-    const struct object *other = previous ? previous : current;
-    int status = number % 2 ? current->launch(&sum) : current->launch_at(other->kernel, &sum);
+    int status = number % 2 ? current->launch(&sum) : current->launch_at(previous->kernel, &sum);
     EXPECT(status == 0 && sum == 3);
 }
 
@@ -105,7 +104,7 @@ static void run(const char *step, const char *operand) {
     else if (SAME(step, "open"))
         open_plugin(operand);
     else if (SAME(step, "close"))
-        close_library(plugins[--plugin_count]), current = &own, previous = NULL;
+        close_library(plugins[--plugin_count]), current = &own, previous = &own;
     else if (SAME(step, "say"))
         printf("%s\n", operand);
 #ifndef _WIN32

@@ -1,4 +1,4 @@
-// A module with a kernel, which is built as plugins and into host.cc's program.
+// A module with a kernel, which is built as plugins and into host.cpp's program.
 #include <chrono>
 
 #include "check.h"
