@@ -222,4 +222,6 @@ test_the_other_toolkit_serves_only_if_it_can() {
     CUDA_DYN_PATH=$PWD/unable run launch why
     has out 'status 303, sum 0' "lacks __cudaGetKernel, and so cannot launch this program's kernels"
     lacks out 'register own'
+    CUDA_DYN_PATH='' run "handle=$PWD/unable/$(file_of cudart 76)" launch
+    has out 'status 302, sum 0'
 }

@@ -129,7 +129,9 @@ list_checks() {
     check trace/gemm_example trace_of_gemm
     check nvcc/static nvcc_program static
     check nvcc/shared nvcc_program shared
-    # This one times launches, so it has the GPU to itself.
+    # These time launches, so each has the GPU to itself.
     wait
     [ ! -e "$HERE/kernels.sh" ] || check kernels typed_kernels
+    wait
+    check launches env CUDA_HOME="$TOOLKIT" "$HERE/launches.sh" run "$DIR/launches"
 }

@@ -2,11 +2,12 @@
 # <<<...>>> code on a real GPU, with no CUDA library on the link line.
 #   launches.sh generate DIR   needs $CUDA_DYN and $CUDA_HOME; clang and $CUDA_12_HOME add checks
 #   launches.sh run DIR        needs $CUDA_HOME with nvcc, compute-sanitizer and the GPU
-# CUDA_12_HOME is a CUDA 12 toolkit with nvcc and the runtime.
+# CUDA_12_HOME is a CUDA 12 toolkit with nvcc and the runtime. ARCH is the GPU's, such as sm_90.
 set -euo pipefail
 SOURCES=$(cd "$(dirname "$0")" && pwd)/launches
 CUDA_DYN=${CUDA_DYN:-$SOURCES/../../../build/cuda-dyn}
 CUDA_HOME=${CUDA_HOME:-/usr/local/cuda}
+ARCH=${ARCH:-sm_75} # with PTX, which any newer GPU runs
 # shellcheck source=tests/gpu/launches/clang.sh
 . "$SOURCES/clang.sh"
 
@@ -17,7 +18,7 @@ pair() {
 
 # compile TOOLKIT FOLDER: gives FOLDER an object, or a set of them, for each program.
 compile() {
-    local nvcc=("$1/bin/nvcc" -arch="${ARCH:-sm_90}" -O2 -Xcompiler -fPIC) name
+    local nvcc=("$1/bin/nvcc" -arch="$ARCH" -O2 -Xcompiler -fPIC) name
     mkdir -p "$2"
     for name in features thrust module; do
         "${nvcc[@]}" -c "$SOURCES/$name.cu" -o "$2/$name.o" &
@@ -71,12 +72,12 @@ build() {
     link own portable.o bin/portable &
     [ ! -d twelve ] || link twelve twelve.o bin/nvcc-12 &
     [ ! -d twelve ] || link own both.o bin/runtime-12 &
-    "$CUDA_HOME/bin/nvcc" -arch="${ARCH:-sm_90}" -cudart none "$SOURCES/late.cu" assembly.o -o late &
+    "$CUDA_HOME/bin/nvcc" -arch="$ARCH" -cudart none "$SOURCES/late.cu" assembly.o -o late &
     cc -fPIC -c subset/subset_dyn.c -o subset.o
     c++ own/thrust.o subset.o -o subset-thrust
     c++ -shared own/module.o "$CUDA_HOME"/targets/*/lib/libcudart.so.?? -o direct.so \
         -Wl,-rpath,"$(echo "$CUDA_HOME"/targets/*/lib)"
-    "$CUDA_HOME/bin/nvcc" -arch="${ARCH:-sm_90}" own/features.o assembly.o -o static
+    "$CUDA_HOME/bin/nvcc" -arch="$ARCH" own/features.o assembly.o -o static
     [ ! -e clang.o ] || c++ clang.o assembly.o -o clang
     wait
 }
@@ -111,7 +112,7 @@ each_feature() {
 }
 
 run() {
-    local sanitizer=(compute-sanitizer --error-exitcode 1)
+    local sanitizer=("$CUDA_HOME/bin/compute-sanitizer" --error-exitcode 1)
     export MALLOC_PERTURB_=85
     rm -f failed
     build
