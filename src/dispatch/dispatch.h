@@ -50,7 +50,7 @@ struct cuda_dyn_state {
     int no_driver;     /* the status that it gives when it cannot use the driver, or 0 */
     int works_at_exit; /* it can be called after its own destructors */
     void *loaded;
-    void *ended; /* not NULL once its destructors have run */
+    void *ended; /* NULL, or why it can no longer be called */
 };
 
 /* Makes a library's "last error" include the calls that the loader failed. */
@@ -121,7 +121,13 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
 CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record);
 CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state);
 /* Makes every later call to the library give a status. */
-CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state);
+CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state, const char *why);
+#define CUDA_DYN_EXITING "the library has shut down, as the process is exiting"
+#ifdef _WIN32
+CUDA_DYN_PRIVATE int cuda_dyn_dlls_are_ending(void);
+#else
+#define cuda_dyn_dlls_are_ending() 0
+#endif
 /* Has every function bound again at its next call. */
 CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void);
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record);

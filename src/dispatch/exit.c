@@ -6,8 +6,8 @@
  * ahead of the library's own, and from then on calls give a status. */
 #include "dispatch/dispatch.h"
 
-CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state) {
-    (void)CUDA_DYN_SET(&state->ended, state);
+CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state, const char *why) {
+    (void)CUDA_DYN_SET(&state->ended, CUDA_DYN_AS(void *, why));
     cuda_dyn_empty_slots();
 }
 
@@ -28,7 +28,7 @@ static void *cuda_dyn_watching;
 
 static void cuda_dyn_at_exit(void *state) {
     if (!cuda_dyn_withdrawing)
-        cuda_dyn_end_library((struct cuda_dyn_state *)state);
+        cuda_dyn_end_library((struct cuda_dyn_state *)state, CUDA_DYN_EXITING);
 }
 
 static void cuda_dyn_withdraw_watches(void) {
@@ -48,15 +48,18 @@ CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
 
 #elif defined(_WIN32)
 
+CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE int cuda_dyn_dlls_are_ending(void) {
+    void *ask = cuda_dyn_os_symbol(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
+    return ask && CUDA_DYN_AS(BOOLEAN(WINAPI *)(void), ask)();
+}
+
 /* A program's handlers run before any DLL ends. A DLL's run when it is detached, which at exit is
  * after the libraries that it has loaded. */
-CUDA_DYN_UNCHECKED static void cuda_dyn_at_exit(void) {
-    void *is_exiting =
-        cuda_dyn_os_symbol(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
-    if (is_exiting && CUDA_DYN_AS(BOOLEAN(WINAPI *)(void), is_exiting)())
+static void cuda_dyn_at_exit(void) {
+    if (cuda_dyn_dlls_are_ending())
         for (struct cuda_dyn_state *const *each = cuda_dyn_libraries; *each; each++)
             if (!(*each)->works_at_exit && (*each)->info[0]->kind != CUDA_DYN_SYSTEM_LIBRARY)
-                cuda_dyn_end_library(*each);
+                cuda_dyn_end_library(*each, CUDA_DYN_EXITING);
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {

@@ -194,8 +194,9 @@ CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char
 /* If the function is there now, the search of that call had met a shortage. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_after_miss(struct cuda_dyn_state *state,
                                                                    const char *symbol) {
-    if (CUDA_DYN_GET(&state->ended))
-        return cuda_dyn_fail_for_now(state, "the library has shut down, as the process is exiting");
+    const char *why_ended = (const char *)CUDA_DYN_GET(&state->ended);
+    if (why_ended)
+        return cuda_dyn_fail_for_now(state, why_ended);
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);
     return loaded->lookup == cuda_dyn_os_scope_symbol && cuda_dyn_address(state, symbol)
                ? cuda_dyn_fail_for_now(state, CUDA_DYN_SHORTAGE)

@@ -38,7 +38,9 @@ static CUDA_DYN_THREAD int cuda_dyn_replaying; /* a preloaded tool may call back
 static int cuda_dyn_try_lock(void **lock) {
     void *self = cuda_dyn_this_process(), *holder = CUDA_DYN_GET(lock);
     if (holder && holder != self)
-        cuda_dyn_end_library(&cuda_dyn_state_cudart);
+        cuda_dyn_end_library(
+            &cuda_dyn_state_cudart,
+            "the CUDA runtime cannot be used after a fork during the registration of kernels");
     return holder != self && CUDA_DYN_REPLACE(lock, holder, self);
 }
 
@@ -297,10 +299,9 @@ static void cuda_dyn_unlist_binary(struct cuda_dyn_binary *binary) {
     cuda_dyn_unlock(&cuda_dyn_list_holder);
 }
 
-/* A runtime that has ended at exit has dropped its binaries, and on Windows the threads that may
- * hold them are gone. */
+/* When Windows ends its DLLs, the runtime may be gone, and so is any thread that held a binary. */
 CUDA_DYN_PRIVATE void cuda_dyn_unregister(struct cuda_dyn_binary *binary) {
-    if (!binary || CUDA_DYN_GET(&cuda_dyn_state_cudart.ended))
+    if (!binary || cuda_dyn_dlls_are_ending() || CUDA_DYN_GET(&cuda_dyn_state_cudart.ended))
         return;
     if (binary->is_listed)
         cuda_dyn_unlist_binary(binary);

@@ -97,6 +97,8 @@ plugins_come_and_go() {
     local used='status 0, sum 3|unregister plugin'
     run "$(opening plugin)" close "$(opening plugin)" launch close "$(opening plugin)" say=open launch close
     outline "register plugin|register own|$used|register plugin|open|$used|unregister own"
+    run "$(opening plugin)" launch
+    lacks out late
     run launch "$(opening plugin)" launch close
     outline "register own|status 0, sum 3|register plugin|$used|unregister own"
 }
@@ -195,7 +197,7 @@ test_constructors_and_forks_do_not_deadlock() {
     run fork launch
     outline 'register own|status 0, sum 3|unregister own|register own|status 0, sum 3|unregister own'
     run fork-in-replay launch
-    equal "$(grep status out | paste -sd'|')" 'status 302, sum 0|status 0, sum 3'
+    equal "$(grep status out | paste -sd'|')" 'status 303, sum 0|status 0, sum 3'
     object plugin eager.o -DEAGER -DLATE
     plugin eager.dll eager.o "$LOADER"
     run open=./eager.dll launch-previous close open=./eager.dll
