@@ -8,13 +8,20 @@ static const char *literal(const char *text) {
     return text ? c_literal(text) : "NULL";
 }
 
-static const char *list_literal(const char *list) {
+static const char *texts_literal(GPtrArray *texts) {
     GPtrArray *items = pool_array();
-    CUDA_DYN_EACH(item, list) {
-        const char *quoted = c_literal(item);
+    EACH(const char, text, texts) {
+        const char *quoted = c_literal(text);
         g_ptr_array_add(items, pool_printf("%.*s\\0\"", (int)strlen(quoted) - 1, quoted));
     }
     return items->len ? array_join(items, items->len > 4 ? "\n    " : " ") : "\"\"";
+}
+
+static const char *list_literal(const char *list) {
+    GPtrArray *texts = pool_array();
+    CUDA_DYN_EACH(text, list)
+        g_ptr_array_add(texts, (char *)text);
+    return texts_literal(texts);
 }
 
 static const char *call_literal(const struct cuda_dyn_version_call *call) {
@@ -97,7 +104,7 @@ static void append_library(GString *out, const Library *library) {
                "last-error", same(name, "cudart") ? "&cuda_dyn_runtime_last_error" : "NULL",
                "kernel-steps", same(name, "cudart") ? "&cuda_dyn_runtime_kernel_steps" : "NULL",
                "no-driver", decimal(library->status ? library->status->missing_driver : 0),
-               "works-at-exit", decimal(library->about->works_at_exit), NULL),
+               "unsafe-at-exit", texts_literal(library->about->unsafe_at_exit), NULL),
            NULL);
 }
 

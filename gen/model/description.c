@@ -10,7 +10,7 @@
 enum { FORMAT = 1, LIMIT_MIB = 1 };
 
 /* What a key holds, which is the type of its field. */
-typedef enum { TEXT, LIST, FLAG, KIND, CALL, IGNORED } Holds;
+typedef enum { TEXT, LIST, KIND, CALL, IGNORED } Holds;
 
 /* What each text or item of a key must look like. */
 typedef struct {
@@ -57,7 +57,7 @@ static const Key keys[] = {
     {LIBRARY("version-call", version_call), CALL, NULL},
     {"library", "version-follows", 0, IGNORED, NULL}, /* stored descriptions may hold it */
     {LIBRARY("stub-status", stub_status), TEXT, NULL},
-    {LIBRARY("works-at-exit", works_at_exit), FLAG, NULL},
+    {LIBRARY("unsafe-at-exit", unsafe_at_exit), LIST, &name_glob},
     {LIBRARY("needs", needs), LIST, NULL},
     {LIBRARY("opens", opens), LIST, NULL},
     {LIBRARY("loads", loads), LIST, NULL},
@@ -286,8 +286,6 @@ static void read_group(const Description *self, GKeyFile *file, const char *grou
             *(GPtrArray **)field = read_list(self, group, key, value ? value : "");
         else if (value && key->holds == TEXT)
             *(const char **)field = checked(self, group, key, value);
-        else if (value && key->holds == FLAG)
-            *(bool *)field = read_choice(self, group, key, value, "no yes");
         else if (value && *value && key->holds == KIND)
             *(LibraryKind *)field = read_choice(self, group, key, value, "system toolkit driver");
         else if (value && key->holds == CALL)
@@ -406,7 +404,7 @@ static Description *read_description(const char *path, bool built_in, GKeyFile *
     Description *self = POOL_NEW(Description);
     self->path = path;
     self->built_in = built_in;
-    self->overloaded = array_split("*", " ");
+    self->overloaded = self->unsafe_at_exit = array_split("*", " ");
     read_group(self, file, "library", self);
     read_group(self, file, "further", &self->further);
     read_group(self, file, "status", &self->status);

@@ -78,7 +78,7 @@ typedef struct {
     const char *version;
     VersionCall *version_call;
     const char *stub_status;
-    bool works_at_exit;
+    GPtrArray *unsafe_at_exit;                     /* globs */
     GPtrArray *needs, *opens, *loads, *neighbours; /* names of other libraries */
     GPtrArray *prefix_variables;
     const char *variant_macro, *unless_macro, *undeprecate_macro;

@@ -47,10 +47,11 @@ struct cuda_dyn_state {
     struct cuda_dyn_state *const *ahead; /* the libraries to load first, ending with NULL */
     const struct cuda_dyn_last_error *last_error;     /* NULL unless it is the CUDA runtime */
     const struct cuda_dyn_kernel_steps *kernel_steps; /* the same */
-    int no_driver;     /* the status that it gives when it cannot use the driver, or 0 */
-    int works_at_exit; /* it can be called after its own destructors */
+    int no_driver;              /* the status that it gives when it cannot use the driver, or 0 */
+    const char *unsafe_at_exit; /* a list of globs: what must not be called after its destructors */
     void *loaded;
-    void *ended; /* NULL, or why it can no longer be called */
+    void *ended;     /* NULL, or why it can no longer be called */
+    void *destroyed; /* not NULL once its destructors have run */
 };
 
 /* Makes a library's "last error" include the calls that the loader failed. */
@@ -128,6 +129,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_dlls_are_ending(void);
 #else
 #define cuda_dyn_dlls_are_ending() 0
 #endif
+/* Why a function must no longer be called, or NULL. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_why_ended(struct cuda_dyn_state *state, const char *symbol);
 /* Has every function bound again at its next call. */
 CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void);
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record);

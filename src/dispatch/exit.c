@@ -3,11 +3,23 @@
  * Destructors run in the reverse order of loading. A linked library is loaded before the program,
  * and so outlives the program's globals and atexit handlers. One that is loaded at a first call
  * ends before the older ones of those. A handler that is registered right after loading runs just
- * ahead of the library's own, and from then on calls give a status. */
+ * ahead of the library's own, and from then on the calls that could crash give a status. */
 #include "dispatch/dispatch.h"
 
 CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state, const char *why) {
     (void)CUDA_DYN_SET(&state->ended, CUDA_DYN_AS(void *, why));
+    cuda_dyn_empty_slots();
+}
+
+CUDA_DYN_PRIVATE const char *cuda_dyn_why_ended(struct cuda_dyn_state *state, const char *symbol) {
+    CUDA_DYN_EACH(glob, CUDA_DYN_GET(&state->destroyed) ? state->unsafe_at_exit : "")
+        if (cuda_dyn_matches(glob, symbol))
+            return CUDA_DYN_EXITING;
+    return (const char *)CUDA_DYN_GET(&state->ended);
+}
+
+static CUDA_DYN_UNUSED void cuda_dyn_note_destruction(struct cuda_dyn_state *state) {
+    (void)CUDA_DYN_SET(&state->destroyed, state);
     cuda_dyn_empty_slots();
 }
 
@@ -28,7 +40,7 @@ static void *cuda_dyn_watching;
 
 static void cuda_dyn_at_exit(void *state) {
     if (!cuda_dyn_withdrawing)
-        cuda_dyn_end_library((struct cuda_dyn_state *)state, CUDA_DYN_EXITING);
+        cuda_dyn_note_destruction((struct cuda_dyn_state *)state);
 }
 
 static void cuda_dyn_withdraw_watches(void) {
@@ -58,8 +70,8 @@ CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE int cuda_dyn_dlls_are_ending(void) {
 static void cuda_dyn_at_exit(void) {
     if (cuda_dyn_dlls_are_ending())
         for (struct cuda_dyn_state *const *each = cuda_dyn_libraries; *each; each++)
-            if (!(*each)->works_at_exit && (*each)->info[0]->kind != CUDA_DYN_SYSTEM_LIBRARY)
-                cuda_dyn_end_library(*each, CUDA_DYN_EXITING);
+            if ((*each)->info[0]->kind != CUDA_DYN_SYSTEM_LIBRARY)
+                cuda_dyn_note_destruction(*each);
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {

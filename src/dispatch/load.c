@@ -96,8 +96,8 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
         fresh->previous = CUDA_DYN_AS(void *, current);
         if (!CUDA_DYN_REPLACE(&state->loaded, fresh->previous, fresh))
             continue;
-        if (fresh->lookup == cuda_dyn_os_scope_symbol && !state->works_at_exit &&
-            cuda_dyn_os_has_exit_handlers((struct cuda_dyn_scope *)fresh->context))
+        if (fresh->lookup == cuda_dyn_os_scope_symbol && *state->unsafe_at_exit &&
+            cuda_dyn_os_ends_early((struct cuda_dyn_scope *)fresh->context))
             cuda_dyn_watch_exit(state);
         return fresh;
     }
@@ -183,7 +183,7 @@ static const char *cuda_dyn_with_version(const struct cuda_dyn_loaded *loaded, c
 CUDA_DYN_UNCHECKED
 CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char *symbol) {
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);
-    if (!loaded->lookup || CUDA_DYN_GET(&state->ended) || cuda_dyn_refusal(loaded, symbol))
+    if (!loaded->lookup || cuda_dyn_why_ended(state, symbol) || cuda_dyn_refusal(loaded, symbol))
         return NULL;
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     void *address = loaded->lookup(loaded->context, cuda_dyn_with_version(loaded, symbol));
@@ -194,7 +194,7 @@ CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char
 /* If the function is there now, the search of that call had met a shortage. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_after_miss(struct cuda_dyn_state *state,
                                                                    const char *symbol) {
-    const char *why_ended = (const char *)CUDA_DYN_GET(&state->ended);
+    const char *why_ended = cuda_dyn_why_ended(state, symbol);
     if (why_ended)
         return cuda_dyn_fail_for_now(state, why_ended);
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);

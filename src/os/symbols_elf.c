@@ -223,13 +223,19 @@ static struct cuda_dyn_scope *cuda_dyn_begin_scope(struct link_map *map) {
     return scope;
 }
 
+/* The module with all that it needs, directly or not. */
+static struct cuda_dyn_scope *cuda_dyn_whole_scope(struct link_map *map) {
+    struct cuda_dyn_scope *scope = cuda_dyn_begin_scope(map);
+    for (size_t i = 1; scope && i < scope->count; i++)
+        cuda_dyn_add_needs(&scope, scope->modules[i]);
+    return scope;
+}
+
 CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle) {
     struct link_map *map = NULL;
     dlinfo(handle, RTLD_DI_LINKMAP, &map);
-    struct cuda_dyn_scope *scope = cuda_dyn_begin_scope(map),
+    struct cuda_dyn_scope *scope = cuda_dyn_whole_scope(map),
                           *program = cuda_dyn_begin_scope(cuda_dyn_map_named(NULL));
-    for (size_t i = 1; scope && i < scope->count; i++)
-        cuda_dyn_add_needs(&scope, scope->modules[i]);
     if (scope && scope->count > 0 && program && program->count > 0) {
         scope->handle = handle;
         scope->first_tool = scope->count;
@@ -246,13 +252,24 @@ CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle) {
     return scope;
 }
 
+/* Those that the OS loader listed before the last of the program's needs, preloaded ones too. */
+static int cuda_dyn_came_with_program(const struct link_map *library) {
+    struct cuda_dyn_scope *program = cuda_dyn_whole_scope(cuda_dyn_map_named(NULL));
+    size_t left = program ? program->count : 0;
+    const struct link_map *map = left ? program->modules->map : NULL;
+    for (; map && left > 0 && map != library; map = map->l_next)
+        left -= (size_t)cuda_dyn_is_in_scope(program, map);
+    free(program);
+    return map == library && left > 0;
+}
+
 /* Imports come first in the table, and its hash table's second word says where they end. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_has_exit_handlers(const struct cuda_dyn_scope *scope) {
+CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope) {
     const struct cuda_dyn_module *module = scope->modules;
     const uint32_t *table = module->gnu_hash ? module->gnu_hash : module->old_hash;
     for (uint32_t index = 1; table && index < table[1]; index++)
         if (strcmp(module->strings + module->symbols[index].st_name, "__cxa_atexit") == 0)
-            return 1;
+            return !cuda_dyn_came_with_program(module->map);
     return 0;
 }
 

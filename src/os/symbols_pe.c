@@ -14,8 +14,8 @@ CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle) {
     return scope;
 }
 
-/* Any DLL may have them, as its C library keeps them for it. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_has_exit_handlers(const struct cuda_dyn_scope *scope) {
+/* Any DLL may, as its C library keeps such handlers for it. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope) {
     return scope != NULL;
 }
 

@@ -85,6 +85,7 @@ test_library_that_ends_itself_at_exit_gives_a_status() {
     library lib libsample.so.1 sample.c -DWITH_GLOBAL
     equal "$(./direct)" '0 0 0 '
     equal "$(./lazy)" '0 0 -1 '
+    alike '0 0 0 ' LD_PRELOAD="$PWD/lib/libsample.so.1"
     cc -shared -fPIC "$CALLS/at_exit.c" "$LOADER" -o plugin.so
     cc "$CALLS/unload.c" -o unload
     equal "$(./unload ./plugin.so)" '0 0 0 0 0 0 '

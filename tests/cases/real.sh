@@ -68,7 +68,7 @@ test_calls_at_exit_never_crash() {
     for name in "${!LIBRARY_FILES[@]}"; do
         CUDA_DYN_PATH=$TOOLKIT_LIB again_at_exit "$WHOLE/jobs" "$name" "$TOOLKIT_LIB/${LIBRARY_FILES[$name]}.so"
     done >out
-    has out 'cudart: as when linked' 'cublas: as when linked' 'nvjitlink: a status'
+    has out 'cudart: a status' 'cublas: as when linked' 'nvjitlink: a status'
 }
 
 test_all_libraries_under_sanitizers() {
