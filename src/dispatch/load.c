@@ -97,7 +97,7 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
         if (!CUDA_DYN_REPLACE(&state->loaded, fresh->previous, fresh))
             continue;
         if (fresh->lookup == cuda_dyn_os_scope_symbol && *state->unsafe_at_exit &&
-            cuda_dyn_os_ends_early((struct cuda_dyn_scope *)fresh->context))
+            cuda_dyn_os_has_exit_handlers((struct cuda_dyn_scope *)fresh->context))
             cuda_dyn_watch_exit(state);
         return fresh;
     }

@@ -18,4 +18,4 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *scope, const char *symbol)
 
 /* Whether the library was loaded after the program, and registers something to run at exit, as each
  * C++ global does. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope);
+CUDA_DYN_PRIVATE int cuda_dyn_os_has_exit_handlers(const struct cuda_dyn_scope *scope);

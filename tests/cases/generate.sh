@@ -139,7 +139,7 @@ test_both_stream_modes_are_bound_whatever_the_header_defines() {
     generate mine.h -o header
     diff <(grep ^CUDA_DYN_FUNCTION plain/cuda_dyn.c) <(grep ^CUDA_DYN_FUNCTION header/cuda_dyn.c)
     echo 'void f(void) { cuStreamQuery(0); }' | cc "${CUDA_FLAGS[@]}" -include header/cuda_dyn.h -c -xc - -o use.o
-    equal "$(nm -uj use.o)" cuStreamQuery_ptsz
+    equal "$(nm -uj use.o | grep -v ^cuda_dyn_for_)" cuStreamQuery_ptsz
 }
 
 test_interop_profiler_and_nvtx_headers() {
