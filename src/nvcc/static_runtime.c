@@ -7,10 +7,17 @@
 #include "os/platform.h"
 
 #if defined(__linux__) && defined(__LP64__)
-/* A common symbol gives way to an archive's definition, under GNU ld. */
-#define CUDA_DYN_IF_LINKED(variable) __asm__(".hidden " variable "\n.comm " variable ", 8, 8");
-CUDA_DYN_IF_LINKED("libcudart_static_00c95bd0daa30e5e04ad9822277d74b5bdfbbdfa")
-CUDA_DYN_IF_LINKED("__cudart1250")
+/* A common symbol gives way to an archive's definition, under GNU ld. With -flto, GCC hides one in
+ * assembly from the linker, and Clang has no other way to write one in C++. */
+#ifdef __clang__
+#define CUDA_DYN_COMMON(name, symbol) __asm__(".hidden " symbol "\n.comm " symbol ", 8, 8")
+#else
+#define CUDA_DYN_COMMON(name, symbol)                                                              \
+    CUDA_DYN_HIDDEN CUDA_DYN_USED __attribute__((common)) void *name __asm__(symbol)
+#endif
+CUDA_DYN_COMMON(cuda_dyn_in_static_runtime,
+                "libcudart_static_00c95bd0daa30e5e04ad9822277d74b5bdfbbdfa");
+CUDA_DYN_COMMON(cuda_dyn_in_older_static_runtime, "__cudart1250");
 
 /* Every linker looks for an undefined symbol, and none minds missing one that no code uses. But a
  * shared library would keep it, and then fail the link of each program that uses the library. */

@@ -66,6 +66,9 @@ END
         cc -fuse-ld="$linker" -Wl,--fatal-warnings version.o for_programs.o -o lazy
         if without_runtime ./lazy; then fail "$linker found a runtime"; fi
     done
+    generate --libs cudart --used-by version.o
+    cc -flto -DCUDA_DYN_PORTABLE "${CUDA_FLAGS[@]}" version.o cuda_dyn.c "$static" -o optimised
+    without_runtime ./optimised
     cc -shared version.o "$LOADER" "$static" -o "$PWD/libstatic.so"
     cc "$PWD/libstatic.so" -o in_library
     without_runtime ./in_library

@@ -204,6 +204,15 @@ test_constructors_and_forks_do_not_deadlock() {
     has out 'status 0, sum 3'
 }
 
+test_plugins_are_unloaded_during_the_first_launch() {
+    with_kernels gcc
+    RUNNER=(timeout 20)
+    for _ in $(seq "${ROUNDS:-10}"); do
+        run "churn=$BUILT/plugin.dll"
+        equal "$(grep -c '^register' out)" "$(grep -c '^unregister' out)"
+    done
+}
+
 test_tracing_shows_launches() {
     with_kernels gcc -DCUDA_DYN_TRACE
     start_loads_nothing

@@ -30,6 +30,20 @@ static void launch_quietly(int number) {
     EXPECT(status == 0 && sum == 3);
 }
 
+static const char *churned_plugin;
+
+/* Half of the threads load and unload a plugin, while the others make the first launch. */
+static void churn(int number) {
+    for (int round = 0; number % 2 && round < 8; round++) {
+        int sum = 0;
+        void *handle = open_library(churned_plugin);
+        const struct object *plugin = find_symbol(handle, "plugin");
+        EXPECT(round % 2 == 0 || (own.launch_at(plugin->kernel, &sum) == 0 && sum == 3));
+        close_library(handle);
+    }
+    launch_quietly(1);
+}
+
 static void launch(void) {
     int sum = 0;
     report(current->launch(&sum), &sum);
@@ -101,6 +115,8 @@ static void run(const char *step, const char *operand) {
         touch_managed();
     else if (SAME(step, "race"))
         race(16, launch_quietly);
+    else if (SAME(step, "churn"))
+        churned_plugin = operand, race(4, churn);
     else if (SAME(step, "open"))
         open_plugin(operand);
     else if (SAME(step, "close"))
