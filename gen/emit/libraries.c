@@ -131,17 +131,17 @@ static void append_note(GString *out, GPtrArray *libraries) {
                ")\n", NULL);
 }
 
-static GString *declarations_of(GPtrArray *libraries) {
+const char *emit_state_declarations(GPtrArray *libraries) {
     GString *out = pool_string();
     EACH(Library, library, libraries)
         if (*library->info)
             append(out, "extern CUDA_DYN_HIDDEN struct cuda_dyn_state cuda_dyn_state_",
                    library->about->name, ";\n", NULL);
-    return out;
+    return out->str;
 }
 
 const char *emit_library_table(const Model *model) {
-    GString *out = declarations_of(model->libraries);
+    GString *out = g_string_append(pool_string(), emit_state_declarations(model->libraries));
     g_string_append(out, "\nstruct cuda_dyn_state *const cuda_dyn_libraries[] = {\n");
     EACH(Library, library, model->libraries)
         if (*library->info)
@@ -158,11 +158,13 @@ static const char *definitions_of(GPtrArray *libraries) {
     return out->str;
 }
 
-const char *emit_library(Library *library) {
-    GPtrArray *alone = pool_array();
-    g_ptr_array_add(alone, library);
-    return pool_printf("%s%s%s", declarations_of(library->ahead)->str, declarations_of(alone)->str,
-                       definitions_of(alone));
+const char *emit_states(GPtrArray *libraries) {
+    GPtrArray *named = pool_array();
+    EACH(Library, library, libraries) {
+        g_ptr_array_add(named, library);
+        g_ptr_array_extend(named, library->ahead, NULL, NULL);
+    }
+    return pool_printf("%s%s", emit_state_declarations(named), definitions_of(libraries));
 }
 
 const char *emit_libraries(const Model *model) {

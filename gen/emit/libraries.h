@@ -5,6 +5,7 @@
 
 const char *emit_libraries(const Model *model);
 
-/* The same in pieces that compile apart: the table of all libraries, and one library. */
+/* The same in pieces that compile apart: the table of all libraries, and some of their states. */
 const char *emit_library_table(const Model *model);
-const char *emit_library(Library *library);
+const char *emit_states(GPtrArray *libraries);
+const char *emit_state_declarations(GPtrArray *libraries);

@@ -13,7 +13,7 @@ static const struct {
     {"cuda_dyn_core", ""},
     {"cuda_dyn_extras",
      "build.c causes.c check.c dependencies.c installation.c last_error.c parts.c plan.c strings.c "
-     "announce.c modules.c"},
+     "announce.c modules.c files.c opener.c"},
     {"cuda_dyn_api", "configure.c describe.c handler.c override.c probing.c report.c"},
 };
 
@@ -56,26 +56,36 @@ Source emit_registration_member(void) {
 
 Source emit_table_member(const Model *model) {
     return member("cuda_dyn_table", template_fill("templates/member_table.c.in", "table",
-                                                  pool_printf("%s%s", emit_library_table(model),
-                                                              emit_identity_definitions(model)),
-                                                  NULL));
+                                                  emit_library_table(model), NULL));
 }
 
-Source emit_state_member(Library *library) {
-    return member(pool_printf("cuda_dyn_state_%s", library->about->name),
-                  template_fill("templates/member_state.c.in", "name", library->about->name,
-                                "state", emit_library(library), NULL));
+Source emit_identity_member(const Model *model) {
+    return member("cuda_dyn_identity", emit_identity_definitions(model));
 }
 
-Source emit_stubs_member(const Model *model, Library *library, GPtrArray *functions) {
+static const char *name_of(const char *kind, GPtrArray *libraries) {
+    const Description *about = ((Library *)libraries->pdata[0])->about;
+    return pool_printf("cuda_dyn_%s_%s", kind, libraries->len > 1 ? about->api : about->name);
+}
+
+Source emit_state_member(GPtrArray *libraries) {
+    GString *body = g_string_append(pool_string(), "#include \"dispatch/stubs_asm.h\"\n");
+    g_string_append(body, emit_states(libraries));
+    EACH(Library, library, libraries)
+        g_string_append(body, template_fill("templates/member_trampoline.c.in", "name",
+                                            library->about->name, NULL));
+    return member(name_of("state", libraries), body->str);
+}
+
+Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *decls) {
     Model part = *model;
-    part.decls = functions;
-    part.libraries = pool_array();
-    g_ptr_array_add(part.libraries, library);
+    part.libraries = libraries;
+    part.decls = decls;
     Stubs stubs = emit_stubs(&part);
-    return member(pool_printf("cuda_dyn_stubs_%s", library->about->name),
-                  template_fill("templates/member_stubs.c.in", "name", library->about->name,
-                                "has-variadic", stubs.has_variadic ? "1" : "0", "types",
-                                stubs.types, "signatures", stubs.signatures, "names", stubs.names,
-                                "statuses", stubs.statuses, "functions", stubs.functions, NULL));
+    return member(name_of("stubs", libraries),
+                  template_fill("templates/member_stubs.c.in", "states",
+                                emit_state_declarations(libraries), "has-variadic",
+                                stubs.has_variadic ? "1" : "0", "types", stubs.types, "signatures",
+                                stubs.signatures, "names", stubs.names, "statuses", stubs.statuses,
+                                "functions", stubs.functions, NULL));
 }

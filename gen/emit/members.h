@@ -14,9 +14,13 @@ typedef struct {
 
 /* An array of Source. */
 GPtrArray *emit_loader_members(bool has_other_toolkit);
-Source emit_table_member(const Model *model);
-Source emit_state_member(Library *library);
-/* `functions` are some of the library's. Its error strings and failure reports come with them. */
-Source emit_stubs_member(const Model *model, Library *library, GPtrArray *functions);
 /* For the runtime's archive alone: in another's, it would come ahead of a static runtime. */
 Source emit_registration_member(void);
+Source emit_table_member(const Model *model);
+/* Apart from the table, as cuda_dyn.h asks for it, and the table leads to every library. */
+Source emit_identity_member(const Model *model);
+
+/* `libraries` are one, or several files of one API such as NPP. */
+Source emit_state_member(GPtrArray *libraries);
+/* Has the stubs of `decls`, and those libraries' error strings and failure reports. */
+Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *decls);

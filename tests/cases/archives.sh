@@ -39,6 +39,9 @@ test_a_program_carries_only_what_it_calls() {
     cc -O2 "${CUDA_FLAGS[@]}" "$ROOT/tests/bench/ten_calls.c" -L"$LAZY" -lcublas -lcuda -lcudart -o ten
     lacks ten cublas cudart cuLaunchKernel
     needs_no_cuda ten
+    cc -O2 -include "$LAZY/cuda_dyn.h" -DCUDA_DYN_LOADER_ONLY "${CUDA_FLAGS[@]}" "$ROOT/tests/bench/ten_calls.c" \
+        -L"$LAZY" -lcuda -o with_header
+    lacks with_header libcublas libcudart
     cc -xc - -o empty <<<'int main(void) { return 0; }'
     local gained
     gained=$(size ten empty | awk 'NR > 1 { total[NR] = $1 + $2 } END { print total[2] - total[3] }')

@@ -1,117 +1,36 @@
 /* cuda-dyn archives: compiles the loader into a static library under each library's link name.
  *
- * Every archive holds its own library's stubs, and the same copy of the loader and of all states. A
- * linker takes each shared member from the first archive that needs it, so any order and repetition
- * of -l flags gives one loader. */
+ * This file decides whether there is work to do, and which files to write. build.c makes what goes
+ * into them. */
 #include <stdio.h>
 
 #include "base/jobs.h"
 #include "base/output.h"
 #include "base/record.h"
 #include "base/template.h"
-#include "commands/archives/prebuilt.h"
+#include "commands/archives/build.h"
 #include "commands/commands.h"
 #include "commands/generation.h"
-#include "emit/pattern.h"
-#include "resolve/entry_points.h"
 #include "resolve/link_names.h"
 
-typedef struct {
-    const Library *library;
-    GPtrArray *copied; /* the functions whose stubs are copies of the pattern */
-    Object *compiled;  /* the others */
-} Archive;
-
-typedef struct {
-    const Options *options;
-    Toolchain tools;
-    Object *pattern, *table;
-    Object *registration; /* what nvcc's objects call, which only the runtime's archive has */
-    GPtrArray *shared;    /* the objects that go into every archive */
-    GPtrArray *archives;
-} Build;
-
-static void start_loader(Build *self) {
-    toolchain_open(&self->tools);
-    self->pattern = toolchain_start(&self->tools, emit_pattern());
-    GPtrArray *prebuilt = prebuilt_loader(&self->tools);
-    if (prebuilt) {
-        EACH(Object, object, prebuilt)
-            if (same(object->name, "cuda_dyn_entry_points.o"))
-                self->registration = object;
-            else if (object->symbols->len > 0)
-                g_ptr_array_add(self->shared, object);
-        return;
-    }
-    GPtrArray *members = emit_loader_members(self->options->other_toolkits != NULL);
-    EACH(Source, member, members)
-        g_ptr_array_add(self->shared, toolchain_start(&self->tools, *member));
-}
-
-static void queue_stubs(Build *self, const Model *model, Library *library) {
-    Archive *archive = POOL_NEW(Archive);
-    *archive = (Archive){.library = library, .copied = pool_array()};
-    bool copying = pattern_is_usable(self->pattern);
-    GPtrArray *others = pool_array();
-    GHashTable *seen = pool_names();
-    EACH(Decl, decl, model->decls) {
-        if (library_of(decl) != library)
-            continue;
-        if (!copying || !decl->chosen || !decl->symbol || !pattern_fits(decl))
-            g_ptr_array_add(others, decl);
-        else if (g_hash_table_add(seen, (char *)decl->symbol))
-            g_ptr_array_add(archive->copied, decl);
-    }
-    archive->compiled = toolchain_queue(&self->tools, emit_stubs_member(model, library, others));
-    g_ptr_array_add(self->archives, archive);
-}
-
-static void compile_libraries(Build *self, const Model *model) {
-    if (!has_entry_points(model))
-        self->registration = NULL;
-    else if (!self->registration)
-        self->registration = toolchain_queue(&self->tools, emit_registration_member());
-    toolchain_wait(&self->tools, self->pattern);
-    EACH(Library, library, model->libraries)
-        if (library->chosen)
-            queue_stubs(self, model, library);
-    EACH(Library, library, model->libraries)
-        if (*library->info)
-            g_ptr_array_add(self->shared,
-                            toolchain_queue(&self->tools, emit_state_member(library)));
-    self->table = toolchain_queue(&self->tools, emit_table_member(model));
-    g_ptr_array_add(self->shared, self->table);
-    toolchain_finish(&self->tools);
-}
-
-static void add_file(const Build *self, GPtrArray *outputs, const char *name, const char *bytes,
-                     size_t size) {
-    output_add(outputs, pool_take(g_build_filename(self->options->folder, name, NULL)), bytes, size,
+static void add_file(const Options *options, GPtrArray *outputs, const char *name,
+                     const char *bytes, size_t size) {
+    output_add(outputs, pool_take(g_build_filename(options->folder, name, NULL)), bytes, size,
                NULL);
 }
 
 /* An archive cannot say what it depends on. Where the C library keeps dlopen apart, a linker script
  * says it, under the name that a linker tries first. */
-static void add_script(const Build *self, GPtrArray *outputs, const char *link_name) {
-    if (!array_has(self->table->symbols,
-                   template_rename("cuda_dyn_needs_libdl", self->options->prefix)))
-        return;
-    const char *script = template_fill("templates/link_script.in", "name", link_name, NULL);
-    add_file(self, outputs, pool_printf("lib%s.so", link_name), script, strlen(script));
-}
-
-static void add_archive(const Build *self, GPtrArray *outputs, const Archive *archive) {
-    GPtrArray *objects = pattern_copies(self->pattern, archive->copied);
-    g_ptr_array_add(objects, archive->compiled);
-    if (self->registration && same(archive->library->about->name, "cudart"))
-        g_ptr_array_add(objects, self->registration);
-    g_ptr_array_extend(objects, self->shared, NULL, NULL);
-    GString *bytes = archive_of(objects);
-    bool is_elf = g_str_has_prefix(self->table->bytes, "\177ELF");
-    GPtrArray *names = link_names(archive->library->about, is_elf ? SYSTEM_LINUX : SYSTEM_WINDOWS);
+static void add_archive(const Options *options, GPtrArray *outputs, const Build *build,
+                        const Library *library) {
+    GString *bytes = archive_of(build_members(build, library));
+    GPtrArray *names = link_names(library->about, build_target(build));
     EACH(const char, name, names) {
-        add_file(self, outputs, pool_printf("lib%s.a", name), bytes->str, bytes->len);
-        add_script(self, outputs, name);
+        add_file(options, outputs, pool_printf("lib%s.a", name), bytes->str, bytes->len);
+        if (!build_needs_libdl(build))
+            continue;
+        const char *script = template_fill("templates/link_script.in", "name", name, NULL);
+        add_file(options, outputs, pool_printf("lib%s.so", name), script, strlen(script));
     }
 }
 
@@ -140,9 +59,9 @@ static GPtrArray *paths_of(GPtrArray *outputs, char *depfile) {
 }
 
 /* A line for each library that has a header here. */
-static const char *installed_libraries(GPtrArray *descriptions, GPtrArray *include_dirs) {
+static const char *installed_libraries(const LoadRequest *request, GPtrArray *include_dirs) {
     GString *lines = pool_string();
-    EACH(Description, about, descriptions) {
+    EACH(Description, about, request->descriptions) {
         const char *path = NULL;
         EACH(const char, header, about->headers)
             path = path ? path : find_header(include_dirs, header);
@@ -154,7 +73,7 @@ static const char *installed_libraries(GPtrArray *descriptions, GPtrArray *inclu
 }
 
 /* Everything but the files' contents that decides the outcome. A header may be installed later. */
-static const char *recipe_of(char **arguments, const Toolchain *tools, const char *installed,
+static const char *recipe_of(char **arguments, const Toolchain *tools, const LoadRequest *request,
                              GPtrArray *include_dirs) {
     GString *recipe = g_string_append(pool_string(), CUDA_DYN_VERSION);
     GPtrArray *words = array_of(arguments);
@@ -163,12 +82,36 @@ static const char *recipe_of(char **arguments, const Toolchain *tools, const cha
         g_ptr_array_remove_index(words, check);
     append(recipe, decimal(change_time("/proc/self/exe")), shell_line(words), absolute_path("."),
            toolchain_identity(tools), shell_line(include_dirs), NULL);
-    g_string_append(recipe, installed);
+    g_string_append(recipe, installed_libraries(request, include_dirs));
     return recipe->str;
 }
 
-static int run(char **arguments) {
+static int write_archives(char **arguments, const Options *options, const LoadRequest *request,
+                          Toolkit *toolkit) {
     gint64 started = g_get_real_time();
+    Toolchain tools =
+        toolchain_find(options->prefix, options->other_toolkits != NULL, options->verbose);
+    const char *record = pool_printf("%s/.cuda-dyn/archives", options->folder),
+               *recipe = recipe_of(arguments, &tools, request, load_include_dirs(request, toolkit));
+    if (record_is_current(record, recipe))
+        return 0;
+
+    Build *build = build_start(&tools);
+    Generation made = generation_run(options, request, toolkit);
+    build_add_libraries(build, made.emission.model);
+    GPtrArray *outputs = pool_array();
+    generation_add_file(outputs, options, 'h', emit_header(&made.emission));
+    toolchain_finish(&tools);
+    EACH(Library, library, made.emission.model->libraries)
+        if (library->chosen)
+            add_archive(options, outputs, build, library);
+    int status = finish(options, outputs, made.inputs);
+    if (!options->check)
+        record_write(record, recipe, made.inputs, paths_of(outputs, options->depfile), started);
+    return status;
+}
+
+static int run(char **arguments) {
     Options options = {0};
     gboolean list = false;
     const GOptionEntry own[] = {
@@ -186,32 +129,10 @@ static int run(char **arguments) {
         request.lenient = true;
     }
     Toolkit *toolkit = load_toolkit(&request, options.toolkit);
-    GPtrArray *include_dirs = load_include_dirs(&request, toolkit);
-    const char *installed = installed_libraries(request.descriptions, include_dirs);
-    if (list)
-        return fputs(installed, stdout) < 0;
-
-    Build build = {
-        .options = &options,
-        .tools = toolchain_find(options.prefix, options.other_toolkits ? 2 : 1, options.verbose),
-        .shared = pool_array(),
-        .archives = pool_array()};
-    const char *record = pool_printf("%s/.cuda-dyn/archives", options.folder),
-               *recipe = recipe_of(arguments, &build.tools, installed, include_dirs);
-    if (record_is_current(record, recipe))
-        return 0;
-
-    start_loader(&build);
-    Generation made = generation_run(&options, &request, toolkit);
-    compile_libraries(&build, made.emission.model);
-    GPtrArray *outputs = pool_array();
-    generation_add_file(outputs, &options, 'h', emit_header(&made.emission));
-    EACH(Archive, archive, build.archives)
-        add_archive(&build, outputs, archive);
-    int status = finish(&options, outputs, made.inputs);
-    if (!options.check)
-        record_write(record, recipe, made.inputs, paths_of(outputs, options.depfile), started);
-    return status;
+    if (!list)
+        return write_archives(arguments, &options, &request, toolkit);
+    fputs(installed_libraries(&request, load_include_dirs(&request, toolkit)), stdout);
+    return 0;
 }
 
 const Command archives_command = {"archives", "[HEADER] -o DIR",

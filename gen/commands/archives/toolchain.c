@@ -33,19 +33,21 @@ static void add_words(GPtrArray *words, GPtrArray *more) {
     g_ptr_array_extend(words, more, NULL, NULL);
 }
 
-Toolchain toolchain_find(const char *prefix, int toolkits, bool verbose) {
+Toolchain toolchain_find(const char *prefix, bool has_other_toolkit, bool verbose) {
     Toolchain self = {.compiler = program_of("CC", "cc", "C compiler"),
                       .flags = words_of("CPPFLAGS", ""),
                       .archiver = program_of("AR", "ar", "archiver"),
                       .prefix = prefix,
+                      .has_other_toolkit = has_other_toolkit,
                       .verbose = verbose,
                       .jobs = pool_array(),
                       .objects = pool_array()};
     add_words(self.flags, words_of("CFLAGS", ""));
-    self.is_plain = self.flags->len == 0 && same(prefix, "cuda") && toolkits == 1;
+    self.is_plain = self.flags->len == 0 && same(prefix, "cuda") && !has_other_toolkit;
     /* The archives may go into shared libraries. Under LTO an index would lack the stubs. And a
      * warning would be about nothing that the user can change, such as a -L in CC. */
-    const char *own = pool_printf("-fPIC -fno-lto -w -DCUDA_DYN_TOOLKITS=%d", toolkits);
+    const char *own =
+        pool_printf("-fPIC -fno-lto -w -DCUDA_DYN_TOOLKITS=%d", has_other_toolkit ? 2 : 1);
     add_words(self.flags, array_split(template_rename(own, prefix), " "));
     return self;
 }
@@ -103,7 +105,7 @@ static Step *step_new(const Toolchain *self, const char *title, const char *name
     return step;
 }
 
-Object *toolchain_queue(Toolchain *self, Source source) {
+static Step *add_step(Toolchain *self, Source source) {
     const char *name = template_rename(source.name, self->prefix);
     Step *step = step_new(self, pool_printf("%s.c", name), pool_printf("%s.o", name));
     const char *places[] = {
@@ -115,7 +117,7 @@ Object *toolchain_queue(Toolchain *self, Source source) {
     add_words(step->job.command, array_of((char **)places));
     g_ptr_array_add(self->jobs, step);
     g_ptr_array_add(self->objects, step->made);
-    return step->made;
+    return step;
 }
 
 static void check(const char *problem, const char *variables) {
@@ -124,9 +126,17 @@ static void check(const char *problem, const char *variables) {
 }
 
 Object *toolchain_start(Toolchain *self, Source source) {
-    Object *object = toolchain_queue(self, source);
-    check(jobs_start(self->jobs->pdata[self->jobs->len - 1], self->verbose), "CC");
-    return object;
+    Step *step = add_step(self, source);
+    check(jobs_start(&step->job, self->verbose), "CC");
+    return step->made;
+}
+
+Object *toolchain_queue(Toolchain *self, Source source) {
+    guint busy = 0;
+    EACH(Job, job, self->jobs)
+        busy += !job->succeeded;
+    return busy < g_get_num_processors() ? toolchain_start(self, source)
+                                         : add_step(self, source)->made;
 }
 
 static const char *run_one(const Toolchain *self, Step *step) {

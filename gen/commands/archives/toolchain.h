@@ -8,13 +8,14 @@
 typedef struct {
     GPtrArray *compiler, *flags, *archiver; /* words */
     const char *prefix;
-    bool is_plain; /* no flag and no option changes the loader */
+    bool has_other_toolkit; /* of --also-toolkit */
+    bool is_plain;          /* no flag and no option changes the loader */
     bool verbose;
     const char *scratch;
     GPtrArray *jobs, *objects; /* one of each for every source */
 } Toolchain;
 
-Toolchain toolchain_find(const char *prefix, int toolkits, bool verbose);
+Toolchain toolchain_find(const char *prefix, bool has_other_toolkit, bool verbose);
 
 /* Text that differs if the tools would make something else. */
 const char *toolchain_identity(const Toolchain *self);
@@ -22,8 +23,8 @@ const char *toolchain_identity(const Toolchain *self);
 /* Makes a scratch folder with the runtime's files. */
 void toolchain_open(Toolchain *self);
 
-/* These return an object that is still empty. The first starts the compiler at once, and the second
- * leaves that to toolchain_finish(). */
+/* These return an object that is still empty. The first starts the compiler at once. The second
+ * does so if a processor is free, and else leaves that to toolchain_finish(). */
 Object *toolchain_start(Toolchain *self, Source source);
 Object *toolchain_queue(Toolchain *self, Source source);
 
