@@ -202,3 +202,60 @@ test_recipes_in_the_manual_are_the_tested_ones() {
         equal "$(cat "$ROOT/tests/consumers/$kind"/* | grep -vxFf - recipe)" ""
     done
 }
+
+# install_library NAME TOOLKIT PREFIX
+install_library() {
+    cmake -Werror=dev -G Ninja -S "$CONSUMERS/installed/library" -B "$3.$1" -DNAME="$1" \
+        -DCUDA_DYN_TOOLKIT="$2" -DCMAKE_INSTALL_PREFIX="$3" -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
+    cmake --build "$3.$1" --target install
+    rm -r "$3.$1"
+}
+
+# build_user FOLDER OPTION...: with no cuda-dyn in sight.
+build_user() {
+    PATH=${PATH#*:} cmake -G Ninja -S "$CONSUMERS/installed/user" -B "$@"
+    cmake --build "$1"
+}
+
+test_cmake_installs_a_static_library_with_its_loader() {
+    need cmake ninja
+    need_library libcudart.so.13
+    installed
+    install_library first "$TOOLKIT" new
+    install_library second "$TOOLKIT" new
+    install_library second "$(other_toolkit 12.9)" old
+    mv new moved
+    equal "$(cd moved/lib && echo *.a)" "libfirst-cuda.a libfirst.a libsecond-cuda.a libsecond.a"
+
+    has moved/include/cuda_dyn.h cudaMalloc_checked
+
+    build_user same -DCMAKE_PREFIX_PATH="$PWD/moved"
+    needs_no_cuda same/app
+    equal "$(CUDA_DYN_PATH=$TOOLKIT_LIB same/app)" "13 13"
+    equal "$(CUDA_DYN_CUDART_LIBRARY=/absent same/app)" "0 0"
+
+    if build_user mixed -DCMAKE_PREFIX_PATH="$PWD/old;$PWD/moved" >log; then
+        fail "two loaders of different versions were linked"
+    fi
+    has log two_different_loaders_of_cudart
+
+    [ -e "$TOOLKIT_LIB/libcudart_static.a" ] || return 0
+    build_user same -DMORE="$TOOLKIT_LIB/libcudart_static.a;rt;-fuse-ld=gold"
+    equal "$(CUDA_DYN_CUDART_LIBRARY=/absent same/app)" "13 13"
+}
+
+test_cmake_keeps_the_static_runtime() {
+    need cmake ninja
+    [ -x "$TOOLKIT/bin/nvcc" ] || skip "the toolkit has no nvcc"
+    need_library libcudart_static.a
+    installed
+    cmake -G Ninja -S "$CONSUMERS/static_runtime" -B out -DCUDAToolkit_ROOT="$TOOLKIT" \
+        -DCMAKE_CUDA_COMPILER="$TOOLKIT/bin/nvcc"
+    cmake --build out
+    export CUDA_DYN_CUDART_LIBRARY=/absent
+    local program
+    for program in loader_first runtime_first language_default; do
+        equal "$(out/$program)" "status 0, runtime 13"
+    done
+    equal "$(out/language_none)" "status 303, runtime 0"
+}
