@@ -65,7 +65,7 @@ vpath %.c $(sort $(dir $(PREBUILT_SOURCES)))
 
 $(BUILD)/prebuilt/cuda_dyn_%.o: %.c Makefile | have-dependencies
 	@mkdir -p $(@D)
-	$(CC) -Isrc -Iinclude -Os -fPIC -DCUDA_DYN_TOOLKITS=1 -MMD -MP -c -o $@ $<
+	$(CC) -Isrc -Iinclude $(WARNINGS) -Os -fPIC -DCUDA_DYN_TOOLKITS=1 -MMD -MP -c -o $@ $<
 
 $(BUILD)/objects/prebuilt.o: gen/base/embed_archive.sh $(PREBUILT)
 	@mkdir -p $(@D)
