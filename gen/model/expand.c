@@ -109,6 +109,10 @@ static bool expand_into(Expansion *self, GPtrArray *tokens, GPtrArray *out) {
         }
         if (self->scope.used)
             g_ptr_array_add(self->scope.used, macro);
+        if (self->scope.spares_values && macro->header->wanted && macro_is_value(macro)) {
+            g_ptr_array_add(out, token);
+            continue;
+        }
         GPtrArray *arguments = macro->function_like ? read_arguments(macro, tokens, &i) : NULL;
         GPtrArray *replaced = fine && macro->function_like == (arguments != NULL)
                                   ? substitute(self, macro, arguments)

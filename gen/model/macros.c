@@ -37,6 +37,11 @@ Macro *macro_at(GHashTable *table, const char *name, Place place) {
     return macro && macro->until.header && compare_places(macro->until, place) < 0 ? NULL : macro;
 }
 
+bool macro_is_value(const Macro *macro) {
+    const char *after = macro->header->text + macro->offset + strlen(macro->name);
+    return !macro->function_like && strspn(after + strspn(after, " \t"), "(\"'-0123456789") > 0;
+}
+
 bool macro_is_feature_test(const Macro *macro) {
     const char *name = macro->name;
     return *name == '_' && !macro->header->platform &&

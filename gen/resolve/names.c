@@ -5,10 +5,8 @@
 
 /* The function that an object-like macro is another name for, or NULL. */
 static Decl *renamed_by(const Model *model, GHashTable *table, Macro *macro) {
-    if (macro->undefined || macro->function_like || !macro->header->library)
-        return NULL;
-    const char *after = macro->header->text + macro->offset + strlen(macro->name);
-    if (g_ascii_isdigit(after[strspn(after, " \t(")])) /* most are numbers */
+    if (macro->undefined || macro->function_like || !macro->header->library ||
+        macro_is_value(macro))
         return NULL;
     GPtrArray *tokens = macros_expand((Scope){.table = table}, tokenize_string(macro->name));
     Decl *decl =

@@ -57,14 +57,13 @@ test_binary_junk() {
     refused_header 'not a regular file'
 }
 
-test_macro_that_doubles_without_end_is_left_out() {
+test_macro_that_doubles_without_end_is_not_expanded() {
     describe_big
     {
         echo 'int f(void);'
         echo '#define M0 1'
         for i in $(seq 60); do echo "#define M$i (M$((i - 1)) + M$((i - 1)))"; done
     } >big.h
-    "$CUDA_DYN" generate --standalone --verbose --describe big.ini big.h 2>notes
-    has notes 'macro M60 is left out: its expansion'
-    has cuda_dyn.h '#define M5 '
+    "$CUDA_DYN" generate --standalone --describe big.ini big.h
+    has cuda_dyn.h '#define M60 (M59 + M59)'
 }

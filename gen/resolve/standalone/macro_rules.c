@@ -154,15 +154,19 @@ static const char *expanded_definition(const Macro *macro, GPtrArray *expansion)
 
 /* A macro that rests on an ignored one is written expanded. So is, where that can be done, one that
  * rests on another library's, whose header may yet be included. */
-static void settle_definition(Verdict *verdict, const MacroRules *rules, const Macro *macro) {
+static void settle_definition(Verdict *verdict, const Model *model, const MacroRules *rules,
+                              const Macro *macro) {
     const char *ignored = NULL;
     bool foreign = false;
     EACH(Macro, helper, verdict->helpers) {
         ignored = any_glob_matches(rules->ignored, helper->name) ? helper->name : ignored;
         foreign |= !helper->header->wanted;
     }
-    if ((ignored || foreign) && !quotes_or_pastes_parameter(verdict->expansion)) {
-        verdict->definition = expanded_definition(macro, verdict->expansion);
+    Scope scope = {model->macros_by_name, .within = macro};
+    GPtrArray *whole = ignored || foreign ? macros_expand(scope, body_for_checking(macro)) : NULL;
+    if (whole && !quotes_or_pastes_parameter(whole)) {
+        verdict->definition = expanded_definition(macro, whole);
+        verdict->expansion = whole;
         verdict->helpers = pool_array();
     } else if (ignored) {
         verdict->objection = pool_printf("it needs %s, which --ignore-macro names", ignored);
@@ -216,13 +220,16 @@ Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *ma
     }
     GPtrArray *body = body_for_checking(macro);
     verdict.helpers = pool_array();
-    verdict.expansion = macros_expand(
-        (Scope){model->macros_by_name, .within = macro, .used = verdict.helpers}, body);
+    /* A value is judged in its own turn. Headers count up in chains of hundreds, as (PREVIOUS + 1).
+     */
+    verdict.expansion = macros_expand((Scope){model->macros_by_name, .within = macro,
+                                              .used = verdict.helpers, .spares_values = true},
+                                      body);
     verdict.expansion = verdict.expansion ? verdict.expansion : body;
     verdict.is_decoration = is_decoration(rules, macro, verdict.expansion);
     verdict.objection = verdict.is_decoration ? "it is compiler decoration"
                                               : objection_to_calls(model, macro, verdict.expansion);
     if (!verdict.objection)
-        settle_definition(&verdict, rules, macro);
+        settle_definition(&verdict, model, rules, macro);
     return verdict;
 }
