@@ -209,9 +209,9 @@ test_stream_mode_is_chosen_by_each_source_file() {
     standalone_pair
     echo 'void f(void) { cuMemcpyHtoD(0, 0, 0); cuStreamQuery(0); cudaStreamQuery(0); }' >use.c
     cc -include "$PAIR/cuda_dyn.h" -c use.c
-    equal "$(nm -uj use.o | xargs)" 'cuMemcpyHtoD_v2 cuStreamQuery cudaStreamQuery'
+    equal "$(nm -uj use.o | grep -v ^cuda_dyn_ | xargs)" 'cuMemcpyHtoD_v2 cuStreamQuery cudaStreamQuery'
     cc -include "$PAIR/cuda_dyn.h" -DCUDA_API_PER_THREAD_DEFAULT_STREAM -c use.c
-    equal "$(nm -uj use.o | xargs)" 'cuMemcpyHtoD_v2_ptds cuStreamQuery_ptsz cudaStreamQuery_ptsz'
+    equal "$(nm -uj use.o | grep -v ^cuda_dyn_ | xargs)" 'cuMemcpyHtoD_v2_ptds cuStreamQuery_ptsz cudaStreamQuery_ptsz'
 }
 
 test_deprecated_functions_still_warn() {

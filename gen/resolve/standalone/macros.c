@@ -54,10 +54,11 @@ static void report_idle_globs(const Model *model, GPtrArray *ignored) {
 static void report_foreign_headers(const Model *model) {
     GPtrArray *paths = pool_array();
     EACH(Macro, macro, model->macros) {
-        const Header *header = macro->header, *parent = header->parent;
-        if (!header->wanted && !header->library && !header->platform && !macro->undefined &&
-            !macro->guards_to && parent && parent->wanted && parent->library &&
-            !parent->library->about->built_in)
+        const Header *header = macro->header, *owner = header;
+        while (owner && !owner->library && !owner->platform)
+            owner = owner->parent;
+        if (!header->wanted && !macro->undefined && !macro->guards_to && owner && owner != header &&
+            owner->wanted && owner->library && !owner->library->about->built_in)
             array_add_once(paths, header->path);
     }
     if (paths->len > 0)
