@@ -55,9 +55,9 @@ static void report_foreign_headers(const Model *model) {
     GPtrArray *paths = pool_array();
     EACH(Macro, macro, model->macros) {
         const Header *header = macro->header, *owner = header;
-        while (owner && !owner->library && !owner->platform)
+        while (owner->parent && !owner->library && !owner->platform)
             owner = owner->parent;
-        if (!header->wanted && !macro->undefined && !macro->guards_to && owner && owner != header &&
+        if (!header->wanted && !macro->undefined && !macro->guards_to && owner != header &&
             owner->wanted && owner->library && !owner->library->about->built_in)
             array_add_once(paths, header->path);
     }
