@@ -148,15 +148,15 @@ erased() {
 }
 
 test_entry_points_agree_with_each_toolkit() {
-    local root crt
+    local top crt
     {
         cat "$ROOT/gen/libraries/include/cuda-dyn/launch.h"
         sed -n '/^#define CUDA_DYN_takes/,/[^\\]$/p; s/^CUDA_DYN_ENTRY_POINT(.*, \(\w*\), \(\w*\)) {/CUDARTAPI \1(CUDA_DYN_\2(, F, L));/p' \
             "$ROOT/src/nvcc/entry_points.c" | cc -E -P '-DF(t,n)=t n' '-DL(t,n)=, t n' -
     } >ours.h
     erased ours.h >ours
-    for root in "$TOOLKIT" "$TOOLKITS"/{12.0,12.9,13.2}; do
-        crt=$(dirname "$(find -L "$root"/{include,targets} -name host_runtime.h -print -quit 2>/dev/null)")
+    for top in "$TOOLKIT" "$TOOLKITS"/{12.0,12.9,13.2}; do
+        crt=$(dirname "$(find -L "$top"/{include,targets} -name host_runtime.h -print -quit 2>/dev/null)")
         erased "$crt"/{host_runtime,device_functions}.h >theirs
         [ "$(wc -l <theirs)" -ge 11 ] || fail "too few in $crt: $(cat theirs)"
         equal "$(comm -13 ours theirs)" ''
