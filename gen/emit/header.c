@@ -2,10 +2,12 @@
  * what needs their types: the checks of statuses, and the macros for each function. */
 #include "base/template.h"
 #include "emit/data.h"
+#include "emit/definitions.h"
 #include "emit/function_macros.h"
 #include "emit/identity.h"
 #include "emit/standalone/standalone.h"
 #include "emit/vendor.h"
+#include "model/api.h"
 #include "model/macros.h"
 
 static char *vendor_includes(const Emission *emission) {
@@ -29,15 +31,8 @@ static char *vendor_includes(const Emission *emission) {
         else
             g_string_append_printf(out, "%s\n", emit_directive(model, directive));
     }
-    return emit_vendor_includes(model, g_string_append(out, emit_absences(model))->str);
-}
-
-/* The name of an API in several files stands for the first of those that is bound. */
-static bool stands_for_api(const Model *model, const Library *member) {
-    EACH(Library, library, model->libraries)
-        if (member->about->api && library->chosen && same(library->about->api, member->about->api))
-            return library == member;
-    return false;
+    g_string_append(out, emit_absences(model));
+    return emit_vendor_includes(model, emit_sharing_definitions(model, out->str));
 }
 
 static void append_api_name(GString *out, const char *start, const Description *member) {
@@ -101,13 +96,21 @@ static char *status_checks(const Model *model) {
     return all->str;
 }
 
+static char *prelude(const Model *model) {
+    GString *out = g_string_append(pool_string(), model->uses_bool ? "#include <stdbool.h>\n" : "");
+    EACH(Library, library, model->libraries)
+        if (library->present && library->about->prelude)
+            append(out, replace_all(library->about->prelude, "\\n", "\n"), "\n", NULL);
+    return out->str;
+}
+
 char *emit_header(const Emission *emission) {
     const Model *model = emission->model;
     char *vendor = vendor_includes(emission);
     return template_fill(
         "templates/cuda_dyn.h.in", "origin", emission->origin, "constants",
-        library_constants(model), "interface", emit_interface(model), "bool",
-        model->uses_bool ? "#include <stdbool.h>\n" : "", "declarations",
+        library_constants(model), "interface", emit_interface(model), "prelude", prelude(model),
+        "declarations",
         emission->restatement ? emit_standalone(model, emission->restatement, vendor) : vendor,
         "identity", emit_identity_references(model), "checks", status_checks(model), "data",
         emit_data_macros(model), "functions", emit_function_macros(emission), "must-use",

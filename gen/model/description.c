@@ -51,6 +51,7 @@ static const Key keys[] = {
     {LIBRARY("kind", kind), KIND, NULL},
     {LIBRARY("headers", headers), LIST, &header_name},
     {LIBRARY("include-first", include_first), LIST, &header_name},
+    {LIBRARY("prelude", prelude), TEXT, NULL},
     {LIBRARY("files", files), LIST, NULL},
     {LIBRARY("version", version), TEXT, NULL},
     {LIBRARY("version-header", version_headers), LIST, &header_name},

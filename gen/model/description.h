@@ -75,6 +75,7 @@ typedef struct {
     const char *name, *title, *install, *install_headers;
     LibraryKind kind;
     GPtrArray *headers, *include_first, *files, *constants_from, *since_headers, *version_headers;
+    const char *prelude; /* C, with \n for a line break */
     const char *version;
     VersionCall *version_call;
     const char *stub_status;
