@@ -59,7 +59,7 @@ flags_for() {
     tests/kernels/load_failure.c) use_kernels unloadable tests/kernels/unloadable.cu ;;
     tests/consumers/python/*) flags+=("$(/usr/bin/python3-config --includes | cut -d" " -f1)") ;;
     tests/consumers/cmake_kernels/*) use_kernels scale "${1%/*}/scale.cu" -DFACTOR=3 ;;
-    tests/gpu/more/* | tests/real/more_without_gpu.c)
+    tests/gpu/more/* | tests/real/more_*.c)
         local more=("$MORE_TOOLKIT"/{,targets/*/,nvvm/}include)
         flags+=("${more[@]/#/-isystem}")
         use generate "${more[@]/#/-I}" \

@@ -10,27 +10,28 @@ stubs_of() {
     nm --defined-only "$1/cuda_dyn.o" | awk '{ print $3 }'
 }
 
-# covers STUBS AT_LEAST FILE -IFOLDER...: each declared export of the library is among the stubs.
+# covers STUBS AT_LEAST FILE: each export of the library that is in `words` is among the stubs.
 covers() {
-    declared_exports "${@:3}" >exports
+    declared_exports "$3" words >exports
     [ "$(wc -l <exports)" -ge "$2" ] || fail "$3 has only $(wc -l <exports) declared exports"
     equal "$3: $(comm -13 <(sort "$1") <(sort exports) | xargs)" "$3: "
 }
 
 test_stubs_cover_the_real_libraries() {
-    local flags=("${CUDA_FLAGS[@]}" "${MORE_FLAGS[@]}") name file
+    local name file
     need_library libcudart.so.13
     generate "${MORE_FLAGS[@]}" --libs all -o . 2>notes
     lacks notes "no stub" "not bound"
+    header_words "${CUDA_FLAGS[@]}" "${MORE_FLAGS[@]}" >words
     stubs_of . >stubs
     equal "$(nm cuda_dyn.o | sed -n 's/.* W //p' | sed -E '/^(_*(cu|nv|Nv)|p?nccl|npp|fftw)/d' | xargs)" ""
     for file in "$TOOLKIT_LIB"/lib{cudart,cublas,cublasLt,cudnn,nvrtc,nvJitLink,cufft,curand}.so \
         "$TOOLKIT_LIB"/lib{cusolver,cusparse,nccl,cupti}.so \
         "$MORE_TOOLKIT"/targets/*/lib/libnpp*.so; do
-        [ ! -e "$file" ] || covers stubs 1 "$file" "${flags[@]}"
+        [ ! -e "$file" ] || covers stubs 1 "$file"
     done
     for name in "${MORE_LIBRARIES[@]}"; do
-        ! file=$(more_file "$name") || covers stubs 9 "$file" "${flags[@]}"
+        ! file=$(more_file "$name") || covers stubs 9 "$file"
     done
 }
 
@@ -42,12 +43,13 @@ test_stubs_cover_the_driver_of_each_version() {
         mapfile -t flags < <(include_flags "$toolkit")
         "$CUDA_DYN" generate --toolkit "$toolkit" --libs all -o $version 2>notes
         lacks notes "no stub"
+        header_words "${flags[@]}" >words
         stubs_of $version >stubs
-        covers stubs 500 "$toolkit"/targets/*/lib/stubs/libcuda.so "${flags[@]}"
+        covers stubs 500 "$toolkit"/targets/*/lib/stubs/libcuda.so
         [ $version = 12.0 ] ||
-            covers stubs 350 "$toolkit"/targets/*/lib/stubs/libnvidia-ml.so "${flags[@]}"
+            covers stubs 350 "$toolkit"/targets/*/lib/stubs/libnvidia-ml.so
         [ $version != 12.9 ] ||
-            covers stubs 400 "$toolkit"/targets/*/lib/libcudart.so.12 "${flags[@]}"
+            covers stubs 400 "$toolkit"/targets/*/lib/libcudart.so.12
     done
 }
 

@@ -126,6 +126,7 @@ list_checks() {
     for name in "${LIBRARIES[@]}"; do
         check "at_exit/$name" at_exit "$name"
     done
+    list_more_checks
     check trace/gemm_example trace_of_gemm
     check nvcc/static nvcc_program static
     check nvcc/shared nvcc_program shared

@@ -54,17 +54,16 @@ mapped_outside() {
     done
 }
 
-# declared_exports FILE -IFOLDER...: prints each function that the library exports, and that a
-# header in those folders names. CUPTI's lists of every function that ever was do not count, nor
-# does what only a comment names: NPP's Stream and Event, and CUPTI's entry for NVTX.
-declared_exports() {
-    local file=$1
-    shift
-    nm -D --defined-only "$file" | awk '$2 ~ /[TWi]/ && $3 !~ /^([A-Z][a-z]*@|InitializeInj)/ { sub(/@.*/, "", $3); print $3 }' |
-        sort -u >exported
+# header_words -IFOLDER...: prints the names in those folders' headers, also as a macro makes them for
+# the stream variants. CUPTI's lists of every function that ever was do not count.
+header_words() {
     find "${@#-I}" -maxdepth 2 -name '*.h' ! -name '*_cbid.h' ! -name 'generated_*' \
         ! -name '*Typedefs.h' -exec cat {} + | LC_ALL=C tr -cs A-Za-z0-9_ '\n' |
-        LC_ALL=C grep -xFf exported | sort -u >named
-    # A macro makes the names of the stream variants.
-    { cat named && sed 's/$/_ptds/; p; s/ds$/sz/' named; } | grep -xFf - exported
+        awk '/^_*[a-z]+[A-Z_]|^Nv/ && !seen[$0]++ { print $0 "\n" $0 "_ptds\n" $0 "_ptsz" }'
+}
+
+# declared_exports LIBRARY WORDS: prints each function that it exports, and that is among the words.
+declared_exports() {
+    nm -D --defined-only "$1" | awk 'NR == FNR { if ($2 ~ /[TWi]/) { sub(/@.*/, "", $3); exported[$3] } next }
+        $0 in exported { print; delete exported[$0] }' - "$2"
 }

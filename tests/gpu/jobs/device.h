@@ -33,6 +33,9 @@ const Product *make_product(void);
 /* Makes the first GPU current by the driver API alone, and returns its architecture, such as 90. */
 int start_driver(void);
 
+/* Loads and frees the code, and checks the result of its kernel `square`. */
+void launch_square(char *code);
+
 #ifdef __cplusplus
 }
 #endif
