@@ -37,7 +37,9 @@ more_job() {
     [ "$1" != portable ] || flags+=(-DCUDA_DYN_PORTABLE)
     cc -Wall -Wextra -Werror -I"$pair" "${flags[@]}" "$HERE/more/${MORE_SOURCES[$2]}.c" \
         "$HERE/jobs/device.c" "$ROOT/tests/real/job.c" "$pair/cuda_dyn.c" -o job -lm -ldl -pthread
-    CUDA_HOME=$TOOLKIT CUDA_DYN_PATH=$MORE_PATH ./job "$2"
+    # cuFile refuses a disk that udev does not know, as in a container, unless its kind is named.
+    CUFILE_EXPERIMENTAL_FS=$(df --output=fstype . | sed 1d) \
+        CUDA_HOME=$TOOLKIT CUDA_DYN_PATH=$MORE_PATH ./job "$2"
 }
 
 # The toolkit's stub of the driver may export less than the real one.
