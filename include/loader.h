@@ -125,7 +125,7 @@ CUDA_DYN_API int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replaceme
 #define CUDA_DYN_BY_WRAPPER_(function, F)                                                          \
     CUDA_DYN_OR_(CUDA_DYN_JOIN_(CUDA_DYN_KNOWS_, function##_checked()), CUDA_DYN_NOT_BOUND_)       \
     (function, F)
-#define CUDA_DYN_NOT_BOUND_(function, F) function##_is_not_bound_by_cuda_dyn_h
+#define CUDA_DYN_NOT_BOUND_(function, F) function##_is_not_bound_by_this_pair
 
 #define CUDA_DYN_SYMBOL_(library, symbol, pointer) symbol
 #define CUDA_DYN_POINTER_(library, symbol, pointer) pointer

@@ -99,10 +99,10 @@ static bool is_offered(const Emission *emission, const Decl *function) {
            !(emission->restatement && function->visibility == SEEN_ELSEWHERE);
 }
 
-char *emit_function_macros(const Emission *emission) {
+FunctionMacros emit_function_macros(const Emission *emission) {
     const Model *model = emission->model;
     GPtrArray *conditions = pool_array(), *blocks = pool_array();
-    GString *always = g_string_append(pool_string(), minor_version_macro(model));
+    GString *always = pool_string();
     EACH(Rename, rename, model->renames)
         if (is_checked(rename->target) && is_offered(emission, rename->target))
             append_checked(always, model, rename->name, rename->target);
@@ -128,10 +128,11 @@ char *emit_function_macros(const Emission *emission) {
         if (!wrapped || !is_plain(model, decl))
             append_entry(out, model, decl);
     }
+    GString *conditional = g_string_append(pool_string(), minor_version_macro(model));
     EACH(GString, block, blocks)
-        append(always, "\n#ifdef ", (char *)conditions->pdata[block_index], "\n", block->str,
+        append(conditional, "\n#ifdef ", (char *)conditions->pdata[block_index], "\n", block->str,
                "#endif\n", NULL);
-    return always->str;
+    return (FunctionMacros){always->str, conditional->str};
 }
 
 /* The condition under which a source file has the types that the function's declaration needs. */

@@ -5,6 +5,13 @@
 
 #include "emit/emit.h"
 
-char *emit_function_macros(const Emission *emission);
+typedef struct {
+    /* Goes before the libraries' headers. After 200,000 lines, GCC runs out of its compact form for
+     * a token's place, and reads more slowly. */
+    const char *always;
+    const char *conditional; /* on what those headers define */
+} FunctionMacros;
+
+FunctionMacros emit_function_macros(const Emission *emission);
 /* For CUDA_DYN_MUST_USE. */
 char *emit_must_use(const Emission *emission);

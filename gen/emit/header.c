@@ -107,12 +107,13 @@ static char *prelude(const Model *model) {
 char *emit_header(const Emission *emission) {
     const Model *model = emission->model;
     char *vendor = vendor_includes(emission);
+    FunctionMacros functions = emit_function_macros(emission);
     return template_fill(
         "templates/cuda_dyn.h.in", "origin", emission->origin, "constants",
         library_constants(model), "interface", emit_interface(model), "prelude", prelude(model),
         "declarations",
         emission->restatement ? emit_standalone(model, emission->restatement, vendor) : vendor,
         "identity", emit_identity_references(model), "checks", status_checks(model), "data",
-        emit_data_macros(model), "functions", emit_function_macros(emission), "must-use",
-        emit_must_use(emission), NULL);
+        emit_data_macros(model), "functions", functions.always, "conditional-functions",
+        functions.conditional, "must-use", emit_must_use(emission), NULL);
 }

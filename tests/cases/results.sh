@@ -144,7 +144,7 @@ test_asking_for_a_function_that_is_not_bound_says_so() {
     for use in 'CUDA_DYN_HAS(cuMemAlloc)' 'CUDA_DYN_REAL(cuMemAlloc)' 'CUDA_DYN_OVERRIDE(cuMemAlloc, 0)'; do
         printf '#include "cuda_dyn.h"\nint f(void) { return !%s; }\n' "$use" >app.c
         for compiler in cc c++; do
-            refuses cuMemAlloc_v2_is_not_bound_by_cuda_dyn_h "$compiler" -fsyntax-only "${CUDA_FLAGS[@]}" app.c
+            refuses cuMemAlloc_v2_is_not_bound_by_this_pair "$compiler" -fsyntax-only "${CUDA_FLAGS[@]}" app.c
         done
     done
 }
