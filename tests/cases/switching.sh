@@ -82,6 +82,7 @@ test_cmake_ways_to_link() {
         equal "$(without_cuda "$program")" "status 303, runtime 0"
         equal "$(CUDA_DYN_PATH=$TOOLKIT_LIB "$program")" "status 0, runtime 13"
     done
+    equal "$(with_driver cc out/out_of_order)" "plugin: driver 13042"
     equal "$(without_cuda out/with_static_runtime)" "status 0, runtime 13"
     has installed/share/exported.cmake CUDA::cuda_driver /libcudart.so
     lacks installed/share/exported.cmake cuda-dyn-archives -lcudart

@@ -141,6 +141,19 @@ function(_cuda_dyn_replace_paths target property)
   endif()
 endfunction()
 
+# A shared library also serves the static ones after it on a link line, and an archive does not. So
+# each is named once more at the end.
+function(_cuda_dyn_repeat_libraries target)
+  get_property(items TARGET ${target} PROPERTY LINK_LIBRARIES)
+  foreach(item IN LISTS items)
+    string(REGEX REPLACE "^(CUDA::|-l)|_driver$" "" link_name "${item}")
+    get_property(library GLOBAL PROPERTY "_cuda_dyn_library_of_${link_name}")
+    if(library)
+      set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "${item}")
+    endif()
+  endforeach()
+endfunction()
+
 # Notes what a target of this folder links: other targets, paths and -l flags.
 function(_cuda_dyn_note_links target)
   set(text "")
@@ -178,6 +191,7 @@ function(_cuda_dyn_replace_in_folder)
   foreach(target IN LISTS imported built)
     _cuda_dyn_replace_paths(${target} LINK_LIBRARIES)
     _cuda_dyn_replace_paths(${target} INTERFACE_LINK_LIBRARIES)
+    _cuda_dyn_repeat_libraries(${target})
     _cuda_dyn_note_links(${target})
   endforeach()
   set_property(GLOBAL APPEND PROPERTY _cuda_dyn_built ${built})

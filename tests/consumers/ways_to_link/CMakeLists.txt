@@ -21,6 +21,11 @@ add_subdirectory(own_import)
 add_library(elsewhere INTERFACE)
 target_link_libraries(elsewhere INTERFACE /elsewhere/lib/libcurand.so)
 
+# Only the order of the link line gives this library the driver.
+add_library(careless STATIC ../plugin.c)
+add_executable(out_of_order ../plugin_host.c)
+target_link_libraries(out_of_order PRIVATE CUDA::cuda_driver careless)
+
 add_library(exported STATIC ../plugin.c)
 target_link_libraries(exported PRIVATE CUDA::cuda_driver "${CUDA_cudart_LIBRARY}")
 install(TARGETS exported EXPORT exported)
