@@ -12,7 +12,7 @@ static const char *describe(CXDiagnostic diagnostic, const char *text) {
     return pool_printf("  %.*s\n  %.500s", (int)MIN(strcspn(line, "\n"), 500), line, message);
 }
 
-const char *scan_first_error(const char *text) {
+const char *scan_first_error(const char *text, GPtrArray *include_dirs) {
     Parse *parse = parse_new("/cuda-dyn-in-memory/standalone.c", "c");
     /* Older versions of libclang only warn of an undeclared function, which -w would hide. */
     guint quiet = 0;
@@ -20,6 +20,7 @@ const char *scan_first_error(const char *text) {
     parse->arguments->pdata[quiet] = "-Wno-everything";
     g_ptr_array_add(parse->arguments, "-Werror=implicit-function-declaration");
     g_ptr_array_add(parse->arguments, "-std=gnu11");
+    parse_add_arguments(parse, "-I", include_dirs);
     parse_replace_file(parse, parse->path, text);
     parse_start(parse);
     parse_wait(parse);

@@ -119,11 +119,10 @@ static void classify(View *self, Header *header, CXFile file, const char *name) 
         return;
     }
     bool system = clang_Location_isInSystemHeader(clang_getLocationForOffset(self->unit, file, 0));
-    if (system && is_standard(name) && !lies_with(header, parent))
-        header->platform = name;
-    else if (claim(self, header))
+    bool standard = system && is_standard(name) && !lies_with(header, parent);
+    if (!standard && claim(self, header))
         return;
-    else if (comes_first(self->model, name))
+    if (standard || comes_first(self->model, name))
         header->platform = name;
     else if (parent->users_own)
         header->users_own = !system;

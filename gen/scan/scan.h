@@ -7,7 +7,7 @@
 Model *scan(const ScanRequest *request);
 
 /* Compiles `text` as C. Returns its first error with the line that has it, or NULL. */
-const char *scan_first_error(const char *text);
+const char *scan_first_error(const char *text, GPtrArray *include_dirs);
 
 /* libclang's name and version. */
 const char *scan_clang_version(void);

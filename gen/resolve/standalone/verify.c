@@ -44,6 +44,14 @@ static void assert_statement(GString *out, const Statement *statement, GHashTabl
     }
 }
 
+/* None, unless it includes headers that a description says must come first. */
+static GPtrArray *folders_needed(const Model *model) {
+    EACH(Library, library, model->libraries)
+        if (library->chosen && library->about->include_first->len > 0)
+            return model->include_dirs;
+    return pool_array();
+}
+
 void restatement_verify(const Restatement *plan, const Model *model, const char *header) {
     GString *text = g_string_append(pool_string(), header);
     GPtrArray *statements = plan->contents[0].declarations;
@@ -57,7 +65,7 @@ void restatement_verify(const Restatement *plan, const Model *model, const char 
     EACH(Decl, decl, model->decls) /* for these, the C library's typedefs stand in */
         if (decl->kind == DECL_TYPEDEF && decl->header->wanted && is_always_included(decl->name))
             assert_layout(text, decl);
-    const char *error = scan_first_error(text->str);
+    const char *error = scan_first_error(text->str, folders_needed(model));
     if (error)
         fail(
             "these headers cannot be restated faithfully, so nothing was written:\n%s\n"
