@@ -60,7 +60,10 @@ static bool follows_parent(const Model *model, const Library *built_in, const He
 }
 
 Library *owner_of(const Model *model, const Header *header) {
-    const char *path = header->path;
+    /* libclang 14 names a file as it was last included, which may be "impl/../core.h". */
+    const char *path = strstr(header->path, "/../")
+                           ? pool_take(g_canonicalize_filename(header->path, NULL))
+                           : header->path;
     bool exactly = !header->parent;
     Library *built_in = best_of(model, path, exactly, true);
     Library *own = best_of(model, path, exactly, false);
