@@ -228,7 +228,7 @@ test_mingw() {
     small_toolkit
     cp "$NVML_INCLUDE/nvml.h" "$SMALL_TOOLKIT/include"
     local tools=x86_64-w64-mingw32
-    CC=$tools-gcc AR=$tools-ar small_archives
+    CC=$tools-gcc AR=$tools-ar small_archives --libs cuda,nvml
     equal "$(cd lazy && echo *.a)" "libcuda.a libnvcuda.a libnvidia-ml.a libnvml.a"
     link_app $tools-gcc
     # nvml.h says dllimport.
