@@ -1,6 +1,7 @@
 #include "kernels/declarations.h"
 
 #include "base/template.h"
+#include "kernels/cxx_headers.h"
 #include "model/syntax.h"
 
 /* The way from `folder`, which exists, to a file. NULL if an #include cannot spell it. */
@@ -15,13 +16,6 @@ static const char *relative_path(const char *folder, const char *file) {
         g_string_append(path, "../");
     g_string_append(path, to + shared);
     return shared && !strpbrk(path->str, "\"\\\r\n?*") ? path->str : NULL;
-}
-
-/* It depends on the text, so that two headers can restate the same type but no different one. */
-static const char *guard_of(const Definition *definition) {
-    const char *text = definition_text(definition);
-    return pool_printf("CUDA_DYN_TYPE_%s_%.8s", definition->decl->name,
-                       digest_of(text, strlen(text)));
 }
 
 /* An enumerator beyond an int has a different type in each compiler, but the same bits. */
@@ -79,7 +73,7 @@ static const char *shared_header_text(const Interface *interface, const char *he
     EACH(const Definition, definition, interface->definitions) {
         if (!same(definition->header, header))
             continue;
-        const char *guard = guard_of(definition);
+        const char *guard = definition->guard;
         if (definition->spelling_in_header)
             g_string_append_printf(
                 guards, "#if !defined(%s) && !defined(__cplusplus)\ntypedef %s %s;\n#endif\n",
@@ -94,12 +88,71 @@ static const char *shared_header_text(const Interface *interface, const char *he
                          "checks", checks->str, NULL);
 }
 
+static void append_cxx_type(GString *out, const CxxType *type, const char *set) {
+    const char *guard = type->definition->guard, *name = type->definition->decl->name;
+    append(out, "#ifndef ", guard, "\n#define ", guard, "\n", NULL);
+    if (cxx_type_needs_alias(type))
+        append(out, "typedef ::", type->name, " ", name, ";\n", NULL);
+    GPtrArray *constants = cxx_type_constants(type), *checks = pool_array();
+    EACH(const Member, constant, constants)
+        g_string_append_printf(out, "constexpr %s %s = static_cast<%s>(%s);\n", name,
+                               constant->name, name, decimal(constant->value));
+    EACH(const Check, check, type->checks) {
+        Check *named = memcpy(POOL_NEW(Check), check, sizeof *check);
+        named->subject = name;
+        if (check->kind == CHECK_VALUE)
+            named->path = pool_printf("%s::%s", name, check->path);
+        g_ptr_array_add(checks, named);
+    }
+    append_checks(out, checks, set, pool_names());
+    append(out, "#endif\n", NULL);
+}
+
+/* Only a restated type can give way to a name of <windows.h>. */
+static const char *windows_condition(const CxxHeader *header, GPtrArray *hidden_names) {
+    const char *condition = "";
+    EACH(const HiddenName, hidden, hidden_names)
+        EACH(const CxxType, type, header->types) {
+            if (hidden->definition != type->definition || !hidden->alternative)
+                continue;
+            if (hidden->declared_by_windows)
+                return " && !defined(_WIN32)";
+            condition = " && !defined(_WINDOWS_)";
+        }
+    return condition;
+}
+
+static const char *cxx_header_text(const CxxHeader *header, const KernelSet *set,
+                                   const Settings *settings) {
+    const char *path =
+        resolve_path(settings->folder) ? relative_path(settings->folder, header->path) : NULL;
+    if (!path)
+        return "";
+    GString *conditions = pool_string(), *types = pool_string();
+    g_string_append(conditions, windows_condition(header, set->hidden_names));
+    if (!header->shared) { /* else it has been included, come what may */
+        g_string_append(conditions, " && !defined(CUDA_DYN_RESTATED_TYPES)");
+        if (header->standard > 201103)
+            g_string_append_printf(
+                conditions,
+                " && \\\n    (__cplusplus >= %sL || (defined(_MSVC_LANG) && _MSVC_LANG >= %sL))",
+                decimal(header->standard), decimal(header->standard));
+        EACH(const char, need, header->needs)
+            append(conditions, " && \\\n    __has_include(<", need, ">)", NULL);
+        append(types, "extern \"C++\" {\n#include \"", path, "\"\n}\n", NULL);
+    }
+    EACH(const CxxType, type, header->types)
+        append_cxx_type(types, type, settings->name);
+    return template_fill("templates/kernels_cxx.h.in", "path", path, "conditions", conditions->str,
+                         "types", types->str, NULL);
+}
+
 static void append_shared_headers(GString *out, const Interface *interface,
                                   const Settings *settings) {
     GPtrArray *paths = pool_array();
     EACH(const SharedHeader, header, interface->headers)
         array_add_once(paths, header->path);
-    if (paths->len > 0)
+    if (paths->len > 0 || interface->cxx_headers->len > 0)
         append(out, template_fold("include/type_checks.h"), "\n", NULL);
     EACH(const char, path, paths)
         append(out, shared_header_text(interface, path, settings), NULL);
@@ -146,7 +199,7 @@ static void append_alternatives(GString *out, GPtrArray *names) {
 }
 
 static void append_definition(GString *out, const Definition *definition, const char *set) {
-    const char *guard = guard_of(definition), *name = definition->decl->name;
+    const char *guard = definition->guard, *name = definition->decl->name;
     append(out, "#ifndef ", guard, "\n#define ", guard, "\n", definition_text(definition), NULL);
     if (definition->size)
         append(out, "CUDA_DYN_CHECK_(", set, "_", name, ", sizeof(", name,
@@ -160,9 +213,16 @@ const char *declarations_text(const KernelSet *set, const Settings *settings) {
     if (interface->definitions->len > 0)
         append(out, template_fold("include/layout.h"), "\n", NULL);
     append_shared_headers(out, interface, settings);
+    EACH(const CxxHeader, header, interface->cxx_headers)
+        append(out, cxx_header_text(header, set, settings), NULL);
     append_hidden_names(out, set->hidden_names);
     EACH(const Decl, record, interface->forwards)
-        append(out, syntax_keyword(record), " ", record->name, ";\n", NULL);
+        if (record->kind != DECL_TYPEDEF)
+            append(out, syntax_keyword(record), " ", record->name, ";\n", NULL);
+    EACH(const Definition, it, interface->definitions)
+        if (it->declared_ahead)
+            g_string_append_printf(out, "#ifndef %s\ntypedef %s %s %s;\n#endif\n", it->guard,
+                                   syntax_keyword(it->decl), it->decl->name, it->decl->name);
     append(out, interface->forwards->len > 0 ? "\n" : "", NULL);
     EACH(const Definition, definition, interface->definitions)
         append_definition(out, definition, settings->name);

@@ -1,12 +1,12 @@
 #include "kernels/hidden_names.h"
 
-#include "base/template.h"
 #include "base/tokens.h"
+#include "kernels/foreign_names.h"
 
 typedef enum { NOT_OF_WINDOWS, WINDOWS_MACRO, WINDOWS_DECLARATION } WindowsName;
 
 static void read_list(GHashTable *names, const char *path, WindowsName kind) {
-    GPtrArray *words = array_split(replace_matches(embedded_text(path), "#.*", ""), " \n");
+    GPtrArray *words = listed_names(path);
     EACH(char, word, words)
         if (*word)
             g_hash_table_insert(names, word, GINT_TO_POINTER(kind));

@@ -4,7 +4,7 @@
 #include "model/syntax.h"
 
 Interface interface_new(void) {
-    return (Interface){pool_array(), pool_array(), pool_array(),
+    return (Interface){pool_array(), pool_array(), pool_array(), pool_array(),
                        pool_array(), pool_array(), pool_array()};
 }
 
@@ -27,10 +27,11 @@ const char *definition_text(const Definition *definition) {
     const Decl *decl = definition->decl, *body = definition->body;
     GString *text = pool_string();
     syntax_define(text, decl, body && body->alias ? body : NULL);
-    if (body && body == decl) /* as in C++, the bare name is a type too */
+    if (body && body == decl &&
+        !definition->declared_ahead) /* as in C++, the bare name is a type too */
         append(text, "typedef ", syntax_keyword(decl), " ", decl->name, " ", decl->name, ";\n",
                NULL);
-    else if (body && !body->alias)
+    else if (body && body != decl && !body->alias)
         syntax_define(text, body, NULL);
     if (!definition->real_type)
         return text->str;

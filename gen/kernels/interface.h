@@ -36,6 +36,8 @@ typedef struct {
     const char *header; /* the path of the SharedHeader that gives C this type, or NULL */
     const char *spelling_in_header; /* "enum Mode", if that header gives no bare name */
     const char *real_type, *real_type_condition; /* the toolkit's own, and when a program has it */
+    const char *guard;   /* the macro that says that a program has it; type_names.c sets it */
+    bool declared_ahead; /* its typedef stands among the forward declarations */
 } Definition;
 
 /* Something that must hold of a shared header's type when the program is compiled. */
@@ -61,12 +63,32 @@ typedef struct {
     const char *problem; /* how C's view of a type differs from the device's */
 } SharedHeader;
 
+/* A restated type that a header gives to C++. */
+typedef struct {
+    Decl *decl;
+    const char *name;             /* in C++ */
+    GPtrArray *enumerators;       /* the names of those that C++ has in the global scope */
+    GPtrArray *checks;            /* whose subject is this type, whatever C comes to call it */
+    const Definition *definition; /* cxx_headers.c sets it */
+} CxxType;
+
+/* A header of the user's from which NAME.h takes types in C++ alone. */
+typedef struct {
+    const char *path;
+    GPtrArray *names, *types;
+    GPtrArray *needs; /* the headers that it finds through -I or in the toolkit */
+    int64_t standard; /* the least __cplusplus */
+    bool shared;      /* it is a SharedHeader too; cxx_headers.c sets this */
+} CxxHeader;
+
+#define CXX_RESTATED_NOTE "C++ gets the types of %s restated, as C does, since %s"
+
 #define HOST_REMEDY                                                                                \
     "Keep __CUDA_ARCH__ and __CUDACC__ out of the type, and give any macro that it depends on with -D, not in the source."
 
 typedef struct {
     GPtrArray *kernels, *variables;
-    GPtrArray *headers;
+    GPtrArray *headers, *cxx_headers;
     GPtrArray *notes;       /* for the user, who must see them when the cache answers too */
     GPtrArray *forwards;    /* a Decl for each struct or union that is pointed to */
     GPtrArray *definitions; /* each after those that it needs */

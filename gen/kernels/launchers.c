@@ -91,9 +91,12 @@ static void append_image(GString *out, const char *name, const Artifact *image) 
     g_string_append(out, "};\n");
 }
 
+/* The literal is split where --prefix would take a symbol for a name of the loader's. */
 static void append_symbols(GString *out, GPtrArray *entities) {
     EACH(const Entity, entity, entities)
-        g_string_append_printf(out, "    {%u, %s},\n", entity->module, c_literal(entity->symbol));
+        g_string_append_printf(
+            out, "    {%u, %s},\n", entity->module,
+            replace_matches(c_literal(entity->symbol), "(?i)\\b(cuda)(?=_dyn)", "\\1\" \""));
 }
 
 static const char *architectures_text(GPtrArray *architectures) {

@@ -1,6 +1,10 @@
 #include "kernels/names.h"
 
+#include "kernels/cxx_headers.h"
+#include "kernels/foreign_names.h"
 #include "kernels/type_names.h"
+
+#define KERNEL_ENDINGS "launch launch_at launch_untyped function"
 
 /* Sources that are linked into one module may each hold the same instance of a template. */
 static void join_entities(GPtrArray *joined, GHashTable *symbols, GPtrArray *entities,
@@ -26,6 +30,25 @@ static GPtrArray *namesakes(GPtrArray *entities, bool same_source) {
         if (g_hash_table_lookup(counts, keys->pdata[entity_index]))
             g_ptr_array_add(found, entity);
     return found;
+}
+
+static bool meets_the_loader(const char *stem, const char *endings, const char *loader) {
+    GPtrArray *list = array_split(endings, " ");
+    EACH(const char, ending, list)
+        if (is_of_the_loader(pool_printf("%s_%s", stem, ending), loader))
+            return true;
+    return false;
+}
+
+static void avoid_the_loader(GPtrArray *entities, const char *endings, const Settings *settings) {
+    EACH(Entity, it, entities) {
+        if (!meets_the_loader(pool_printf("%s%s", settings->prefix, it->name), endings,
+                              settings->loader))
+            continue;
+        it->name = pool_printf("%s%s", stem_prefix(it->source), it->name);
+        notice("%s: the loader has a name that %s would need, so it is called %s%s in C",
+               it->source->path, it->spelling, settings->prefix, it->name);
+    }
 }
 
 /* Every namesake is renamed, so that no name depends on the order of the sources. */
@@ -117,10 +140,16 @@ const KernelSet *names_settle(GPtrArray *modules, const Nvcc *nvcc, GPtrArray *a
         join_entities(joined.kernels, symbols, interface->kernels, step->source, module);
         join_entities(joined.variables, symbols, interface->variables, step->source, module);
     }
+    if (meets_the_loader(settings->name, "load unload", settings->loader))
+        fail("the loader has %s_load or %s_unload. Choose another --name.", settings->name,
+             settings->name);
+    avoid_the_loader(joined.kernels, KERNEL_ENDINGS, settings);
+    avoid_the_loader(joined.variables, "address", settings);
     tell_apart(joined.kernels, settings->prefix);
     tell_apart(joined.variables, settings->prefix);
     GHashTable *taken = function_names(&joined, settings->name);
-    type_names_settle(&joined, steps, settings->prefix, taken);
+    type_names_settle(&joined, steps, settings, taken);
+    cxx_headers_join(&joined, steps, function_names(&joined, settings->name));
     GPtrArray *hidden_names = hidden_names_find(&joined, taken);
     EACH(const Entity, kernel, joined.kernels)
         if (kernel->parameters)

@@ -108,6 +108,19 @@ static void shared_header(Stream *self, void *place) {
     list(self, &it->names, header_name), list(self, &it->checks, check);
 }
 
+static void cxx_type(Stream *self, void *place) {
+    CxxType *it = object(self, place, sizeof *it);
+    reference(self, &it->decl), text(self, &it->name);
+    list(self, &it->enumerators, text), list(self, &it->checks, check);
+}
+
+static void cxx_header(Stream *self, void *place) {
+    CxxHeader *it = object(self, place, sizeof *it);
+    VALUE(it->standard);
+    text(self, &it->path), list(self, &it->needs, text);
+    list(self, &it->names, header_name), list(self, &it->types, cxx_type);
+}
+
 static void artifact(Stream *self, Artifact *it) {
     VALUE(it->size);
     bytes(self, object(self, &it->bytes, it->size), it->size);
@@ -115,6 +128,7 @@ static void artifact(Stream *self, Artifact *it) {
     list(self, &it->interface.kernels, entity), list(self, &it->interface.variables, entity);
     list(self, &it->header_names, text), list(self, &it->header_folders, text);
     list(self, &it->interface.headers, shared_header), list(self, &it->interface.notes, text);
+    list(self, &it->interface.cxx_headers, cxx_header);
     list(self, &it->interface.forwards, reference);
     list(self, &it->interface.definitions, definition);
     EACH(Decl, decl, self->decls) {

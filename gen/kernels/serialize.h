@@ -4,7 +4,7 @@
 
 #include "kernels/interface.h"
 
-#define SERIAL_FORMAT "4" /* part of each key; raise it whenever serialize.c changes */
+#define SERIAL_FORMAT "5" /* part of each key; raise it whenever serialize.c changes */
 
 typedef struct {
     const char *key;

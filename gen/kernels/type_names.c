@@ -1,5 +1,7 @@
 #include "kernels/type_names.h"
 
+#include "kernels/foreign_names.h"
+
 typedef struct {
     /* The text of what has each name, so that the same thing may claim it again. A launcher's is
      * NULL. */
@@ -173,14 +175,43 @@ static void join_definitions(Interface *joined, const Step *step, GHashTable *ta
     }
 }
 
-void type_names_settle(Interface *joined, GPtrArray *steps, const char *prefix, GHashTable *taken) {
+/* The same name changes alike in every source, so that one type stays one. */
+static void avoid_foreign_names(GPtrArray *steps, const char *loader) {
+    GHashTable *used = pool_names(), *noted = pool_names();
+    GPtrArray *names = pool_array();
+    EACH(const Step, step, steps)
+        EACH(Definition, definition, step->artifact->interface.definitions) {
+            claim(used, names_of(definition), NULL);
+            if (!definition->header && !definition->real_type)
+                g_ptr_array_extend(names, names_of(definition), NULL, NULL);
+        }
+    EACH(const char *, name, names) {
+        const char *old = *name, *owner = is_of_the_c_library(old) ? "the C library" : "the loader";
+        while (is_of_the_c_library(*name) || is_of_the_loader(*name, loader) ||
+               (*name != old && g_hash_table_contains(used, *name)))
+            *name = pool_printf("%s_", *name);
+        if (*name != old && g_hash_table_add(noted, (char *)old))
+            notice("%s has the name %s, so the kernels' own is called %s in C", owner, old, *name);
+    }
+}
+
+/* It depends on the text, so that two headers can restate the same type but no different one. */
+static const char *guard_of(const Definition *definition) {
+    const char *text = definition_text(definition);
+    return pool_printf("CUDA_DYN_TYPE_%s_%.8s", definition->decl->name,
+                       digest_of(text, strlen(text)));
+}
+
+void type_names_settle(Interface *joined, GPtrArray *steps, const Settings *settings,
+                       GHashTable *taken) {
     Claims claims = {taken, pool_names()};
     EACH(const Step, step, steps)
         EACH(Definition, definition, step->artifact->interface.definitions)
             if (!definition->header && !g_str_has_prefix(definition->decl->name, "cuda_dyn_"))
-                add_prefix(names_of(definition), prefix);
+                add_prefix(names_of(definition), settings->prefix);
     EACH(const Step, step, steps)
         join_headers(joined, &claims, steps, step);
+    avoid_foreign_names(steps, settings->loader);
     EACH(const Step, step, steps)
         EACH(Definition, definition, step->artifact->interface.definitions)
             if (definition->header)
@@ -191,4 +222,6 @@ void type_names_settle(Interface *joined, GPtrArray *steps, const char *prefix, 
         join_definitions(joined, step, taken, kept);
     }
     join_forwards(joined, steps, taken);
+    EACH(Definition, definition, joined->definitions)
+        definition->guard = guard_of(definition);
 }

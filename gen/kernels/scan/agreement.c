@@ -28,7 +28,7 @@ static void compare(Agreement *self, Pair pair);
 Agreement *agreement_new(const KernelScan *scan, const char *first, const char *second,
                          GPtrArray *checks) {
     Agreement *self = POOL_NEW(Agreement);
-    *self = (Agreement){scan, first, second, checks, pool_names(), pool_array(), NULL};
+    *self = (Agreement){scan, first, second, checks, pool_names(), pool_array(), NULL, false};
     return self;
 }
 
@@ -186,9 +186,9 @@ static void compare_enums(Agreement *self, const Pair *pair) {
         if (value != enumerator_value(second))
             differ(self, pool_printf("%s is", name), decimal(value),
                    decimal(enumerator_value(second)));
-        add_check(
-            self, pair,
-            (Check){CHECK_VALUE, .path = name, .value = value, .c_only = !global || !named_alike});
+        add_check(self, pair,
+                  (Check){CHECK_VALUE, .path = name, .value = value,
+                          .c_only = !self->checks_one_type && (!global || !named_alike)});
     }
 }
 
@@ -201,14 +201,29 @@ static const char *common_name(const Pair *pair) {
                : NULL;
 }
 
+/* A type with a name has checks of its own. An enum without one cannot qualify its enumerators. */
+static void stop_at_other_types(Agreement *self, Pair *pair) {
+    const char *name = qualified_name(definition_of(pair->b));
+    if (!*pair->path || (!name && pair->b.kind != CXType_Enum))
+        return;
+    bool plain =
+        name && same(name, identifier_for(name)) && is_users(self->scan, definition_of(pair->a));
+    add_check(self, pair,
+              plain ? (Check){CHECK_TYPE, .type = name}
+                    : (Check){CHECK_SIZE, .value = clang_Type_getSizeOf(pair->b)});
+    pair->checked = CHECKED_NOWHERE;
+}
+
 /* Structs, unions and enums wait in a queue, since pointers can chain them without end. */
 static void enqueue(Agreement *self, Pair pair) {
     CXCursor definition = definition_of(pair.a);
     const char *name = common_name(&pair), *spelling = unqualified_spelling(pair.a);
     bool portable = is_users(self->scan, definition) || *spelling != '_'; /* unlike _IO_FILE */
-    if (name && portable && !(same(name, pair.subject) && !*pair.path))
+    if (self->checks_one_type)
+        stop_at_other_types(self, &pair);
+    else if (name && portable && !(same(name, pair.subject) && !*pair.path))
         add_check(self, &pair, (Check){CHECK_TYPE, .type = name});
-    if (name && pair.checked != CHECKED_NOWHERE)
+    if (name && pair.checked != CHECKED_NOWHERE && !self->checks_one_type)
         pair = (Pair){pair.a,
                       pair.b,
                       pair.label,

@@ -15,10 +15,11 @@
 typedef struct {
     const KernelScan *scan;
     const char *first, *second; /* the views, as in "on sm_90" and "in C" */
-    GPtrArray *checks;          /* NULL unless the second view is C's */
+    GPtrArray *checks;          /* NULL unless the second view is a program's */
     GHashTable *seen;
     GPtrArray *queue;
-    const char *problem; /* the first difference */
+    const char *problem;  /* the first difference */
+    bool checks_one_type; /* the second view is C++'s, where other types may have private fields */
 } Agreement;
 
 Agreement *agreement_new(const KernelScan *scan, const char *first, const char *second,

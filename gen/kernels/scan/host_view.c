@@ -1,8 +1,7 @@
 #include "kernels/scan/host_view.h"
 
 #include "kernels/scan/agreement.h"
-
-#define PROBE "cuda_dyn_probe_"
+#include "kernels/scan/cxx_view.h"
 
 /* One header, as C. */
 typedef struct {
@@ -13,7 +12,7 @@ typedef struct {
     bool irreplaceable; /* it gives a type that could not be restated in its place */
 } HostView;
 
-static Parse *parse_for_host(const KernelScan *scan, const char *path, const char *language) {
+Parse *parse_for_host(const KernelScan *scan, const char *path, const char *language) {
     const Preprocessed *device = scan->views->pdata[0];
     Parse *parse = parse_new(path, language);
     parse->options = CXTranslationUnit_DetailedPreprocessingRecord;
@@ -27,7 +26,7 @@ static Parse *parse_for_host(const KernelScan *scan, const char *path, const cha
     return parse;
 }
 
-static bool parses(Parse *parse) {
+bool parses(Parse *parse) {
     parse_start(parse);
     parse_wait(parse);
     return !parse_errors(parse);
@@ -69,7 +68,7 @@ bool is_reserved_name(const KernelScan *scan, const char *name) {
 }
 
 /* Whether the linker would meet it twice, once NAME.c has included its header too. */
-static bool defines_a_symbol(CXCursor cursor) {
+bool defines_a_symbol(CXCursor cursor) {
     bool variable = cursor.kind == CXCursor_VarDecl;
     return (variable || cursor.kind == CXCursor_FunctionDecl) &&
            clang_getCursorLinkage(cursor) == CXLinkage_External &&
@@ -117,8 +116,7 @@ static bool is_include_guard(CXTranslationUnit unit, CXCursor first_macro) {
 /* A macro and a prototype may be repeated, and so may a typedef of the same type. A definition may
  * not, nor an include guard, since the second header would then give nothing: these mean their
  * file. */
-static const char *meaning_of(CXTranslationUnit unit, CXCursor cursor, const char *file,
-                              bool first) {
+const char *meaning_of(CXTranslationUnit unit, CXCursor cursor, const char *file, bool first) {
     if (cursor.kind == CXCursor_MacroDefinition)
         return first && is_include_guard(unit, cursor) ? file : NULL;
     if (cursor.kind != CXCursor_TypedefDecl)
@@ -194,37 +192,10 @@ static void add_input(CXFile file, CXSourceLocation *stack, unsigned depth, CXCl
 }
 
 /* The host may read headers that nvcc did not, and the cache must watch those too. */
-static void finish_parse(const KernelScan *scan, Parse *parse) {
+void finish_parse(const KernelScan *scan, Parse *parse) {
     if (parse->unit)
         clang_getInclusions(parse->unit, add_input, scan->inputs);
     parse_dispose(parse);
-}
-
-/* `types` are those of one header. If C++ cannot read it on its own, no program has a view. */
-static void compare_in_cxx(const KernelScan *scan, const char *header, GPtrArray *types) {
-    Parse *parse = parse_for_host(scan, "cuda-dyn-host.cpp", "c++");
-    GString *text = pool_string();
-    EACH(const Reached, type, types)
-        g_string_append_printf(
-            text, "typedef ::%s " PROBE "%u; static_assert(sizeof(" PROBE "%u), \"\");\n",
-            qualified_name(type->cursor), type_index, type_index);
-    parse_add_arguments(parse, "-include", array_of((char *[]){(char *)header, NULL}));
-    g_ptr_array_add(parse->arguments, (char *)scan->settings->cxx_standard);
-    parse->options = CXTranslationUnit_SkipFunctionBodies;
-    parse_replace_file(parse, parse->path, text->str);
-    Agreement *agreement = agreement_new(scan, "on the device", "on the host", NULL);
-    g_autoptr(GArray) cursors =
-        parses(parse) ? children_of(clang_getTranslationUnitCursor(parse->unit)) : NULL;
-    for (guint i = 0; cursors && i < cursors->len; i++) {
-        CXCursor cursor = g_array_index(cursors, CXCursor, i);
-        if (cursor.kind != CXCursor_TypedefDecl || !g_str_has_prefix(field_name(cursor), PROBE))
-            continue;
-        const Reached *type =
-            types->pdata[g_ascii_strtoull(field_name(cursor) + strlen(PROBE), NULL, 10)];
-        if (compare_declarations(agreement, type->cursor, cursor))
-            fail_at(header, "%s. " HOST_REMEDY, agreement->problem);
-    }
-    finish_parse(scan, parse);
 }
 
 /* The real path of the user's header that defines it under a name, or NULL. */
@@ -247,23 +218,39 @@ static bool share_through_another(const KernelScan *scan, GPtrArray *views, cons
     return false;
 }
 
+/* The real path of its header, if an option such as -isystem led there. Else NULL. */
+static const char *foreign_header_of(const KernelScan *scan, const Reached *type) {
+    const char *file = type->foreign_pointee ? resolve_path(file_of(type->cursor)) : NULL;
+    const Preprocessed *device = scan->views->pdata[0];
+    if (!file || (device->toolkit_include_dir &&
+                  g_str_has_prefix(file_of(type->cursor), device->toolkit_include_dir)))
+        return NULL;
+    EACH(const char, folder, scan->settings->search_dirs)
+        if (resolve_path(folder) && g_str_has_prefix(file, resolve_path(folder)))
+            return file;
+    return NULL;
+}
+
 void host_view_compare(const KernelScan *scan, GPtrArray *reached) {
-    GPtrArray *views = pool_array(), *rest = pool_array(), *classes = pool_array();
+    GPtrArray *views = pool_array(), *rest = pool_array();
+    GPtrArray *cxx_headers = pool_array(), *cxx_types = pool_array();
     EACH(Reached, type, reached) {
         const char *header = header_of(scan, type);
         if (!header || !share(scan, view_of(scan, views, header), type))
             g_ptr_array_add(rest, type);
     }
-    EACH(Reached, type, rest)
-        if (!share_through_another(scan, views, type) && !type->definition)
-            g_ptr_array_add(classes, type);
-    EACH(HostView, view, views) {
-        GPtrArray *its_own = pool_array();
-        EACH(Reached, type, classes)
-            if (same(header_of(scan, type), view->parse->path))
-                g_ptr_array_add(its_own, type);
-        finish_parse(scan, view->parse);
-        if (its_own->len > 0)
-            compare_in_cxx(scan, view->parse->path, its_own);
+    EACH(Reached, type, rest) {
+        const char *foreign = foreign_header_of(scan, type);
+        if (share_through_another(scan, views, type) || !(foreign || header_of(scan, type)))
+            continue;
+        g_ptr_array_add(cxx_types, type);
+        if (foreign)
+            array_add_once(cxx_headers, foreign);
     }
+    EACH(HostView, view, views) {
+        if (cxx_types->len > 0)
+            g_ptr_array_add(cxx_headers, (char *)view->parse->path);
+        finish_parse(scan, view->parse);
+    }
+    cxx_view_compare(scan, cxx_headers, cxx_types);
 }

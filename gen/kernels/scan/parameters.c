@@ -4,10 +4,14 @@
  *
  * The types are restated from the highest architecture's view, and the other views must agree. */
 #include "kernels/scan/agreement.h"
+#include "kernels/scan/instances.h"
 #include "kernels/scan/types.h"
 
 #define PROBES "cuda-dyn-probes"
 #define PROBE "cuda_dyn_probe_"
+
+/* A template can point to ever new instances of itself. */
+enum { DEEPEST_INSTANCE = 8, MOST_INSTANCES = 4096 };
 
 static bool is_overloaded(const KernelScan *scan, const Entity *kernel) {
     EACH(Entity, other, scan->interface->kernels)
@@ -37,10 +41,11 @@ static Parse *start(const KernelScan *scan, const char *text) {
     parse->options = CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_KeepGoing;
     parse_replace_file(parse, parse->path, pool_take(g_strconcat(text, probes_of(scan), NULL)));
     /* -undef: the text has been through the preprocessor, so `linux` is a name like any other. */
-    g_ptr_array_extend(parse->arguments,
-                       array_of((char *[]){(char *)scan->settings->cxx_standard, "-undef",
-                                           "-ferror-limit=0", "-Wno-c++11-narrowing", NULL}),
-                       NULL, NULL);
+    g_ptr_array_extend(
+        parse->arguments,
+        array_of((char *[]){(char *)scan->settings->cxx_standard, "-undef", "-ferror-limit=0",
+                            "-Wno-c++11-narrowing", "-fno-access-control", NULL}),
+        NULL, NULL);
     parse_start(parse);
     return parse;
 }
@@ -138,6 +143,7 @@ typedef struct {
     Parse *parse;
     const char *where; /* "on sm_90" */
     const CXCursor *functions;
+    const char *beyond_reach; /* an instance of a template that was left without fields */
 } Reading;
 
 /* Compares each kernel with the first of `earlier` that has it. Returns whether there is a kernel
@@ -173,12 +179,15 @@ typedef struct {
     bool whole; /* with the system's headers */
 } Pass;
 
+static const char *text_of(const Pass *pass, const Preprocessed *view) {
+    return pass->whole ? view->text : view->users_text->str;
+}
+
 static Parse *next_parse(Pass *pass) {
     while (pass->next_scan < pass->scans->len && pass->parses->len < pass->taken + pass->width) {
         const KernelScan *scan = pass->scans->pdata[pass->next_scan];
         const Preprocessed *view = scan->views->pdata[pass->next_view];
-        g_ptr_array_add(pass->parses,
-                        start(scan, pass->whole ? view->text : view->users_text->str));
+        g_ptr_array_add(pass->parses, start(scan, text_of(pass, view)));
         pass->next_view = (pass->next_view + 1) % scan->views->len;
         pass->next_scan += pass->next_view == 0;
     }
@@ -187,11 +196,36 @@ static Parse *next_parse(Pass *pass) {
     return parse;
 }
 
+/* Parses the text again, for as long as the parameters reach instances that it has not asked for.
+ */
+static void instantiate(const KernelScan *scan, Reading *reading, const char *text) {
+    GHashTable *asked = pool_names();
+    GString *requests = g_string_append(pool_string(), "\n# 1 \"" PROBES "\"\n");
+    for (int depth = 0;; depth++) {
+        GPtrArray *lacking = instances_lacking(scan, reading->functions);
+        const char *fresh = NULL;
+        EACH(char, name, lacking)
+            if (g_hash_table_add(asked, name))
+                append(requests, "static_assert(sizeof(::", fresh = name, "), \"\");\n", NULL);
+        if (!fresh)
+            return;
+        if (depth == DEEPEST_INSTANCE || g_hash_table_size(asked) > MOST_INSTANCES) {
+            reading->beyond_reach = fresh;
+            return;
+        }
+        parse_dispose(reading->parse);
+        reading->parse = start(scan, pool_take(g_strconcat(text, requests->str, NULL)));
+        parse_wait(reading->parse);
+        reading->functions = functions_in(scan, reading->parse);
+    }
+}
+
 static Reading *next_reading(Pass *pass, const KernelScan *scan, const Preprocessed *view) {
     Reading *reading = POOL_NEW(Reading);
     Parse *parse = next_parse(pass);
     *reading =
-        (Reading){parse, pool_printf("on %s", view->architecture), functions_in(scan, parse)};
+        (Reading){parse, pool_printf("on %s", view->architecture), functions_in(scan, parse), NULL};
+    instantiate(scan, reading, text_of(pass, view));
     return reading;
 }
 
@@ -200,6 +234,12 @@ static bool read_views(Pass *pass, const KernelScan *scan) {
     Reading *highest = next_reading(pass, scan, scan->views->pdata[0]);
     GPtrArray *kept = array_of((char *[]){(char *)highest, NULL});
     Translator *translator = translator_new(scan);
+    if (highest->beyond_reach)
+        g_ptr_array_add(
+            scan->interface->notes,
+            pool_printf(
+                "%s lies behind too many pointers to templates, so it is neither restated nor compared",
+                highest->beyond_reach));
     bool enough = pass->whole || !has_own_errors(scan, highest->parse);
     EACH(Entity, kernel, scan->interface->kernels) {
         kernel->problem =

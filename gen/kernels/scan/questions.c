@@ -39,6 +39,17 @@ const char *qualified_name(CXCursor cursor) {
     return strstr(name, " at ") ? NULL : name;
 }
 
+/* Newer versions of libclang spell a typedef without its namespaces. */
+const char *name_in_code(CXCursor cursor) {
+    if (clang_getCursorType(cursor).kind != CXType_Typedef)
+        return replace_all(qualified_name(cursor), "(anonymous namespace)::", "");
+    const char *name = field_name(cursor);
+    while (is_plain_scope(cursor = clang_getCursorSemanticParent(cursor)))
+        if (cursor.kind == CXCursor_Namespace && !clang_Cursor_isAnonymous(cursor))
+            name = pool_printf("%s::%s", field_name(cursor), name);
+    return name;
+}
+
 static enum CXVisitorResult collect_field(CXCursor field, CXClientData fields) {
     g_array_append_val((GArray *)fields, field);
     return CXVisit_Continue;

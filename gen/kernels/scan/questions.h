@@ -16,6 +16,8 @@ bool is_plain_scope(CXCursor cursor);
 CXCursor definition_of(CXType type);
 /* With its scopes and template arguments, or the typedef that names it. NULL if nothing does. */
 const char *qualified_name(CXCursor cursor);
+/* The same, as code after the declaration would write it. There must be such a name. */
+const char *name_in_code(CXCursor cursor);
 /* A record's fields, as CXCursor values. The caller frees the array. */
 GArray *fields_of(CXType record);
 

@@ -261,6 +261,8 @@ static Type *restate_record(Translator *self, CXType type, bool pointed_to) {
     CXCursor cursor = definition_of(type);
     const char *spelling = qualified_name(cursor);
     bool users = is_users(self->scan, cursor), tagged = spelling && has_tag(cursor);
+    if (pointed_to && !users && spelling)
+        reach(self, cursor)->foreign_pointee = true;
     if (pointed_to && !users)
         return tagged && same(spelling, identifier_for(spelling))
                    ? named(declare_forward(self, decl_new(kind_of(cursor), spelling)))

@@ -1,0 +1,135 @@
+#include "kernels/cxx_headers.h"
+
+bool cxx_type_needs_alias(const CxxType *type) {
+    return !same(type->definition->decl->name, type->name);
+}
+
+static GPtrArray *enumerators_of(const Definition *definition) {
+    const Decl *body = definition->body;
+    return body && body->kind == DECL_ENUM ? body->members : pool_array();
+}
+
+GPtrArray *cxx_type_constants(const CxxType *type) {
+    GPtrArray *constants = pool_array(), *all = enumerators_of(type->definition);
+    EACH(Member, enumerator, all)
+        if (!array_has(type->enumerators, enumerator->name))
+            g_ptr_array_add(constants, enumerator);
+    return constants;
+}
+
+static void add_constants(GHashTable *names, GPtrArray *constants) {
+    EACH(const Member, constant, constants)
+        g_hash_table_add(names, (char *)constant->name);
+}
+
+/* Those of NAME.h's own scope that it declares even though it includes this header. */
+static GHashTable *names_beside(const CxxHeader *header, const Interface *joined) {
+    GHashTable *names = pool_names(), *given = pool_pointers();
+    EACH(const CxxType, type, header->types) {
+        g_hash_table_add(given, (void *)type->definition);
+        if (cxx_type_needs_alias(type))
+            g_hash_table_add(names, (char *)type->definition->decl->name);
+        add_constants(names, cxx_type_constants(type));
+    }
+    EACH(const Definition, definition, joined->definitions)
+        if (!definition->header && !g_hash_table_contains(given, definition)) {
+            g_hash_table_add(names, (char *)definition->decl->name);
+            add_constants(names, enumerators_of(definition));
+        }
+    return names;
+}
+
+static void add_meanings(GHashTable *meanings, GPtrArray *names) {
+    EACH(const HeaderName, name, names)
+        if (name->meaning)
+            g_hash_table_insert(meanings, (char *)name->name, (char *)name->meaning);
+}
+
+/* A name of the header's that means something else in NAME.h, or NULL. */
+static const char *clash_of(const CxxHeader *header, const Interface *joined, GHashTable *functions,
+                            GHashTable *meanings) {
+    GHashTable *ours = names_beside(header, joined);
+    EACH(const HeaderName, name, header->names) {
+        const char *meaning = g_hash_table_lookup(meanings, name->name);
+        if (g_hash_table_contains(functions, name->name) ||
+            g_hash_table_contains(ours, name->name) ||
+            (name->meaning && meaning && !same(meaning, name->meaning)))
+            return name->name;
+    }
+    return NULL;
+}
+
+/* Several sources may take types from one header. Each type gets the definition that was kept. */
+static void merge(GPtrArray *merged, const CxxHeader *header, GHashTable *kept) {
+    CxxHeader *into = NULL;
+    EACH(CxxHeader, known, merged)
+        into = same(known->path, header->path) ? known : into;
+    if (!into) {
+        into = memcpy(POOL_NEW(CxxHeader), header, sizeof *header);
+        into->types = pool_array();
+        g_ptr_array_add(merged, into);
+    }
+    GHashTable *listed = pool_pointers();
+    EACH(const CxxType, type, into->types)
+        g_hash_table_add(listed, (void *)type->definition);
+    EACH(CxxType, type, header->types) {
+        type->definition = g_hash_table_lookup(kept, type->decl->name);
+        if (!type->definition->header && g_hash_table_add(listed, (void *)type->definition))
+            g_ptr_array_add(into->types, type);
+    }
+}
+
+/* In C++ the name may be a typedef, which `struct` cannot precede. So whatever points to this Decl
+ * now finds a typedef there. Returns the struct, union or enum. */
+static Decl *use_without_tag(Decl *decl) {
+    Decl *tag = memcpy(POOL_NEW(Decl), decl, sizeof *decl);
+    *decl = (Decl){DECL_TYPEDEF, tag->name, .type = type_new(TYPE_NAMED)};
+    decl->type->decl = tag;
+    return tag;
+}
+
+static void drop_tags_from_uses(const Interface *joined, GPtrArray *steps, GHashTable *kept) {
+    GHashTable *given = pool_names();
+    EACH(const CxxHeader, header, joined->cxx_headers)
+        EACH(const CxxType, type, header->types)
+            if (type->definition->decl == type->definition->body)
+                g_hash_table_add(given, (char *)type->definition->decl->name);
+    EACH(const Step, step, steps) {
+        EACH(Definition, it, step->artifact->interface.definitions)
+            if (it->decl == it->body && g_hash_table_contains(given, it->decl->name))
+                it->decl = it->body = use_without_tag(it->decl);
+        EACH(Decl, record, step->artifact->interface.forwards) {
+            if (!record->name || !g_hash_table_contains(given, record->name))
+                continue;
+            ((Definition *)g_hash_table_lookup(kept, record->name))->declared_ahead = true;
+            if (record->kind != DECL_TYPEDEF)
+                use_without_tag(record);
+        }
+    }
+}
+
+void cxx_headers_join(Interface *joined, GPtrArray *steps, GHashTable *functions) {
+    GHashTable *kept = pool_names(), *meanings = pool_names();
+    GPtrArray *merged = pool_array(), *shared = pool_array();
+    EACH(Definition, definition, joined->definitions)
+        g_hash_table_insert(kept, (char *)definition->decl->name, definition);
+    EACH(const SharedHeader, header, joined->headers) {
+        add_meanings(meanings, header->names);
+        g_ptr_array_add(shared, (char *)header->path);
+    }
+    EACH(const Step, step, steps)
+        EACH(const CxxHeader, header, step->artifact->interface.cxx_headers)
+            merge(merged, header, kept);
+    EACH(CxxHeader, header, merged) {
+        header->shared = array_has(shared, header->path);
+        const char *clash = header->shared ? NULL : clash_of(header, joined, functions, meanings);
+        if (clash) {
+            notice(CXX_RESTATED_NOTE, header->path,
+                   pool_printf("its name %s has another meaning in this set", clash));
+        } else if (header->types->len > 0) {
+            add_meanings(meanings, header->names);
+            g_ptr_array_add(joined->cxx_headers, header);
+        }
+    }
+    drop_tags_from_uses(joined, steps, kept);
+}
