@@ -39,9 +39,11 @@ static GHashTable *names_beside(const CxxHeader *header, const Interface *joined
     return names;
 }
 
-static void add_meanings(GHashTable *meanings, GPtrArray *names) {
+/* C spells a typedef's type otherwise than C++, so of its meanings only the files can be compared.
+ */
+static void add_meanings(GHashTable *meanings, GPtrArray *names, bool read_as_c) {
     EACH(const HeaderName, name, names)
-        if (name->meaning)
+        if (name->meaning && (!read_as_c || g_path_is_absolute(name->meaning)))
             g_hash_table_insert(meanings, (char *)name->name, (char *)name->meaning);
 }
 
@@ -59,24 +61,35 @@ static const char *clash_of(const CxxHeader *header, const Interface *joined, GH
     return NULL;
 }
 
-/* Several sources may take types from one header. Each type gets the definition that was kept. */
-static void merge(GPtrArray *merged, const CxxHeader *header, GHashTable *kept) {
-    CxxHeader *into = NULL;
-    EACH(CxxHeader, known, merged)
-        into = same(known->path, header->path) ? known : into;
-    if (!into) {
-        into = memcpy(POOL_NEW(CxxHeader), header, sizeof *header);
-        into->types = pool_array();
-        g_ptr_array_add(merged, into);
-    }
+/* Each type gets the definition that was kept of its name. */
+static void add_types(CxxHeader *header, GPtrArray *types, GHashTable *kept) {
     GHashTable *listed = pool_pointers();
-    EACH(const CxxType, type, into->types)
+    EACH(const CxxType, type, header->types)
         g_hash_table_add(listed, (void *)type->definition);
-    EACH(CxxType, type, header->types) {
+    EACH(CxxType, type, types) {
         type->definition = g_hash_table_lookup(kept, type->decl->name);
         if (!type->definition->header && g_hash_table_add(listed, (void *)type->definition))
-            g_ptr_array_add(into->types, type);
+            g_ptr_array_add(header->types, type);
     }
+}
+
+/* Each header once, with all that any source takes from it or from a header that it includes. */
+static GPtrArray *merged_headers(GPtrArray *steps, GHashTable *kept) {
+    GPtrArray *all = pool_array(), *merged = pool_array();
+    GHashTable *seen = pool_names();
+    EACH(const Step, step, steps)
+        g_ptr_array_extend(all, step->artifact->interface.cxx_headers, NULL, NULL);
+    EACH(const CxxHeader, header, all) {
+        if (!g_hash_table_add(seen, (char *)header->path))
+            continue;
+        CxxHeader *whole = memcpy(POOL_NEW(CxxHeader), header, sizeof *header);
+        whole->types = pool_array();
+        EACH(const CxxHeader, part, all)
+            if (array_has(header->files, part->path))
+                add_types(whole, part->types, kept);
+        g_ptr_array_add(merged, whole);
+    }
+    return merged;
 }
 
 /* In C++ the name may be a typedef, which `struct` cannot precede. So whatever points to this Decl
@@ -110,16 +123,14 @@ static void drop_tags_from_uses(const Interface *joined, GPtrArray *steps, GHash
 
 void cxx_headers_join(Interface *joined, GPtrArray *steps, GHashTable *functions) {
     GHashTable *kept = pool_names(), *meanings = pool_names();
-    GPtrArray *merged = pool_array(), *shared = pool_array();
+    GPtrArray *shared = pool_array();
     EACH(Definition, definition, joined->definitions)
         g_hash_table_insert(kept, (char *)definition->decl->name, definition);
     EACH(const SharedHeader, header, joined->headers) {
-        add_meanings(meanings, header->names);
+        add_meanings(meanings, header->names, true);
         g_ptr_array_add(shared, (char *)header->path);
     }
-    EACH(const Step, step, steps)
-        EACH(const CxxHeader, header, step->artifact->interface.cxx_headers)
-            merge(merged, header, kept);
+    GPtrArray *merged = merged_headers(steps, kept);
     EACH(CxxHeader, header, merged) {
         header->shared = array_has(shared, header->path);
         const char *clash = header->shared ? NULL : clash_of(header, joined, functions, meanings);
@@ -127,7 +138,7 @@ void cxx_headers_join(Interface *joined, GPtrArray *steps, GHashTable *functions
             notice(CXX_RESTATED_NOTE, header->path,
                    pool_printf("its name %s has another meaning in this set", clash));
         } else if (header->types->len > 0) {
-            add_meanings(meanings, header->names);
+            add_meanings(meanings, header->names, false);
             g_ptr_array_add(joined->cxx_headers, header);
         }
     }

@@ -76,6 +76,7 @@ typedef struct {
 typedef struct {
     const char *path;
     GPtrArray *names, *types;
+    GPtrArray *files; /* its own path, and those of the user's headers that it includes */
     GPtrArray *needs; /* the headers that it finds through -I or in the toolkit */
     int64_t standard; /* the least __cplusplus */
     bool shared;      /* it is a SharedHeader too; cxx_headers.c sets this */

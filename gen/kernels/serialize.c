@@ -117,7 +117,7 @@ static void cxx_type(Stream *self, void *place) {
 static void cxx_header(Stream *self, void *place) {
     CxxHeader *it = object(self, place, sizeof *it);
     VALUE(it->standard);
-    text(self, &it->path), list(self, &it->needs, text);
+    text(self, &it->path), list(self, &it->files, text), list(self, &it->needs, text);
     list(self, &it->names, header_name), list(self, &it->types, cxx_type);
 }
 

@@ -77,6 +77,7 @@ END
     { printf '#include "%s"\n' own.hpp both.h kernels.h && cat call; } >before.cpp
     { printf '#include "%s"\n' kernels.h own.hpp both.h && cat call; } >after.cpp
     g++ -std=c++14 "${USE[@]}" -Iinc before.cpp after.cpp
+    if command -v clang++ >/dev/null; then clang++ -std=c++14 "${USE[@]}" -Iinc after.cpp; fi
     refuses Params_must_have_its_layout g++ "${USE[@]}" -Iinc -DCOUNT=float after.cpp
     # Whoever could not include own.hpp gets its types restated.
     printf '#include "kernels.h"\nchar mode = geo_Mode_Add;\nstruct geo_Row_int_2 row;\nOpt o;\n' >restated.c
@@ -99,6 +100,23 @@ test_cxx_headers_that_cannot_be_included() {
     has notes 'b.hpp restated, as C does, since its name P' 'not inline' 'R takes 8 bytes on the device'
     printf '#include "%s"\n' kernels.h a.hpp >use.cpp
     echo 'static_assert(sizeof(P) == 4 && sizeof(b_P) == 8 && sizeof(R) == 8, "");' >>use.cpp
+    g++ "${USE[@]}" use.cpp
+}
+
+test_cxx_headers_may_include_the_same() {
+    prepare
+    printf '#pragma once\n%s\n' 'typedef struct tag { bool b; } C;' >c.h
+    printf '#pragma once\n%s\n' 'struct Common { int n = 0; }; typedef struct Common Common;' >common.hpp
+    local name
+    for name in A B; do
+        printf '#pragma once\n#include "c.h"\n#include "common.hpp"\nusing real = float;\n' >$name.hpp
+        echo "struct $name { C c = {}; };" >>$name.hpp
+    done
+    printf '#include "A.hpp"\n__global__ void a(A a) {}\n' >a.cu
+    printf '#include "B.hpp"\n__global__ void b(B b, Common *c) {}\n' >b.cu
+    kernels a.cu b.cu 2>notes
+    equal "$(cat notes)" ''
+    printf '#include "%s"\n' A.hpp kernels.h B.hpp >use.cpp
     g++ "${USE[@]}" use.cpp
 }
 

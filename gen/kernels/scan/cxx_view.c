@@ -110,10 +110,18 @@ static const char *scope_within(CXCursor cursor, const char *scope) {
     return named ? pool_printf("%s%s::", scope, field_name(cursor)) : scope;
 }
 
+/* Such as `using std::size_t` or `typedef struct Box Box`. */
+static bool may_be_repeated(CXCursor cursor) {
+    if (cursor.kind != CXCursor_TypedefDecl)
+        return is_plain_scope(cursor) || cursor.kind == CXCursor_UsingDeclaration ||
+               cursor.kind == CXCursor_UsingDirective || cursor.kind == CXCursor_NamespaceAlias;
+    CXCursor tag = definition_of(clang_getCanonicalType(clang_getCursorType(cursor)));
+    return same(field_name(tag), field_name(cursor)) && has_tag(tag);
+}
+
 /* A name alone may be overloaded or specialized, so its meaning goes with the whole signature. */
 static void read_scope(CxxView *view, CXCursor parent, const char *scope) {
     g_autoptr(GArray) cursors = children_of(parent);
-    const char *last_file = NULL;
     for (guint i = 0; i < cursors->len; i++) {
         CXCursor cursor = g_array_index(cursors, CXCursor, i);
         if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) ||
@@ -128,8 +136,8 @@ static void read_scope(CxxView *view, CXCursor parent, const char *scope) {
             (cursor.kind == CXCursor_EnumDecl && !clang_EnumDecl_isScoped(cursor)))
             read_scope(view, cursor, scope_within(cursor, scope));
         const char *file = resolve_path(file_of(cursor)), *name = field_name(cursor);
-        bool first = !same(file, last_file);
-        last_file = file;
+        bool first = !array_has(view->header->files, file);
+        array_add_once(view->header->files, file);
         if (!*name || (parent.kind != CXCursor_EnumDecl && !clang_isPreprocessing(cursor.kind) &&
                        !is_plain_scope(clang_getCursorSemanticParent(cursor)) &&
                        clang_getCursorSemanticParent(cursor).kind != CXCursor_TranslationUnit))
@@ -140,7 +148,7 @@ static void read_scope(CxxView *view, CXCursor parent, const char *scope) {
             continue;
         if (!*scope)
             add_name(view, name, NULL);
-        if (!is_plain_scope(cursor))
+        if (!may_be_repeated(cursor))
             add_name(view,
                      pool_printf("%s%s", scope, take_string(clang_getCursorDisplayName(cursor))),
                      meaning_of(view->parse->unit, cursor, file, first));
@@ -235,7 +243,8 @@ void cxx_view_compare(const KernelScan *scan, GPtrArray *headers, GPtrArray *typ
         CxxView view = {scan, POOL_NEW(CxxHeader),
                         parse_header(scan, path, scan->settings->cxx_standard, probes_of(types)),
                         false};
-        *view.header = (CxxHeader){path, pool_array(), pool_array(), .needs = pool_array()};
+        *view.header = (CxxHeader){path, pool_array(), pool_array(), .files = pool_array(),
+                                   .needs = pool_array()};
         const char *difference = parses(view.parse) ? compare_types(&view, types) : NULL;
         if (view.header->types->len > 0 && !is_foreign(path, types))
             offer(&view, difference);

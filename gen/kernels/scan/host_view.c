@@ -119,7 +119,7 @@ static bool is_include_guard(CXTranslationUnit unit, CXCursor first_macro) {
 const char *meaning_of(CXTranslationUnit unit, CXCursor cursor, const char *file, bool first) {
     if (cursor.kind == CXCursor_MacroDefinition)
         return first && is_include_guard(unit, cursor) ? file : NULL;
-    if (cursor.kind != CXCursor_TypedefDecl)
+    if (cursor.kind != CXCursor_TypedefDecl && cursor.kind != CXCursor_TypeAliasDecl)
         return clang_isCursorDefinition(cursor) ? file : NULL;
     const char *type = unqualified_spelling(clang_getCanonicalType(clang_getCursorType(cursor)));
     return same(type, field_name(cursor)) ? file : type;
