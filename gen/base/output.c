@@ -46,6 +46,16 @@ void output_vouch_for(const char *contents, size_t size) {
     g_hash_table_add(vouched, receipt_for(contents, size));
 }
 
+static bool begins_with(const char *text, const char *banner) {
+    return g_str_has_prefix(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, banner);
+}
+
+bool output_has_banner(const char *path, const char *banner) {
+    g_autofree char *text = NULL;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_file_get_contents(path, &text, NULL, NULL) && begins_with(text, banner);
+}
+
 static bool is_ours(const char *path, const char *banner) {
     g_autofree char *old = NULL;
     size_t size = 0;
@@ -56,7 +66,7 @@ static bool is_ours(const char *path, const char *banner) {
     if (banner == depfile_layout)
         return is_depfile(old);
     if (banner)
-        return g_str_has_prefix(g_str_has_prefix(old, "\xef\xbb\xbf") ? old + 3 : old, banner);
+        return begins_with(old, banner);
     const char *receipt = receipt_for(old, size);
     return file_holds(receipt_path(path), receipt, strlen(receipt)) ||
            (vouched && g_hash_table_contains(vouched, receipt));

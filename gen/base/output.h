@@ -23,6 +23,9 @@ void output_add(GPtrArray *outputs, const char *path, const char *contents, size
 /* Fails now if output_write() would refuse what is at `path`. This saves waiting for a compiler. */
 void output_check_place(const char *path, const char *banner);
 
+/* Whether the file exists, and begins with the banner. */
+bool output_has_banner(const char *path, const char *banner);
+
 /* Says that a file with these contents is ours, though it may have no receipt. */
 void output_vouch_for(const char *contents, size_t size);
 

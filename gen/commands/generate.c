@@ -17,6 +17,7 @@ static int run(char **arguments) {
                                  "Write to DIR (default: the working folder)", "DIR"},
                                 {0}};
     options_parse(&options, &generate_command, arguments, own);
+    generation_require_no_archives(&options);
     LoadRequest request = options_request(&options);
     if (options.many_toolkits)
         return run_for_majors(&options, &request);

@@ -38,3 +38,9 @@ void generation_add_file(GPtrArray *outputs, const Options *options, char extens
 
 /* Returns the command's exit status. */
 int generation_finish(const Options *options, GPtrArray *outputs, GPtrArray *inputs);
+
+/* A pair and a set of archives each have a header of the same name, so a folder holds one of them.
+ * The record is the file in which `archives` notes its last run. */
+void generation_require_no_pair(const Options *options);
+void generation_require_no_archives(const Options *options);
+const char *generation_record(const Options *options);

@@ -1,5 +1,6 @@
 #include "resolve/load.h"
 
+#include "base/output.h"
 #include "base/template.h"
 #include "resolve/library.h"
 #include "scan/scan.h"
@@ -213,6 +214,16 @@ static bool needs_toolkit(const LoadRequest *request, GPtrArray *wanted) {
     return wanted == NULL;
 }
 
+/* Its wrappers would pass for the libraries' own, and its guard would hide the new header. */
+static void refuse_earlier_output(const LoadRequest *request, const Model *model) {
+    EACH(const Header, header, model->headers)
+        if (request->header && request->own_banner && !header->platform && !header->described &&
+            output_has_banner(header->path, request->own_banner))
+            fail(
+                "%s is an earlier output of cuda-dyn, and cannot be an input. Give a HEADER that includes the libraries' headers in its place.",
+                header->path);
+}
+
 Model *load_model(const LoadRequest *request, Toolkit *toolkit) {
     GPtrArray *include_dirs = load_include_dirs(request, toolkit);
     ScanRequest scanning = {request->header,       NULL,
@@ -232,6 +243,7 @@ Model *load_model(const LoadRequest *request, Toolkit *toolkit) {
     }
 
     Model *model = scan(&scanning);
+    refuse_earlier_output(request, model);
     model->include_dirs = include_dirs;
     if (wanted)
         choose_wanted(request, model, wanted, !same(request->libs, "all"));

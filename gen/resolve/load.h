@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *descriptions;
     GPtrArray *include_dirs;
     GPtrArray *defines;
+    const char *own_banner; /* how the header that is to be written begins, or NULL */
     bool restating;
     bool lenient; /* a library that is not installed is left out without a word */
 } LoadRequest;

@@ -39,7 +39,7 @@ test_inputs_are_never_replaced() {
     [ ! -e cuda_dyn.h ]
     refuses 'would be written twice' "${SMALL[@]}" --depfile here/cuda_dyn.c
     "${SMALL[@]}"
-    keeps cuda_dyn.h 'would replace the input' "${SMALL[@]}" cuda_dyn.h
+    keeps cuda_dyn.h 'is an earlier output' "${SMALL[@]}" cuda_dyn.h
     echo 'int a;' >a.cu
     keeps a.cu 'would replace the input' fake_kernels a.cu --emit ptx --depfile a.cu
 }
@@ -87,6 +87,34 @@ test_product_of_0_1_0_is_known_by_its_cache() {
     printf '%032dold ptx\n\0\0\0\0\0' 0 >".kernels.cache/ptx/$(printf %032d 1).entry"
     fake_kernels a.cu --emit ptx
     lacks a.ptx 'old ptx'
+}
+
+test_an_earlier_header_is_no_input() {
+    small_library
+    "${SMALL[@]}" -o old
+    echo '#include "old/cuda_dyn.h"' >app.h
+    refuses 'old/cuda_dyn.h is an earlier output' "${SMALL[@]}" app.h -o new
+    "${SMALL[@]}" app.h -o old 2>said && fail 'it was accepted'
+    equal "$(wc -l <said)" 1
+}
+
+test_a_pair_and_archives_keep_their_headers() {
+    small_library
+    local archives=("$CUDA_DYN" archives "${SMALL[@]:2}")
+    "${SMALL[@]}" -o pair
+    keeps pair/cuda_dyn.h 'a folder of their own' "${archives[@]}" -o pair
+    "${archives[@]}" -o lazy
+    keeps lazy/cuda_dyn.h 'belongs to the archives' "${SMALL[@]}" -o lazy
+}
+
+test_an_interrupt_blames_no_compiler() {
+    small_library
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\nkill -TERM $PPID\nexec sleep 10\n' >stopping-cc
+    chmod +x stopping-cc
+    local status=0
+    CC=$PWD/stopping-cc "$CUDA_DYN" archives "${SMALL[@]:2}" -o lazy 2>said || status=$?
+    equal "$status $(cat said)" '143 '
 }
 
 test_interrupt_leaves_a_whole_pair_and_nothing_else() {

@@ -91,7 +91,7 @@ static int write_archives(char **arguments, const Options *options, const LoadRe
     gint64 started = g_get_real_time();
     Toolchain tools =
         toolchain_find(options->prefix, options->other_toolkits != NULL, options->verbose);
-    const char *record = pool_printf("%s/.cuda-dyn/archives", options->folder),
+    const char *record = generation_record(options),
                *recipe = recipe_of(arguments, &tools, request, load_include_dirs(request, toolkit));
     if (record_is_current(record, recipe))
         return 0;
@@ -122,6 +122,8 @@ static int run(char **arguments) {
     options_parse(&options, &archives_command, arguments, own);
     if (!options.folder && !list)
         fail("archives needs -o DIR, the folder that you will give to the linker with -L.");
+    if (!list)
+        generation_require_no_pair(&options);
     LoadRequest request = options_request(&options);
     /* A library without an archive would be linked directly, and in silence. */
     if (!options.header && !options.libs && !options.descriptions) {

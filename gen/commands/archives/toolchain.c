@@ -1,6 +1,7 @@
 #include "commands/archives/toolchain.h"
 
 #include "base/jobs.h"
+#include "base/signals.h"
 #include "base/template.h"
 
 typedef struct {
@@ -121,6 +122,8 @@ static Step *add_step(Toolchain *self, Source source) {
 }
 
 static void check(const char *problem, const char *variables) {
+    if (stop_signal) /* which is nobody's fault, and ends the program here */
+        scratch_close();
     if (problem)
         fail("%s. Check %s.", problem, variables);
 }
