@@ -59,6 +59,7 @@ static const Key keys[] = {
     {"library", "version-follows", 0, IGNORED, NULL}, /* stored descriptions may hold it */
     {LIBRARY("stub-status", stub_status), TEXT, NULL},
     {LIBRARY("unsafe-at-exit", unsafe_at_exit), LIST, &name_glob},
+    {LIBRARY("gives-way-to", gives_way_to), TEXT, &header_name},
     {LIBRARY("needs", needs), LIST, NULL},
     {LIBRARY("opens", opens), LIST, NULL},
     {LIBRARY("loads", loads), LIST, NULL},

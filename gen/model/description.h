@@ -79,7 +79,8 @@ typedef struct {
     const char *version;
     VersionCall *version_call;
     const char *stub_status;
-    GPtrArray *unsafe_at_exit;                     /* globs */
+    const char *gives_way_to;  /* the header of another library with the same functions */
+    GPtrArray *unsafe_at_exit; /* globs */
     GPtrArray *needs, *opens, *loads, *neighbours; /* names of other libraries */
     GPtrArray *prefix_variables;
     const char *variant_macro, *unless_macro, *undeprecate_macro;

@@ -101,6 +101,19 @@ static GPtrArray *wanted_libraries(const LoadRequest *request) {
     return wanted->len > 0 ? wanted : NULL;
 }
 
+/* A stub wins over a shared library, so `all` must not take another library's calls unasked. */
+static GPtrArray *without_namesakes(GPtrArray *wanted, GPtrArray *include_dirs) {
+    GPtrArray *kept = pool_array();
+    EACH(Description, about, wanted)
+        if (about->gives_way_to && find_header(include_dirs, about->gives_way_to))
+            notice(
+                "%s is left out, as its stubs would take the calls to %s's functions. To bind it, name it in --libs.",
+                about->name, about->gives_way_to);
+        else
+            g_ptr_array_add(kept, about);
+    return kept;
+}
+
 /* Any library will do in a folder that the user named. The search stops short of a whole toolkit
  * only for libraries that come with the driver, such as NVML, whose headers need no others. */
 Toolkit *load_toolkit(const LoadRequest *request, const char *chosen) {
@@ -231,6 +244,8 @@ Model *load_model(const LoadRequest *request, Toolkit *toolkit) {
                             toolkit->include_dirs, request->defines,
                             request->restating};
     GPtrArray *wanted = request->header || request->preamble ? NULL : wanted_libraries(request);
+    if (wanted && same(request->libs, "all") && !request->lenient)
+        wanted = without_namesakes(wanted, include_dirs);
     if (request->header)
         read_text_input(request->header, "header", HEADER_LIMIT_MIB);
     if (needs_toolkit(request, wanted) && scanning.include_dirs->len == 0)

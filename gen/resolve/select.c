@@ -340,6 +340,10 @@ void select_functions(Model *model, const Selection *selection) {
     settle_data(model);
     bool any = false;
     EACH(Library, library, model->libraries) {
+        if (library->chosen && !library->has_functions && !model->is_subset &&
+            selection->exclude->len == 0)
+            notice("%s is left out: its headers declare no function that can be bound",
+                   library->about->name);
         library->chosen &= library->has_functions || library->probed;
         any |= library->chosen;
     }

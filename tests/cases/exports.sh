@@ -31,8 +31,27 @@ test_stubs_cover_the_real_libraries() {
         [ ! -e "$file" ] || covers stubs 1 "$file"
     done
     for name in "${MORE_LIBRARIES[@]}"; do
+        ! grep -q "$name is left out, as its stubs" notes || continue
         ! file=$(more_file "$name") || covers stubs 9 "$file"
     done
+}
+
+test_all_leaves_the_real_fftw_alone() {
+    need_library libcufftw.so
+    mkdir fftw
+    touch fftw/fftw3.h
+    generate --libs all -I fftw -o all 2>notes
+    has notes 'cufftw is left out, as its stubs would take'
+    lacks all/cuda_dyn.c fftw_execute
+    generate --libs cufftw -I fftw -o named
+    has named/cuda_dyn.c fftw_execute
+}
+
+test_library_without_functions_gets_a_note() {
+    echo 'typedef int pointers_call(void);' >pointers.h
+    printf '[library]\nname = pointers\nheaders = pointers.h\n[linux]\nfile = libpointers.so\n' >pointers.ini
+    generate --libs cuda --describe pointers.ini -I . 2>notes
+    has notes 'pointers is left out: its headers declare no function'
 }
 
 # NVIDIA's stubs of the driver's libraries export what the real ones do.
