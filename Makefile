@@ -1,5 +1,6 @@
-# `make` builds build/cuda-dyn and installs nothing. README.md lists the other targets.
-VERSION := 0.1.0
+# `make` builds build/cuda-dyn and installs nothing. The other targets are in
+# docs/installing.md and docs/testing.md.
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config

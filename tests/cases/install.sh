@@ -153,3 +153,20 @@ test_fish_completion() {
     installed
     completes fish
 }
+
+test_cmake_package_serves_earlier_versions() {
+    need cmake
+    installed
+    cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.21)
+project(versions C)
+foreach(request 0.0 0.1 0.1.0 0.2 0.1...<0.2 0.1...0.9 0.99)
+  find_package(cuda-dyn ${request} QUIET)
+  if(cuda-dyn_FOUND)
+    file(APPEND found "${request};")
+  endif()
+endforeach()
+END
+    cmake -B out
+    equal "$(cat found)" "0.1;0.1.0;0.2;0.1...0.9;"
+}
