@@ -11,13 +11,16 @@ static const Command *const commands[] = {&generate_command, &archives_command, 
                                           &diff_command, &doctor_command};
 
 static int print_usage(FILE *stream, int status) {
-    fputs("Usage:\n  cuda-dyn COMMAND [OPTION...]\n\nCommands:\n", stream);
+    fputs("Usage:\n  cuda-dyn COMMAND [OPTION...]\n\n"
+          "Make CUDA optional: generate code that loads each library at its first call\n\n"
+          "Commands:\n",
+          stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     fprintf(stream,
             "\n'cuda-dyn COMMAND --help' lists a command's options, and 'cuda-dyn --version' the "
-            "versions.\n\nExample:\n  %s\n",
-            generate_command.example);
+            "versions.\n\nExamples:\n  %s\n  %s\n",
+            archives_command.example, generate_command.example);
     return status;
 }
 
