@@ -50,7 +50,7 @@ CUDA_DYN_PRIVATE void *cuda_dyn_open(struct cuda_dyn_search *search, const char 
     int own = strcmp(path, candidate) == 0;
     if (why)
         cuda_dyn_pass_over(search, candidate, "%s%s%s", own ? "" : path, own ? "" : ": ", why);
-    if (why && !search->last_resort && search->source != CUDA_DYN_IN_FOLDER &&
+    if (why && !search->last_resort && search->source >= CUDA_DYN_FROM_SYSTEM &&
         strstr(why, "undefined symbol"))
         search->last_resort = cuda_dyn_duplicate(candidate);
     free(why);

@@ -30,12 +30,20 @@ static void *cuda_dyn_judge_and_load(struct cuda_dyn_plan *plan) {
                : NULL;
 }
 
-static void *cuda_dyn_load_together(struct cuda_dyn_search *search, const char *path) {
-    struct cuda_dyn_plan plan = {search, path, NULL, NULL, 0};
+/* A file that the user chose brings its own installation. Any other gets what it would when linked,
+ * and its own installation only if that fails. */
+static void *cuda_dyn_load_with(struct cuda_dyn_search *search, const char *path, int own_first) {
+    struct cuda_dyn_plan plan = {search, path, NULL, NULL, 0, own_first, 0};
     void *handle = search->source == CUDA_DYN_RESIDENT ? cuda_dyn_take_resident(&plan)
                                                        : cuda_dyn_judge_and_load(&plan);
     cuda_dyn_end_plan(&plan, handle != NULL);
-    return handle;
+    return handle || !plan.borrowed ? handle : cuda_dyn_load_with(search, path, 1);
+}
+
+static void *cuda_dyn_load_together(struct cuda_dyn_search *search, const char *path) {
+    return cuda_dyn_load_with(search, path,
+                              search->source == CUDA_DYN_IN_CHOSEN_FOLDER ||
+                                  search->source == CUDA_DYN_NAMED);
 }
 
 const struct cuda_dyn_steps cuda_dyn_dependency_steps = {

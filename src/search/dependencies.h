@@ -35,7 +35,9 @@ struct cuda_dyn_plan {
     struct cuda_dyn_search *search;
     const char *candidate;
     struct cuda_dyn_planned *first, *last;
-    int steered; /* given only the last file, the OS loader would not pick just these */
+    int steered;   /* given only the last file, the OS loader would not pick just these */
+    int own_first; /* the candidate's installation comes ahead of the OS loader's path */
+    int borrowed;  /* that path gave a file from outside the installation */
 };
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_known_as(const struct cuda_dyn_image *image,

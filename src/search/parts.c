@@ -51,14 +51,12 @@ static int cuda_dyn_mentions(const char *path, const char *text) {
     return mentions;
 }
 
-/* The library's own installation comes first, except where linking would have given the library:
- * then it also has the say in this. */
 static char *cuda_dyn_locate_opened(struct cuda_dyn_plan *plan,
                                     const struct cuda_dyn_dependency *opened) {
     struct cuda_dyn_search search;
     cuda_dyn_begin_locating(&search, plan, opened->file, opened->detail);
     char *named = cuda_dyn_os_getenv(opened->detail);
-    if (named || plan->search->source == CUDA_DYN_BY_LOADER ||
+    if (named || !plan->own_first ||
         !cuda_dyn_walk_installation(plan->candidate, opened->file, cuda_dyn_try_in_folder, &search))
         cuda_dyn_try_everywhere(&search);
     free(named);
@@ -107,7 +105,7 @@ static int cuda_dyn_would_open(void *opener, const char *name, const char *path)
 /* Loads the file, or else only what must be loaded ahead of it. */
 static int cuda_dyn_load_ahead(const struct cuda_dyn_plan *main, const char *name, const char *path,
                                int with_file) {
-    struct cuda_dyn_plan plan = {main->search, main->candidate, NULL, NULL, 0};
+    struct cuda_dyn_plan plan = {main->search, main->candidate, NULL, NULL, 0, main->own_first, 0};
     int loaded = (with_file ? cuda_dyn_plan_file : cuda_dyn_plan_preloads)(&plan, name, path) &&
                  cuda_dyn_run_plan(&plan);
     cuda_dyn_end_plan(&plan, loaded);

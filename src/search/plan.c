@@ -1,8 +1,8 @@
 /* Plans the loading of a file. A need is a library that the file is linked to. Each is looked for
  * and judged in turn, with its own needs, so that dlopen meets no file that was not judged.
  *
- * A need of the library's own family comes from its installation, however the library was found.
- * Any other comes from where the OS loader would take it. */
+ * A need comes from where the OS loader would take it. But one of the library's own family, its
+ * kin, comes from its installation unless LD_LIBRARY_PATH or a run path has it. */
 #include "search/dependencies.h"
 
 /* A file whose needs are being planned, and the one that led to it. */
@@ -42,15 +42,22 @@ static int cuda_dyn_try_run_path(struct cuda_dyn_search *search, const struct cu
                                   cuda_dyn_try_in_folder, search);
 }
 
+static int cuda_dyn_try_leading_run_paths(struct cuda_dyn_search *search,
+                                          const struct cuda_dyn_user *user) {
+    for (; user; user = user->parent)
+        if (user->image.run_path_leads && cuda_dyn_try_run_path(search, user))
+            return 1;
+    return 0;
+}
+
 /* Returns whether the OS loader would come to the same file by itself. What the program ships with
  * does not count, as a program's run path may serve its own needs alone. */
 static int cuda_dyn_locate_foreign(struct cuda_dyn_search *search,
                                    const struct cuda_dyn_user *user) {
     if (cuda_dyn_os_is_absolute(search->file))
         return cuda_dyn_try(search, search->file);
-    for (const struct cuda_dyn_user *each = user; each; each = each->parent)
-        if (each->image.run_path_leads && cuda_dyn_try_run_path(search, each))
-            return !search->cause;
+    if (cuda_dyn_try_leading_run_paths(search, user))
+        return !search->cause;
     if (cuda_dyn_try_shipped(search))
         return 0;
     if (cuda_dyn_try_run_path(search, user) || cuda_dyn_try_system(search))
@@ -58,6 +65,39 @@ static int cuda_dyn_locate_foreign(struct cuda_dyn_search *search,
     if (!cuda_dyn_walk_installation(user->path, search->file, cuda_dyn_try_in_folder, search))
         cuda_dyn_try_everywhere(search);
     return 0;
+}
+
+/* A library's parts are never taken from elsewhere: the path may hold those of a rejected copy. */
+static int cuda_dyn_follows_path(const struct cuda_dyn_plan *plan, const char *name) {
+    const struct cuda_dyn_dependency *other = plan->search->info->dependencies;
+    for (; other && other->file; other++)
+        if (other->role <= CUDA_DYN_OPTIONAL_PART && cuda_dyn_matches(other->file, name))
+            return 0;
+    return !plan->own_first;
+}
+
+/* A need that has a variable is a library that the program may call too. The program's path comes
+ * first for it, so that the order of the calls does not matter. */
+static int cuda_dyn_try_as_linked(struct cuda_dyn_search *search,
+                                  const struct cuda_dyn_user *user) {
+    return (!*search->variable && cuda_dyn_try_leading_run_paths(search, user)) ||
+           cuda_dyn_try_shipped(search) || cuda_dyn_try_run_path(search, user) ||
+           cuda_dyn_try_leading_run_paths(search, user);
+}
+
+/* Whether a linked program would have had the candidate with `bound` too. */
+static int cuda_dyn_is_as_linked(struct cuda_dyn_plan *plan, const struct cuda_dyn_user *user,
+                                 const char *name, const char *bound) {
+    if (!cuda_dyn_follows_path(plan, name))
+        return 0;
+    if (plan->search->source == CUDA_DYN_SHIPPED)
+        return 1;
+    struct cuda_dyn_search search;
+    cuda_dyn_begin_locating(&search, plan, name, "");
+    int same = (cuda_dyn_try_shipped(&search) || cuda_dyn_try_run_path(&search, user)) &&
+               cuda_dyn_is_same_file(search.path, bound);
+    cuda_dyn_end_search(&search);
+    return same;
 }
 
 static void cuda_dyn_locate_kin(struct cuda_dyn_search *search, const struct cuda_dyn_user *user) {
@@ -90,7 +130,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_stays_unmixed(struct cuda_dyn_plan *plan, const ch
     int has_own = cuda_dyn_has_beside(user, name);
     int has_rival = twin && !cuda_dyn_is_same_file(twin, user) && cuda_dyn_is_whole(twin);
     free(twin);
-    if (source == CUDA_DYN_BY_LOADER ? !(has_own && has_rival) : !has_own && !has_rival)
+    if (source >= CUDA_DYN_FROM_SYSTEM ? !(has_own && has_rival) : !has_own && !has_rival)
         return 1;
     return cuda_dyn_pass_over(plan->search, plan->candidate,
                               "would be bound to %s, of another installation", bound);
@@ -116,14 +156,21 @@ static int cuda_dyn_has_other_tokens(const char *run_path) {
 static int cuda_dyn_plan_absent(struct cuda_dyn_plan *plan, const struct cuda_dyn_user *user,
                                 struct cuda_dyn_search *search, int kin, int named) {
     const char *name = search->file;
-    if (named)
+    int on_path =
+        kin && !named && cuda_dyn_follows_path(plan, name) && cuda_dyn_try_as_linked(search, user);
+    if (on_path)
+        plan->borrowed |=
+            search->path &&
+            !cuda_dyn_walk_versions(user->path, name, cuda_dyn_is_that_file, &search->path);
+    else if (named)
         cuda_dyn_try_everywhere(search);
     else if (kin)
         cuda_dyn_locate_kin(search, user);
     if (named || kin || !cuda_dyn_locate_foreign(search, user))
         plan->steered = 1;
     if (search->path)
-        return (named || !kin || cuda_dyn_stays_unmixed(plan, user->path, name, search->path)) &&
+        return (named || !kin || on_path ||
+                cuda_dyn_stays_unmixed(plan, user->path, name, search->path)) &&
                cuda_dyn_plan_with_needs(plan, user, name, search->path, kin);
     if (search->cause)
         return cuda_dyn_pass_over(plan->search, plan->candidate, "needs %s", search->cause);
@@ -143,7 +190,8 @@ static int cuda_dyn_plan_need(struct cuda_dyn_plan *plan, const struct cuda_dyn_
     int kin = *variable || cuda_dyn_is_in_family(info->family, name), fit = 1;
     char *named = cuda_dyn_os_getenv(variable), *resident = cuda_dyn_os_resident(name);
     if (resident) {
-        fit = named || !kin || cuda_dyn_stays_unmixed(plan, user->path, name, resident);
+        fit = named || !kin || cuda_dyn_is_as_linked(plan, user, name, resident) ||
+              cuda_dyn_stays_unmixed(plan, user->path, name, resident);
     } else if (kin || !cuda_dyn_os_supplies(name)) {
         struct cuda_dyn_search search;
         cuda_dyn_begin_locating(&search, plan, name, variable);

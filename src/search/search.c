@@ -17,20 +17,20 @@ static int cuda_dyn_try_resident(struct cuda_dyn_search *search) {
 
 static int cuda_dyn_try_places(struct cuda_dyn_search *search) {
     const struct cuda_dyn_steps *steps = search->info->steps;
-    search->source = CUDA_DYN_IN_FOLDER;
+    search->source = CUDA_DYN_IN_CHOSEN_FOLDER;
     if (cuda_dyn_try_list(search, "CUDA_DYN_PATH"))
         return 1;
     CUDA_DYN_EACH(folder, search->folders)
         if (cuda_dyn_walk(folder, search->file, cuda_dyn_try_in_folder, search))
             return 1;
-    search->source = CUDA_DYN_BY_LOADER;
+    search->source = CUDA_DYN_SHIPPED;
     if (cuda_dyn_try_shipped(search))
         return 1;
     search->source = CUDA_DYN_IN_FOLDER;
     if ((steps && steps->try_related(search)) || cuda_dyn_try_environment(search, "VIRTUAL_ENV") ||
         cuda_dyn_try_environment(search, "CONDA_PREFIX"))
         return 1;
-    search->source = CUDA_DYN_BY_LOADER;
+    search->source = CUDA_DYN_FROM_SYSTEM;
     if (cuda_dyn_try_system(search))
         return 1;
     search->source = CUDA_DYN_IN_FOLDER;
@@ -69,7 +69,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
     if (!search->path && search->last_resort) {
         search->lazily = 1;
         if (search->source != CUDA_DYN_NAMED)
-            search->source = CUDA_DYN_BY_LOADER;
+            search->source = CUDA_DYN_SHIPPED;
         cuda_dyn_try(search, search->last_resort);
     }
     if (search->handle)

@@ -13,7 +13,10 @@
 /* Where a candidate comes from, in rising order of trust. */
 enum cuda_dyn_source {
     CUDA_DYN_IN_FOLDER,
-    CUDA_DYN_BY_LOADER, /* the OS loader would give it to a program that was linked directly */
+    CUDA_DYN_IN_CHOSEN_FOLDER, /* one of CUDA_DYN_PATH, or one that the application added */
+    /* The OS loader would give these two to a program that was linked directly. */
+    CUDA_DYN_FROM_SYSTEM,
+    CUDA_DYN_SHIPPED,
     CUDA_DYN_NAMED,
     CUDA_DYN_RESIDENT
 };

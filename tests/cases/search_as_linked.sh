@@ -79,6 +79,39 @@ needs_from_other_folders() {
     LD_LIBRARY_PATH=$PWD/system both_load 'app system' app/app cublas
 }
 
+# cublas_with_run_path FOLDER: cuBLAS and cuBLASLt as NVIDIA builds them.
+cublas_with_run_path() {
+    put "$1" cublasLt
+    link_library "$1/libcublas.so.77" "$FAKES/fake.o" -Wl,--no-as-needed "$FAKES/libcublasLt.so.77" \
+        '-Wl,--enable-new-dtags,-rpath,$ORIGIN'
+}
+
+library_path_gives_needs_in_any_order() {
+    local wheels=venv/lib/python3.12/site-packages/nvidia/cu77/lib
+    cublas_with_run_path whole
+    cp -r whole rival
+    put patch cublasLt
+    link_twice app cublas -Wl,--no-as-needed "$FAKES/libcublasLt.so.77"
+    link_program app-lazy "$OBJECTS/caller.o" "$LOADER"
+    export LD_LIBRARY_PATH=$PWD/patch:$PWD/whole
+    both_load 'patch whole' app cublas cublaslt
+    both_load 'patch whole' app cublaslt cublas
+    [ "$PLATFORM" = gcc ] || return 0
+    local RUNNER=(env LD_PRELOAD=rival/libcublasLt.so.77)
+    both_load 'rival whole' app cublas
+    RUNNER=()
+    # No linked program finds a wheel, but the path still gives what it has.
+    mkdir -p $wheels
+    cp whole/* $wheels
+    export VIRTUAL_ENV=$PWD/venv LD_LIBRARY_PATH=$PWD/patch
+    equal "$(constructed app-lazy cublas cublaslt)" "patch $wheels"
+    equal "$(constructed app-lazy cublaslt cublas)" "patch $wheels"
+    # A cuBLAS that the user chose keeps its own, and so does one that cannot use the path's.
+    equal "$(LD_LIBRARY_PATH=$PWD/rival CUDA_DYN_PATH=$PWD/$wheels constructed app-lazy cublas)" "$wheels $wheels"
+    link_library patch/libcublasLt.so.77 "$FAKES/fake.o" -Wl,--no-as-needed "$FAKES/libfix.so.77"
+    equal "$(constructed app-lazy cublas)" "$wheels $wheels"
+}
+
 # What is not of CUDA comes from where the OS loader takes it, and may lean on the library.
 private_needs() {
     put beside fix
@@ -131,7 +164,7 @@ scenes_on() {
 }
 
 ON_GLIBC=(bundle_beats_environments library_path_and_run_paths needs_from_other_folders private_needs
-    unused_symbol_is_undefined)
+    unused_symbol_is_undefined library_path_gives_needs_in_any_order)
 
 test_gcc() { scenes_on gcc "${ON_GLIBC[@]}" options_of_the_os_loader; }
 test_sanitizers() { scenes_on asan "${ON_GLIBC[@]}"; }

@@ -2,8 +2,13 @@
  * program and, with -DPLUGIN, as a plugin for host.c. */
 #include "../runtime/support.h"
 
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
 int cudaRuntimeGetVersion(int *version);
 int cublasGetProperty(int property, int *value);
+size_t cublasLtGetVersion(void);
 
 EXPORTED int call_libraries(int count, char **names) {
     int value = 0, status = 0;
@@ -13,6 +18,10 @@ EXPORTED int call_libraries(int count, char **names) {
         else if (SAME(names[i], "cublas"))
             status |= cublasGetProperty(0, &value);
 #ifndef _WIN32
+        else if (SAME(names[i], "cublaslt"))
+            status |= !cublasLtGetVersion();
+        else if (SAME(names[i], "cd"))
+            status |= chdir(names[++i]);
         else
             putenv(names[i]);
 #endif
