@@ -134,7 +134,7 @@ static void append_note(GString *out, GPtrArray *libraries) {
 const char *emit_state_declarations(GPtrArray *libraries) {
     GString *out = pool_string();
     EACH(Library, library, libraries)
-        if (*library->info)
+        if (*library->info && !same(library->about->name, "cudart")) /* dispatch.h has that */
             append(out, "extern CUDA_DYN_HIDDEN struct cuda_dyn_state cuda_dyn_state_",
                    library->about->name, ";\n", NULL);
     return out->str;

@@ -181,18 +181,19 @@ static void append_function(Writer *self, GString *out, const Decl *function) {
 }
 
 static void append_describer(Writer *self, GString *out, const Describer *describer) {
-    static const char *const helpers[] = {[RETURNS_STRING] = "return_string",
-                                          [STORES_STRING] = "store_string",
-                                          [RETURNS_MESSAGE] = "return_message",
-                                          [COPIES_MESSAGE] = "copy_message"};
+    static const char *const calls[] = {
+        [RETURNS_STRING] = "cuda_dyn_return_string(&self, (int)a1)",
+        [STORES_STRING] = "cuda_dyn_store_string(&self, (int)a1, a2)",
+        [RETURNS_MESSAGE] = "cuda_dyn_return_message(&self, a1)",
+        [COPIES_MESSAGE] = "cuda_dyn_copy_message(&self, a1, (size_t)a2)"};
     const Decl *function = describer->function;
     Signature *signature = signature_of(self, function);
     signature->is_described = true;
     g_string_append_printf(
         out,
-        "CUDA_DYN_%s_DESCRIBER(%s, %s, %s, %s,\n    cuda_dyn_%s, cuda_dyn_names_%s, /* explains */ %d)\n",
+        "CUDA_DYN_%s_DESCRIBER(%s, %s, %s, %s,\n    %s, cuda_dyn_names_%s, /* explains */ %d)\n",
         function->chosen ? "PUBLIC" : "PRIVATE", library_of(function)->about->name,
-        function->symbol, signature->kind, signature->name, helpers[describer->form],
+        function->symbol, signature->kind, signature->name, calls[describer->form],
         status_table(self, library_of(function)), describer->explains);
 }
 
@@ -210,6 +211,14 @@ static const char *exceptions(const Library *library) {
 }
 
 /* A failure report asks the library through the stub, which a static runtime replaces. */
+static const char *question_to(Writer *self, const Describer *describer) {
+    const Member *status = describer->function->type->parameters->pdata[0];
+    const char *call = pool_printf("cuda_dyn_stub_%s((%s)status", describer->function->symbol,
+                                   erase(&self->eraser, status->type));
+    return describer->form == RETURNS_STRING ? pool_printf("text = (const char *)%s);", call)
+                                             : pool_printf("%s, &text);", call);
+}
+
 static const char *status_section(Writer *self, const Library *library) {
     GString *describers = pool_string();
     const char *ask = NULL;
@@ -218,10 +227,7 @@ static const char *status_section(Writer *self, const Library *library) {
         if (describer->function->chosen || serves_reports)
             append_describer(self, describers, describer);
         if (serves_reports)
-            ask = pool_printf(describer->form == RETURNS_STRING
-                                  ? "text = (const char *)cuda_dyn_stub_%s(status);"
-                                  : "cuda_dyn_stub_%s(status, &text);",
-                              describer->function->symbol);
+            ask = question_to(self, describer);
     }
     return template_fill("templates/statuses.c.in", "name", library->about->name, "id",
                          decimal(library->about->id), "names", status_table(self, library),

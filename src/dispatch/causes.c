@@ -4,8 +4,6 @@
  * has searched for the driver itself, and so knows why. */
 #include "dispatch/dispatch.h"
 
-#ifndef CUDA_DYN_NO_STATUSES
-
 struct cuda_dyn_kept_text {
     void *next;
     char *text;
@@ -61,5 +59,3 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_cause(struct cuda_dyn_state *state, int st
     cuda_dyn_os_restore_errno(saved);
     return cause;
 }
-
-#endif

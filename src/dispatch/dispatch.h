@@ -72,6 +72,8 @@ extern CUDA_DYN_HIDDEN const struct cuda_dyn_kernel_steps cuda_dyn_runtime_kerne
 
 /* Every library of this loader, ending with NULL. */
 extern CUDA_DYN_HIDDEN struct cuda_dyn_state *const cuda_dyn_libraries[];
+/* The one library that the loader itself has to name, if it has it. */
+extern CUDA_DYN_HIDDEN struct cuda_dyn_state cuda_dyn_state_cudart;
 
 /* The names of an enum's values. */
 struct cuda_dyn_names {
@@ -111,19 +113,19 @@ CUDA_DYN_PRIVATE struct cuda_dyn_miss *cuda_dyn_last_miss(void);
 /* NULL if this loader lacks the library, which the next three accept. */
 CUDA_DYN_PRIVATE struct cuda_dyn_state *cuda_dyn_find_state(cuda_dyn_library library);
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_state *state);
+CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_state *state);
+CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char *symbol);
 /* The record that explains why a call of `symbol` has just found no function. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_after_miss(struct cuda_dyn_state *state,
                                                                    const char *symbol);
-CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_state *state);
-CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char *symbol);
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_state *state,
                                                                 struct cuda_dyn_loaded *fresh);
 /* Has a record that holds a handle look symbols up in a scope. Returns 0 if memory ran out. */
 CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record);
+CUDA_DYN_PRIVATE int cuda_dyn_ends_early(const struct cuda_dyn_loaded *loaded);
 CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state);
 /* Makes every later call to the library give a status. */
 CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state, const char *why);
-#define CUDA_DYN_EXITING "the library has shut down, as the process is exiting"
 #ifdef _WIN32
 CUDA_DYN_PRIVATE int cuda_dyn_dlls_are_ending(void);
 #else
@@ -180,7 +182,8 @@ CUDA_DYN_PRIVATE void cuda_dyn_report_status(struct cuda_dyn_state *state, cuda_
                                              const struct cuda_dyn_names *names, const char *symbol,
                                              const char *(*describe)(int));
 
-/* The error-string functions, with a helper for each form that they come in. */
+/* The error-string functions, with a helper for each form that they come in. As for their stubs, a
+ * string is a `void *`. */
 struct cuda_dyn_describer {
     struct cuda_dyn_state *state;
     const struct cuda_dyn_function *function;
@@ -188,12 +191,10 @@ struct cuda_dyn_describer {
     const struct cuda_dyn_names *names;
     int explains; /* it gives a status's text, not its name */
 };
-CUDA_DYN_PRIVATE const char *cuda_dyn_return_string(const struct cuda_dyn_describer *self,
-                                                    int status);
+CUDA_DYN_PRIVATE void *cuda_dyn_return_string(const struct cuda_dyn_describer *self, int status);
 CUDA_DYN_PRIVATE int cuda_dyn_store_string(const struct cuda_dyn_describer *self, int status,
                                            void *place);
-CUDA_DYN_PRIVATE const char *cuda_dyn_return_message(const struct cuda_dyn_describer *self,
-                                                     void *object);
+CUDA_DYN_PRIVATE void *cuda_dyn_return_message(const struct cuda_dyn_describer *self, void *object);
 CUDA_DYN_PRIVATE void cuda_dyn_copy_message(const struct cuda_dyn_describer *self, void *buffer,
                                             size_t size);
 #endif

@@ -14,8 +14,13 @@ CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state, const c
 CUDA_DYN_PRIVATE const char *cuda_dyn_why_ended(struct cuda_dyn_state *state, const char *symbol) {
     CUDA_DYN_EACH(glob, CUDA_DYN_GET(&state->destroyed) ? state->unsafe_at_exit : "")
         if (cuda_dyn_matches(glob, symbol))
-            return CUDA_DYN_EXITING;
+            return "the library has shut down, as the process is exiting";
     return (const char *)CUDA_DYN_GET(&state->ended);
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_ends_early(const struct cuda_dyn_loaded *loaded) {
+    return loaded->lookup == cuda_dyn_os_scope_symbol &&
+           cuda_dyn_os_ends_early((const struct cuda_dyn_scope *)loaded->context);
 }
 
 static CUDA_DYN_UNUSED void cuda_dyn_note_destruction(struct cuda_dyn_state *state) {

@@ -34,8 +34,8 @@ static int cuda_dyn_get_last_error(void) {
 }
 
 static void cuda_dyn_keep_last_error(struct cuda_dyn_state *state, const char *symbol, int status) {
-    static CUDA_DYN_THREAD int
-        diverted; /* by this thread, which cannot wait for another's doing so */
+    /* Each thread empties the slots once, as it cannot wait for another's doing so. */
+    static CUDA_DYN_THREAD int diverted;
     (void)CUDA_DYN_SET(&cuda_dyn_runtime, state);
     if (!diverted)
         cuda_dyn_empty_slots();

@@ -96,8 +96,7 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
         fresh->previous = CUDA_DYN_AS(void *, current);
         if (!CUDA_DYN_REPLACE(&state->loaded, fresh->previous, fresh))
             continue;
-        if (fresh->lookup == cuda_dyn_os_scope_symbol && *state->unsafe_at_exit &&
-            cuda_dyn_os_has_exit_handlers((struct cuda_dyn_scope *)fresh->context))
+        if (*state->unsafe_at_exit && cuda_dyn_ends_early(fresh))
             cuda_dyn_watch_exit(state);
         return fresh;
     }

@@ -17,13 +17,13 @@ static const char *cuda_dyn_own_string(const struct cuda_dyn_describer *self, in
     return name;
 }
 
-CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE const char *
+CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE void *
 cuda_dyn_return_string(const struct cuda_dyn_describer *self, int status) {
     void *target = cuda_dyn_bind(self->state, self->function, self->slot);
     const char *string = self->explains ? cuda_dyn_cause(self->state, status) : NULL;
     if (!string && target)
         string = CUDA_DYN_AS(const char *(*)(int), target)(status);
-    return string ? string : cuda_dyn_own_string(self, status);
+    return CUDA_DYN_AS(void *, string ? string : cuda_dyn_own_string(self, status));
 }
 
 CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE int cuda_dyn_store_string(const struct cuda_dyn_describer *self,
@@ -50,11 +50,11 @@ static const char *cuda_dyn_summary(struct cuda_dyn_state *state) {
     return loaded->lookup ? "" : loaded->summary;
 }
 
-CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE const char *
+CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE void *
 cuda_dyn_return_message(const struct cuda_dyn_describer *self, void *object) {
     void *target = cuda_dyn_bind(self->state, self->function, self->slot);
     const char *message = target ? CUDA_DYN_AS(const char *(*)(void *), target)(object) : NULL;
-    return message ? message : cuda_dyn_summary(self->state);
+    return CUDA_DYN_AS(void *, message ? message : cuda_dyn_summary(self->state));
 }
 
 CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE void

@@ -224,22 +224,21 @@ static inline CUDA_DYN_UNUSED intptr_t cuda_dyn_return_zero(void) {
         return &stand_in; \
     }
 
-/* An error-string function; `helper` is the one of strings.c that fits it. */
-#define CUDA_DYN_DESCRIBER(state, stub, symbol, kind, signature, helper, names, explains) \
+/* An error-string function. `call` hands `self` and the arguments to a helper of strings.c. */
+#define CUDA_DYN_DESCRIBER(state, stub, symbol, kind, signature, call, names, explains) \
     CUDA_DYN_SECTION(".text." symbol) \
     CUDA_DYN_RESULT(signature) stub CUDA_DYN_PARAMETERS(signature) { \
         CUDA_DYN_STUB_DATA(symbol, 0, CUDA_DYN_IF_MISSING_##kind); \
         struct cuda_dyn_describer self = {&state, &about.function, &slot, &names, explains}; \
-        CUDA_DYN_RETURN_##kind (CUDA_DYN_RESULT(signature)) \
-            helper(&self CUDA_DYN_FOR_ALL(signature, CUDA_DYN_AND_ARGUMENT)); \
+        CUDA_DYN_RETURN_##kind (CUDA_DYN_RESULT(signature))call; \
     }
-#define CUDA_DYN_PRIVATE_DESCRIBER(library, name, kind, signature, helper, names, explains) \
+#define CUDA_DYN_PRIVATE_DESCRIBER(library, name, kind, signature, call, names, explains) \
     static CUDA_DYN_DESCRIBER(cuda_dyn_state_##library, cuda_dyn_stub_##name, #name, kind, \
-                              signature, helper, names, explains)
-#define CUDA_DYN_PUBLIC_DESCRIBER(library, name, kind, signature, helper, names, explains) \
+                              signature, call, names, explains)
+#define CUDA_DYN_PUBLIC_DESCRIBER(library, name, kind, signature, call, names, explains) \
     CUDA_DYN_PUBLISH(CUDA_DYN_RESULT(signature), cuda_dyn_stub_##name, #name, signature) \
     CUDA_DYN_DESCRIBER(cuda_dyn_state_##library, cuda_dyn_stub_##name, #name, kind, \
-                       signature, helper, names, explains) \
+                       signature, call, names, explains) \
     CUDA_DYN_IMPORT(__imp_##name, cuda_dyn_stub_##name)
 
 /* Makes cuda_dyn_names_TYPE of CUDA_DYN_NAMES_TYPE, which lists each NAME(constant, value). */

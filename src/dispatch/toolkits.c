@@ -15,13 +15,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_may_use(const struct cuda_dyn_info *info, int tool
     return !settled || settled == wanted;
 }
 
-static int cuda_dyn_has_resident(const char *name) {
-    char *path = cuda_dyn_os_resident(name);
-    int resident = path != NULL;
-    free(path);
-    return resident;
-}
-
 /* Where both builds have one name, what the library needs or answers tells them apart. */
 static int cuda_dyn_is_resident(const struct cuda_dyn_info *info) {
     char *why = NULL, *path = info->file ? cuda_dyn_os_resident(info->file) : NULL;

@@ -64,8 +64,10 @@ static void cuda_dyn_append_value(char **text, const struct cuda_dyn_traced *tra
     const char *name = traced->names ? cuda_dyn_name_of(traced->names, number) : NULL;
     if (name)
         cuda_dyn_append(text, "%s", name);
+    else if (traced->print_as == CUDA_DYN_AS_ADDRESS && !bits)
+        cuda_dyn_append(text, "NULL");
     else if (traced->print_as == CUDA_DYN_AS_ADDRESS)
-        cuda_dyn_append(text, bits ? "0x%llx" : "NULL", bits);
+        cuda_dyn_append(text, "0x%llx", bits);
     else if (traced->print_as == CUDA_DYN_AS_UNSIGNED)
         cuda_dyn_append(text, "%llu", bits);
     else if (traced->print_as == CUDA_DYN_AS_REAL)
@@ -103,8 +105,10 @@ static FILE *cuda_dyn_trace_stream(const char *path) {
     if (!fresh)
         return NULL;
     char *own_path = NULL;
-    cuda_dyn_append(&own_path, CUDA_DYN_IS_FORKED(process) ? "%s.%llu" : "%s", path,
-                    (unsigned long long)process);
+    if (CUDA_DYN_IS_FORKED(process))
+        cuda_dyn_append(&own_path, "%s.%llu", path, (unsigned long long)process);
+    else
+        own_path = cuda_dyn_duplicate(path);
     fresh->stream = own_path ? cuda_dyn_os_create(own_path) : NULL;
     fresh->process = process;
     fresh->previous = file;

@@ -18,7 +18,7 @@
  * in one, and MSVC has a limit too. So a fatbin is kept in rows, and joined to be loaded. */
 enum { CUDA_DYN_ROW = 4000 };
 
-struct cuda_dyn_image {
+struct cuda_dyn_fatbin {
     const char *source;
     const char (*rows)[CUDA_DYN_ROW + 1];
     size_t size;
@@ -40,7 +40,7 @@ struct cuda_dyn_context {
 };
 
 struct cuda_dyn_set {
-    const struct cuda_dyn_image *images;
+    const struct cuda_dyn_fatbin *images;
     const struct cuda_dyn_device_symbol *symbols; /* the kernels, then the variables */
     unsigned module_count, kernel_count;
     const char *architectures;
@@ -80,8 +80,7 @@ static struct cuda_dyn_context *cuda_dyn_record_of(struct cuda_dyn_set *set, CUc
         context->shared_limits = context->kernels + set->kernel_count;
         set->contexts = context;
     }
-    if (CUDA_DYN_ACQUIRE(&context->id) !=
-        id) { /* the driver freed the modules with their context */
+    if (CUDA_DYN_ACQUIRE(&context->id) != id) { /* the modules went with their context */
         for (size_t i = 0; i < slots; i++)
             (void)CUDA_DYN_SET(&context->modules[i], NULL);
         (void)CUDA_DYN_SET(&context->id, id);
@@ -141,7 +140,7 @@ static CUresult cuda_dyn_load_image(const struct cuda_dyn_set *set, unsigned ind
     char log[4096] = "", advice[256] = "", reason[sizeof log + 1024];
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log, (void *)(uintptr_t)(sizeof log - 1)};
-    const struct cuda_dyn_image *image = &set->images[index];
+    const struct cuda_dyn_fatbin *image = &set->images[index];
     char *fatbin = (char *)malloc(image->size + CUDA_DYN_ROW);
     if (!fatbin)
         return cuda_dyn_fail(CUDA_ERROR_OUT_OF_MEMORY, NULL, site);
@@ -157,8 +156,8 @@ static CUresult cuda_dyn_load_image(const struct cuda_dyn_set *set, unsigned ind
     return cuda_dyn_fail(status, reason, site);
 }
 
-static CUresult cuda_dyn_module(struct cuda_dyn_context *context, unsigned index, CUmodule *module,
-                                const struct cuda_dyn_site_ *site) {
+static CUresult cuda_dyn_find_module(struct cuda_dyn_context *context, unsigned index,
+                                     CUmodule *module, const struct cuda_dyn_site_ *site) {
     *module = (CUmodule)CUDA_DYN_ACQUIRE(&context->modules[index]);
     if (*module)
         return CUDA_SUCCESS;
@@ -178,7 +177,7 @@ static CUresult cuda_dyn_find_function(struct cuda_dyn_context *context, unsigne
         return CUDA_SUCCESS;
     const struct cuda_dyn_device_symbol *symbol = &context->set->symbols[kernel];
     CUmodule module = NULL;
-    CUresult status = cuda_dyn_module(context, symbol->module, &module, site);
+    CUresult status = cuda_dyn_find_module(context, symbol->module, &module, site);
     if (status != CUDA_SUCCESS)
         return status;
     status = cuModuleGetFunction(function, module, symbol->name);
@@ -233,7 +232,7 @@ static inline CUresult cuda_dyn_variable(struct cuda_dyn_set *set, unsigned vari
     CUmodule module = NULL;
     CUresult status = cuda_dyn_enter(set, site);
     if (status == CUDA_SUCCESS)
-        status = cuda_dyn_module(cuda_dyn_recent, symbol->module, &module, site);
+        status = cuda_dyn_find_module(cuda_dyn_recent, symbol->module, &module, site);
     if (status != CUDA_SUCCESS)
         return status;
     status = cuModuleGetGlobal(address, bytes, module, symbol->name);
@@ -246,7 +245,7 @@ static inline CUresult cuda_dyn_load_set(struct cuda_dyn_set *set,
     CUmodule module = NULL;
     CUfunction function = NULL;
     for (unsigned i = 0; status == CUDA_SUCCESS && i < set->module_count; i++)
-        status = cuda_dyn_module(cuda_dyn_recent, i, &module, site);
+        status = cuda_dyn_find_module(cuda_dyn_recent, i, &module, site);
     for (unsigned i = 0; status == CUDA_SUCCESS && i < set->kernel_count; i++)
         status = cuda_dyn_find_function(cuda_dyn_recent, i, &function, site);
     return status;

@@ -12,10 +12,12 @@ static void cuda_dyn_announce(void) {
         return;
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     if (!cuda_dyn_announcing) {
+        void *shortages = cuda_dyn_shortages();
         cuda_dyn_announcing = 1;
         cuda_dyn_call_listeners();
         cuda_dyn_announcing = 0;
-        (void)CUDA_DYN_SET(&announced, &announced);
+        if (cuda_dyn_shortages() == shortages) /* else a listener may have been missed */
+            (void)CUDA_DYN_SET(&announced, &announced);
     }
     cuda_dyn_os_restore_errno(saved);
 }

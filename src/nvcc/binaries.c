@@ -78,22 +78,13 @@ struct cuda_dyn_registrar {
     int has_begun; /* some binary was new to the runtime */
 };
 
-static int cuda_dyn_process_has(const char *name) {
-    char *path = name ? cuda_dyn_os_resident(name) : NULL;
-    int found = path != NULL;
-    free(path);
-    return found;
-}
-
 /* A file that the user names may be called anything. */
 static int cuda_dyn_runtime_is_resident(void) {
     const struct cuda_dyn_info *const *info = cuda_dyn_state_cudart.info;
     char *named = cuda_dyn_os_getenv(info[0]->variable);
-    const char *name = named;
-    while (name && strpbrk(name, CUDA_DYN_SLASHES))
-        name = strpbrk(name, CUDA_DYN_SLASHES) + 1;
-    int found = cuda_dyn_process_has(info[0]->file) || cuda_dyn_process_has(name) ||
-                (info[1] && cuda_dyn_process_has(info[1]->file));
+    int found = cuda_dyn_has_resident(info[0]->file) ||
+                (named && cuda_dyn_has_resident(cuda_dyn_base_name(named))) ||
+                (info[1] && cuda_dyn_has_resident(info[1]->file));
     free(named);
     return found;
 }
@@ -198,9 +189,7 @@ static CUDA_DYN_UNUSED void cuda_dyn_take_back_all(void) {
 static void cuda_dyn_take_back_at_exit(void) {
 #ifndef _WIN32
     static void *is_arranged;
-    const struct cuda_dyn_loaded *loaded = CUDA_DYN_PEEK(&cuda_dyn_state_cudart);
-    if (loaded->lookup == cuda_dyn_os_scope_symbol &&
-        cuda_dyn_os_has_exit_handlers((const struct cuda_dyn_scope *)loaded->context) &&
+    if (cuda_dyn_ends_early(CUDA_DYN_PEEK(&cuda_dyn_state_cudart)) &&
         CUDA_DYN_REPLACE(&is_arranged, NULL, &is_arranged))
         atexit(cuda_dyn_take_back_all);
 #endif

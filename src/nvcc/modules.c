@@ -125,8 +125,7 @@ __attribute__((section(".cudadyn"))) void *cuda_dyn_listener = NULL;
 /* The section has a listener for each prefix, and is padded with zeros. */
 static void cuda_dyn_call_listeners_of(HMODULE module) {
     uintptr_t image = (uintptr_t)module;
-    const IMAGE_NT_HEADERS *headers =
-        (const IMAGE_NT_HEADERS *)(image + ((const IMAGE_DOS_HEADER *)image)->e_lfanew);
+    const IMAGE_NT_HEADERS *headers = CUDA_DYN_HEADERS_OF(module);
     const IMAGE_SECTION_HEADER *section = IMAGE_FIRST_SECTION(headers);
     for (WORD left = headers->FileHeader.NumberOfSections; left > 0; left--, section++)
         if (memcmp(section->Name, ".cudadyn", sizeof section->Name) == 0)
@@ -135,18 +134,11 @@ static void cuda_dyn_call_listeners_of(HMODULE module) {
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_call_listeners(void) {
-    HMODULE *modules = NULL;
-    DWORD size = 0, needed = 64 * sizeof(HMODULE);
     cuda_dyn_call_listener(&cuda_dyn_listener);
-    while (needed > size) {
-        free((void *)modules);
-        modules = (HMODULE *)malloc(size = needed);
-        if (!modules || !EnumProcessModules(GetCurrentProcess(), modules, size, &needed))
-            needed = 0;
-    }
-    for (size_t i = 0; i < needed / sizeof(HMODULE); i++) {
+    HMODULE *modules = cuda_dyn_os_modules();
+    for (const HMODULE *module = modules; module && *module; module++) {
         HMODULE held = NULL;
-        if (GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (LPCWSTR)(void *)modules[i],
+        if (GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (LPCWSTR)(void *)*module,
                                &held)) {
             cuda_dyn_call_listeners_of(held);
             FreeLibrary(held);

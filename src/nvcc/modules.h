@@ -14,7 +14,6 @@ extern "C" {
 #endif
 /* This module's listener, or NULL while it has registered nothing. */
 extern CUDA_DYN_HIDDEN void *cuda_dyn_listener;
-extern CUDA_DYN_HIDDEN struct cuda_dyn_state cuda_dyn_state_cudart;
 #ifdef __cplusplus
 }
 #endif

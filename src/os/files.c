@@ -15,6 +15,13 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_same_file(const char *a, const char *b) {
     return same;
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_has_resident(const char *pattern) {
+    char *path = pattern ? cuda_dyn_os_resident(pattern) : NULL;
+    int resident = path != NULL;
+    free(path);
+    return resident;
+}
+
 struct cuda_dyn_run_path_walk {
     const char *owner;
     cuda_dyn_visit visit;

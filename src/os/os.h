@@ -17,7 +17,8 @@ CUDA_DYN_PRIVATE void *cuda_dyn_allocate(size_t size);
 CUDA_DYN_PRIVATE char *cuda_dyn_copy(const char *text, size_t length);
 CUDA_DYN_PRIVATE char *cuda_dyn_duplicate(const char *text);
 CUDA_DYN_PRIVATE char *cuda_dyn_join(const char *first, const char *between, const char *last);
-CUDA_DYN_PRIVATE void cuda_dyn_vappend(char **text, const char *format, va_list arguments);
+CUDA_DYN_PRIVATE void cuda_dyn_vappend(char **text, const char *format, va_list arguments)
+    CUDA_DYN_VPRINTF(2);
 CUDA_DYN_PRIVATE void cuda_dyn_append(char **text, const char *format, ...) CUDA_DYN_PRINTF(2);
 CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name);
 
@@ -129,6 +130,8 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle);
 typedef int (*cuda_dyn_name_test)(const char *key, const char *name);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_nth_resident(cuda_dyn_name_test test, const char *key, int nth);
 #define cuda_dyn_os_resident(pattern) cuda_dyn_os_nth_resident(cuda_dyn_matches, pattern, 0)
+/* `pattern` may be NULL. */
+CUDA_DYN_PRIVATE int cuda_dyn_has_resident(const char *pattern);
 
 /* The file that the library `opener` would get if it opened `name` itself, or NULL. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_would_open(void *opener, const char *name);
@@ -136,6 +139,12 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_would_open(void *opener, const char *name);
 CUDA_DYN_PRIVATE int cuda_dyn_os_supplies(const char *name);
 
 #ifdef _WIN32
+/* Of a module, or of a DLL's file. */
+#define CUDA_DYN_HEADERS_OF(start)                                                                 \
+    CUDA_DYN_AS(const IMAGE_NT_HEADERS *,                                                          \
+                (const char *)(start) + CUDA_DYN_AS(const IMAGE_DOS_HEADER *, start)->e_lfanew)
+/* The loaded modules, ending with NULL, or NULL if memory ran out. */
+CUDA_DYN_PRIVATE HMODULE *cuda_dyn_os_modules(void);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_system_folder(void);
 /* The folders that AddDllDirectory and SetDllDirectory were given, written like PATH, or NULL. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_added_folders(void);

@@ -40,8 +40,7 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_d
         return "not a DLL";
     if ((size_t)start->e_lfanew + sizeof(IMAGE_NT_HEADERS) > image->file.size)
         return cut_short;
-    const IMAGE_NT_HEADERS *headers =
-        CUDA_DYN_AS(const IMAGE_NT_HEADERS *, bytes + start->e_lfanew);
+    const IMAGE_NT_HEADERS *headers = CUDA_DYN_HEADERS_OF(bytes);
     if (headers->Signature != IMAGE_NT_SIGNATURE)
         return "not a DLL";
 #if defined(_M_X64) && !defined(_M_ARM64EC)

@@ -52,10 +52,13 @@
 #define CUDA_DYN_USED __attribute__((used))
 #endif
 
-#if defined(_WIN32) || defined(CUDA_DYN_MSVC)
-#define CUDA_DYN_PRINTF(position)
-#else
+/* On Windows, GCC would hold formats to the rules of a C library that lacks %llu. */
+#if defined(__clang__) || (defined(__GNUC__) && !defined(_WIN32))
 #define CUDA_DYN_PRINTF(position) __attribute__((format(printf, position, position + 1)))
+#define CUDA_DYN_VPRINTF(position) __attribute__((format(printf, position, 0)))
+#else
+#define CUDA_DYN_PRINTF(position)
+#define CUDA_DYN_VPRINTF(position)
 #endif
 
 /* The loader runs once and waits on the system, so it asks to be compiled for size. */

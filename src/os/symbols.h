@@ -16,6 +16,6 @@ CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle);
 /* A cuda_dyn_lookup for a scope. On Linux, `symbol` may be "name@VERSION". */
 CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *scope, const char *symbol);
 
-/* Whether the library was loaded after the program, and registers something to run at exit, as each
- * C++ global does. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_has_exit_handlers(const struct cuda_dyn_scope *scope);
+/* Whether the library destroys itself at exit while the program may still call it: it was loaded
+ * after the program, and registers something to run then, as each C++ global does. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope);

@@ -264,7 +264,7 @@ static int cuda_dyn_came_with_program(const struct link_map *library) {
 }
 
 /* Imports come first in the table, and its hash table's second word says where they end. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_has_exit_handlers(const struct cuda_dyn_scope *scope) {
+CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope) {
     const struct cuda_dyn_module *module = scope->modules;
     const uint32_t *table = module->gnu_hash ? module->gnu_hash : module->old_hash;
     for (uint32_t index = 1; table && index < table[1]; index++)

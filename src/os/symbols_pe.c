@@ -14,8 +14,8 @@ CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle) {
     return scope;
 }
 
-/* Any DLL may, as its C library keeps such handlers for it. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_has_exit_handlers(const struct cuda_dyn_scope *scope) {
+/* Any DLL may, as its C library keeps its exit handlers for it. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope) {
     return scope != NULL;
 }
 
@@ -24,10 +24,8 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *scope, const char *symbol)
 #ifdef _WIN32
     uintptr_t image = (uintptr_t)handle;
     size_t length = strcspn(symbol, "@"); /* DLLs have no versions of symbols */
-    const IMAGE_NT_HEADERS *headers =
-        (const IMAGE_NT_HEADERS *)(image + ((const IMAGE_DOS_HEADER *)handle)->e_lfanew);
     IMAGE_DATA_DIRECTORY place =
-        headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT];
+        CUDA_DYN_HEADERS_OF(handle)->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT];
     const IMAGE_EXPORT_DIRECTORY *exports =
         (const IMAGE_EXPORT_DIRECTORY *)(image + place.VirtualAddress);
     for (DWORD low = 0, high = place.VirtualAddress ? exports->NumberOfNames : 0; low < high;) {

@@ -58,7 +58,7 @@ CUDA_DYN_PRIVATE char *cuda_dyn_duplicate(const char *text) {
 }
 
 /* In a path, Windows tells neither the cases nor the two slashes apart. */
-static int cuda_dyn_fold(char letter) {
+static int cuda_dyn_path_letter(char letter) {
 #ifdef _WIN32
     if (letter >= 'A' && letter <= 'Z')
         return letter - 'A' + 'a';
@@ -75,7 +75,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name) {
         if (*pattern == '*') {
             after_star = ++pattern;
             resume = name;
-        } else if (cuda_dyn_fold(*pattern) == cuda_dyn_fold(*name) || *pattern == '?') {
+        } else if (cuda_dyn_path_letter(*pattern) == cuda_dyn_path_letter(*name) ||
+                   *pattern == '?') {
             name++;
             while (*pattern == '?' && (*name & 0xc0) == 0x80) /* the rest of a UTF-8 character */
                 name++;

@@ -93,7 +93,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
 }
 
 /* Counts a shortage if the last error tells of one. Returns that error. */
-static DWORD cuda_dyn_last_error(void) {
+static DWORD cuda_dyn_failure_code(void) {
     DWORD code = GetLastError();
     if (code == ERROR_NOT_ENOUGH_MEMORY || code == ERROR_OUTOFMEMORY ||
         code == ERROR_TOO_MANY_OPEN_FILES || code == ERROR_NO_SYSTEM_RESOURCES ||
@@ -131,7 +131,7 @@ static HANDLE cuda_dyn_open_file(wchar_t *native, DWORD access) {
     HANDLE file =
         CreateFileW(native, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                     OPEN_EXISTING, access ? 0 : FILE_FLAG_BACKUP_SEMANTICS, NULL);
-    DWORD code = file == INVALID_HANDLE_VALUE ? cuda_dyn_last_error() : 0;
+    DWORD code = file == INVALID_HANDLE_VALUE ? cuda_dyn_failure_code() : 0;
     free(native);
     SetLastError(code);
     return code ? NULL : file;
@@ -164,7 +164,7 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_map(const char *path, struct cuda_dyn_f
     if (file->bytes)
         file->size = (size_t)size.QuadPart;
     else
-        cuda_dyn_last_error();
+        cuda_dyn_failure_code();
     if (mapping)
         CloseHandle(mapping);
     CloseHandle(handle);
@@ -202,7 +202,7 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pa
     WIN32_FIND_DATAW item;
     HANDLE listing = native ? FindFirstFileW(native, &item) : INVALID_HANDLE_VALUE;
     if (listing == INVALID_HANDLE_VALUE)
-        cuda_dyn_last_error();
+        cuda_dyn_failure_code();
     free(native);
     free(all);
     if (listing == INVALID_HANDLE_VALUE)
@@ -237,7 +237,7 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, int lazily, char **why
         SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode); /* no dialog for a broken file */
         module = LoadLibraryExW(
             native, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR);
-        code = module ? 0 : cuda_dyn_last_error();
+        code = module ? 0 : cuda_dyn_failure_code();
         SetThreadErrorMode(mode, NULL);
     }
     free(native);
@@ -256,21 +256,21 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {
 }
 
 CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol) {
-    return CUDA_DYN_AS(void *, GetProcAddress((HMODULE)handle, symbol));
+    FARPROC address = GetProcAddress((HMODULE)handle, symbol);
+    return CUDA_DYN_AS(void *, address);
 }
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
     const char *image = (const char *)handle;
-    const IMAGE_NT_HEADERS *headers =
-        CUDA_DYN_AS(const IMAGE_NT_HEADERS *, image + ((const IMAGE_DOS_HEADER *)handle)->e_lfanew);
-    DWORD exports =
-        headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT].VirtualAddress;
+    DWORD exports = CUDA_DYN_HEADERS_OF(handle)
+                        ->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT]
+                        .VirtualAddress;
     return exports ? image + CUDA_DYN_AS(const IMAGE_EXPORT_DIRECTORY *, image + exports)->Name
                    : "";
 }
 
-/* The loaded modules, ending with NULL. Others may be loading more meanwhile. */
-static HMODULE *cuda_dyn_modules(void) {
+/* Others may be loading more meanwhile. */
+CUDA_DYN_PRIVATE HMODULE *cuda_dyn_os_modules(void) {
     for (DWORD room = 1024 * sizeof(HMODULE);; room *= 2) {
         DWORD needed = 0;
         HMODULE *modules = (HMODULE *)cuda_dyn_allocate(room + sizeof(HMODULE));
@@ -282,7 +282,7 @@ static HMODULE *cuda_dyn_modules(void) {
 }
 
 CUDA_DYN_PRIVATE char *cuda_dyn_os_nth_resident(cuda_dyn_name_test test, const char *key, int nth) {
-    HMODULE *modules = cuda_dyn_modules();
+    HMODULE *modules = cuda_dyn_os_modules();
     char *path = NULL;
     for (const HMODULE *module = modules; module && *module && nth >= 0; module++) {
         wchar_t wide[MAX_PATH];
@@ -305,7 +305,7 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_would_open(void *opener, const char *name) {
     HMODULE data = buffer ? LoadLibraryExW(buffer, NULL, LOAD_LIBRARY_AS_DATAFILE) : NULL;
     (void)opener; /* a DLL's own folder plays no part in what it opens */
     if (!data) {
-        cuda_dyn_last_error();
+        cuda_dyn_failure_code();
         free(buffer);
         return NULL;
     }

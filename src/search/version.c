@@ -27,6 +27,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const struct cuda_dyn_version_call *ca
         break;
     case CUDA_DYN_GIVES_STRING:
         version->text = CUDA_DYN_AS(const char *(*)(void), function)();
+        break;
+    default:
+        return 0;
     }
     if (version->text) {
         char *rest;
