@@ -49,7 +49,7 @@ static inline CUresult cuda_dyn_launch_(cuda_dyn_find_kernel_ *find, unsigned ke
     status = cuLaunchKernel(function, grid->x, grid->y, grid->z, block->x, block->y, block->z,
                             launch->shared_bytes, launch->stream, arguments, NULL);
     if (status != CUDA_SUCCESS)
-        cuda_dyn_failed_cuda_(status, call, NULL,
+        cuda_dyn_failed_cuda_(CUDA_DYN_TO_INT_(status), call, NULL,
                               grid->x && grid->y && grid->z && block->x && block->y && block->z
                                   ? NULL
                                   : "A dimension of the grid or block is 0. An unused one is 1.",

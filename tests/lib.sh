@@ -6,6 +6,7 @@
 #   CUDA_DYN   the generator
 #   TOOLKIT    a CUDA 13 toolkit's top folder
 #   CUDA_FLAGS an array of its include flags
+#   PICKY      an array of the warnings that real projects use; PICKY_C has those for C too
 #   CACHE      a folder that all tests of one run share
 
 fail() {
@@ -115,3 +116,15 @@ include_flags() {
 }
 
 mapfile -t CUDA_FLAGS < <(include_flags "$TOOLKIT")
+
+PICKY=(-Wall -Wextra -Werror -Wcast-align -Wcast-qual -Wconversion -Wdouble-promotion -Wformat=2
+    -Wmissing-declarations -Wredundant-decls -Wshadow -Wsign-conversion -Wswitch-default -Wundef
+    -Wunused-macros -Wvla -Wwrite-strings)
+PICKY_C=("${PICKY[@]}" -Wbad-function-cast -Wmissing-prototypes -Wnested-externs -Wstrict-prototypes)
+
+# picky c|c++: sets AS to the flags that compile that language with those warnings.
+# shellcheck disable=SC2034
+picky() {
+    AS=(-x "$1" "${PICKY[@]}")
+    [ "$1" != c ] || AS=(-x c "${PICKY_C[@]}")
+}

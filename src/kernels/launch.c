@@ -53,7 +53,7 @@ static CUDA_DYN_THREAD struct cuda_dyn_context *cuda_dyn_recent;
 
 static CUresult cuda_dyn_fail(CUresult status, const char *reason,
                               const struct cuda_dyn_site_ *site) {
-    cuda_dyn_failed_cuda_(status, site->call, NULL, reason, site->file, site->line);
+    cuda_dyn_failed_cuda_((int)status, site->call, NULL, reason, site->file, site->line);
     return status;
 }
 

@@ -99,9 +99,12 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_map(const char *path, struct cuda_dyn_f
     return why;
 }
 
+/* ThreadSanitizer forgets only whole pages. It would see the rest as a race with whatever library
+ * ld.so puts there next. */
 CUDA_DYN_PRIVATE void cuda_dyn_os_unmap(const struct cuda_dyn_file *file) {
+    size_t page = getauxval(AT_PAGESZ);
     if (file->bytes)
-        munmap(CUDA_DYN_AS(void *, file->bytes), file->size);
+        munmap(CUDA_DYN_AS(void *, file->bytes), (file->size + page - 1) / page * page);
 }
 
 /* dlopen tells of a shortage in words: errno's, in any language, or some of its own. "Failed to

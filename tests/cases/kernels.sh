@@ -62,9 +62,9 @@ test_every_language_is_quiet() {
     for compiler in {gcc,clang}' -std=c'{99,17}' -pedantic' {g++,clang++}' -xc++ -std=c++'{11,20}; do
         $compiler "${USE[@]/#-I$TOOLKIT/-isystem$TOOLKIT}" -O2 -c both.c
     done
-    for compiler in gcc clang 'g++ -xc++'; do
-        $compiler "${USE[@]/#-I$TOOLKIT/-isystem$TOOLKIT}" -Wcast-qual -Wformat=2 -Wunused-macros \
-            -fsyntax-only "$SETS/types.c"
+    for compiler in {gcc,clang}:{c,c++}; do
+        picky "${compiler#*:}"
+        "${compiler%:*}" "${AS[@]}" "${USE[@]/#-I$TOOLKIT/-isystem$TOOLKIT}" -fsyntax-only "$SETS/types.c"
     done
     cc "${USE[@]}" -pthread "$FIXTURES/on_gpu.c" "$SETS"/{kernels.c,types.c,cuda_dyn.o}
 }

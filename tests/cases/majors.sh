@@ -63,14 +63,14 @@ test_each_release_loads_its_own_major() {
     for version in 12.0 12.9 13.0 13.2; do
         against $version
         major=${version%.*}
-        cc "${FLAGS[@]}" use.c cuda_dyn.c -o use
+        cc "${FLAGS[@]}" "${PICKY_C[@]}" use.c cuda_dyn.c -o use
         equal "$(run_on_real_runtimes)" "$major $major 0 0 0"
         grep -aq "libcublas.so.$major" use
         if grep -aq "libcublas.so.$((25 - major))" use; then fail 'the other major is in the program'; fi
         cc "${FLAGS[@]}" -DCUDA_DYN_MUST_USE -DCUDA_API_PER_THREAD_DEFAULT_STREAM -fsyntax-only use.c
     done
     against 12.0
-    g++ "${FLAGS[@]}" -DCUDA_DYN_MUST_USE -xc++ use.c cuda_dyn.c -o use
+    g++ "${FLAGS[@]}" "${PICKY[@]}" -DCUDA_DYN_MUST_USE -xc++ use.c cuda_dyn.c -o use
     equal "$(run_on_real_runtimes)" '12 12 0 0 0'
 }
 

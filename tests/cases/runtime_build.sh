@@ -20,7 +20,8 @@ quiet_under() {
     local standard stubs language
     standalone
     for standard in c99 c11 c17 c++11 c++14 c++17 c++20; do
-        language=(-x "${standard%??}" -std="$standard" "${WARNINGS[@]}" -pedantic)
+        picky "${standard%??}"
+        language=("${AS[@]}" -std="$standard" -pedantic)
         for stubs in -UCUDA_DYN_PORTABLE -DCUDA_DYN_PORTABLE -DCUDA_DYN_TRACE; do
             "$1" "${language[@]}" "$stubs" -fsyntax-only "$PAIR/cuda_dyn.c"
         done
@@ -28,7 +29,8 @@ quiet_under() {
     done
     with_headers
     for standard in c99 c++20; do
-        "$1" -x "${standard%??}" -std="$standard" "${WARNINGS[@]}" "${INCLUDES[@]}" -O2 \
+        picky "${standard%??}"
+        "$1" "${AS[@]}" -std="$standard" "${INCLUDES[@]}" -O2 \
             -D_FORTIFY_SOURCE=2 -DCUDA_DYN_TRACE -c "$PAIR/cuda_dyn.c" "$HERE/misuse.c"
     done
 }
@@ -36,11 +38,12 @@ quiet_under() {
 test_quiet_under_gcc() { quiet_under gcc; }
 test_quiet_under_clang() { quiet_under clang; }
 
-test_quiet_as_cxx_for_windows() {
+test_quiet_for_windows() {
     need x86_64-w64-mingw32-g++
     with_headers
-    x86_64-w64-mingw32-g++ -x c++ -std=c++11 "${WARNINGS[@]}" "${INCLUDES[@]}" -DCUDA_DYN_TRACE \
+    x86_64-w64-mingw32-g++ -x c++ -std=c++11 "${PICKY[@]}" "${INCLUDES[@]}" -DCUDA_DYN_TRACE \
         -fsyntax-only "$PAIR/cuda_dyn.c"
+    x86_64-w64-mingw32-gcc "${PICKY_C[@]}" "${INCLUDES[@]}" -fsyntax-only "$PAIR/cuda_dyn.c"
     x86_64-w64-mingw32-gcc "${INCLUDES[@]}" -M "$HERE/misuse.c" >headers
     has headers cuda_dyn.h
     lacks headers windows.h
