@@ -69,6 +69,10 @@ test_calls_at_exit_never_crash() {
         CUDA_DYN_PATH=$TOOLKIT_LIB again_at_exit "$WHOLE/jobs" "$name" "$TOOLKIT_LIB/${LIBRARY_FILES[$name]}.so"
     done >out
     has out 'cudart: a status' 'cublas: as when linked' 'nvjitlink: a status'
+    for name in "${!LIBRARY_FILES[@]}"; do
+        CUDA_DYN_PATH=$TOOLKIT_LIB only_at_exit "$WHOLE/jobs" "$name" "$TOOLKIT_LIB/${LIBRARY_FILES[$name]}.so"
+    done >out
+    has out 'nvrtc: a status' {cublaslt,cudnn,curand}': as when linked, exit status 0'
 }
 
 test_all_libraries_under_sanitizers() {

@@ -69,12 +69,12 @@ stub_first() {
     LD_LIBRARY_PATH=$PWD/$1${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} job default "$2"
 }
 
-# at_exit NAME
+# at_exit again|only NAME
 at_exit() {
-    need_in_pair "$1"
+    need_in_pair "$2"
     local file
-    file=$(CUDA_DYN_LOG=1 job default "$1" 2>&1 | sed -n 's/^cuda-dyn: \(.*\): loaded$/\1/p' | xargs)
-    again_at_exit "$DIR/bin/default/jobs" "$1" "$file"
+    file=$(CUDA_DYN_LOG=1 job default "$2" 2>&1 | sed -n 's/^cuda-dyn: \(.*\): loaded$/\1/p' | xargs)
+    "$1_at_exit" "$DIR/bin/default/jobs" "$2" "$file"
 }
 
 trace_of_gemm() {
@@ -124,7 +124,8 @@ list_checks() {
         check "chosen_driver/$name" chosen_driver "$name"
     done
     for name in "${LIBRARIES[@]}"; do
-        check "at_exit/$name" at_exit "$name"
+        check "at_exit/$name" at_exit again "$name"
+        check "only_at_exit/$name" at_exit only "$name"
     done
     list_more_checks
     check trace/gemm_example trace_of_gemm

@@ -15,3 +15,11 @@ again_at_exit() {
         return 1
     fi
 }
+
+# only_at_exit JOBS NAME FILE: the same, but main only loads the library. A second run can crash
+# when linked too, which hides a fault in the first.
+only_at_exit() {
+    local number=0 # LIBRARIES is in the order of their numbers
+    while [ "${LIBRARIES[number]}" != "$2" ]; do number=$((number + 1)); done
+    LOAD_ONLY=$number again_at_exit "$@"
+}

@@ -1,6 +1,7 @@
 /* Runs the jobs that the arguments name. With MAPS_FILE set, it then saves its memory map there,
  * which shows the files that the libraries opened by themselves too. With AGAIN_AT_EXIT set, it
- * runs the first job once more, from a handler that is older than any library's loading. */
+ * runs the first job once more, from a handler that is older than any library's loading. With
+ * LOAD_ONLY set to a library's number, main loads that library and runs no job. */
 #include "job.h"
 
 static struct {
@@ -50,6 +51,9 @@ int main(int argc, char **argv) {
     job_at_exit = argv[1];
     if (getenv("AGAIN_AT_EXIT"))
         atexit(run_job_at_exit);
+    const char *load_only = getenv("LOAD_ONLY");
+    if (load_only)
+        return !cuda_dyn_load((cuda_dyn_library)strtol(load_only, NULL, 10));
     for (int i = 1; i < argc; i++)
         run_job(argv[i]);
     const char *maps = getenv("MAPS_FILE");
