@@ -31,9 +31,9 @@ static const char *call_literal(const struct cuda_dyn_version_call *call) {
 }
 
 static const char *dependencies_array(const struct cuda_dyn_info *info, const char *array) {
-    static const char *const roles[] = {"PART",      "FULL_PART", "OPTIONAL_PART",
-                                        "NEEDED",    "OPENED",    "REQUIRED",
-                                        "PRELOADED", "MARKED",    "NEIGHBOUR"};
+    static const char *const roles[] = {"PART",   "FULL_PART", "OPTIONAL_PART", "NEEDED",
+                                        "OPENED", "REQUIRED",  "SOUGHT",        "PRELOADED",
+                                        "MARKED", "NEIGHBOUR"};
     if (!info->steps)
         return "";
     GString *out = pool_string();

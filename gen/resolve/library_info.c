@@ -178,6 +178,12 @@ static void add_files(Request *self, struct cuda_dyn_info *info) {
         depend_on_library(self, CUDA_DYN_NEEDED, need);
         add_opens(self, need);
     }
+    EACH(const char, name, library->about->loads) {
+        Library *ahead = related(self->model, library, "loads", name);
+        if (self->system == SYSTEM_LINUX)
+            depend(self, CUDA_DYN_SOUGHT, fill(self, ahead, "file", files_of(self, ahead)->file),
+                   "");
+    }
     add_build(self, info);
     if (library->about->kind != KIND_DRIVER || self->dependencies->len > 0 || info->build.symbol) {
         info->dependencies = (void *)self->dependencies->data;

@@ -74,6 +74,7 @@ static const void *cuda_dyn_find_dynamic(const struct cuda_dyn_image *image) {
 CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_dyn_image *image) {
     static const char cut_short[] = "the file is cut short";
     const char *why = cuda_dyn_os_map(path, &image->file);
+    image->looks_loadable = 0;
     if (why)
         return why;
     const ElfW(Ehdr) *header = CUDA_DYN_HEADER(image); /* a mapping has at least a page */
@@ -81,6 +82,7 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_d
         return "not a shared library";
     if (cuda_dyn_is_foreign(header))
         return "built for another processor";
+    image->looks_loadable = 1;
     if (header->e_phoff % sizeof(void *) != 0 ||
         !cuda_dyn_holds(image->file.size, header->e_phoff, header->e_phnum * sizeof(ElfW(Phdr))))
         return cut_short;

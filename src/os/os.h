@@ -78,6 +78,7 @@ struct cuda_dyn_image {
     const char *name;     /* the one that it was built with, or "" */
     const char *run_path; /* where it looks for its needs, or "" */
     int run_path_leads;   /* that comes ahead of LD_LIBRARY_PATH, and serves its needs' needs */
+    int looks_loadable;   /* its header is right, so dlopen trusts the rest */
     const void *table;    /* the format's own way to the rest */
 };
 /* Maps the file. Returns why this process could not load it, or NULL. */

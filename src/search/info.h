@@ -30,6 +30,7 @@ enum cuda_dyn_role {
     CUDA_DYN_NEEDED,   /* it is linked to this one */
     CUDA_DYN_OPENED,   /* it opens this one later by bare name, and often never */
     CUDA_DYN_REQUIRED, /* the same, but it ends the process if that fails */
+    CUDA_DYN_SOUGHT,   /* it opens this one by bare name, which has had a search of its own */
 
     CUDA_DYN_PRELOADED, /* loaded ahead of the file that the detail names, from beside it */
     CUDA_DYN_MARKED,    /* holds the detail, followed by the major version of the build */

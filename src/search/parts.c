@@ -80,6 +80,40 @@ static int cuda_dyn_has_required(struct cuda_dyn_plan *plan,
     return fit;
 }
 
+#ifdef __linux__
+struct cuda_dyn_first_file {
+    struct cuda_dyn_plan *plan;
+    int fit;
+};
+
+/* Ends the walk at the file that dlopen would map. */
+static int cuda_dyn_judge_first(void *context, const char *path) {
+    struct cuda_dyn_first_file *first = (struct cuda_dyn_first_file *)context;
+    struct cuda_dyn_image image;
+    const char *why = cuda_dyn_image_read(path, &image);
+    cuda_dyn_os_unmap(&image.file);
+    if (why && image.looks_loadable)
+        first->fit = cuda_dyn_pass_over(first->plan->search, first->plan->candidate,
+                                        "would open %s: %s", path, why);
+    return image.looks_loadable;
+}
+
+/* When the search for the driver has failed, a library still opens it by name, and dlopen crashes
+ * on a damaged one. */
+static int cuda_dyn_opens_safely(struct cuda_dyn_plan *plan, const char *name) {
+    struct cuda_dyn_first_file first = {plan, 1};
+    void *program = cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE);
+    if (!cuda_dyn_has_resident(name) &&
+        !cuda_dyn_os_walk_loader_path(program, CUDA_DYN_SHIPPED_PLACES, name, cuda_dyn_judge_first,
+                                      &first))
+        cuda_dyn_os_walk_loader_path(program, CUDA_DYN_SYSTEM_PLACES, name, cuda_dyn_judge_first,
+                                     &first);
+    return first.fit;
+}
+#else
+#define cuda_dyn_opens_safely(plan, name) 1 /* Windows refuses a damaged file */
+#endif
+
 CUDA_DYN_PRIVATE int cuda_dyn_is_complete(struct cuda_dyn_plan *plan) {
     const struct cuda_dyn_info *info = plan->search->info;
     int full = 0, fit = 1;
@@ -92,6 +126,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_complete(struct cuda_dyn_plan *plan) {
             fit = !cuda_dyn_walk_versions(plan->candidate, other->file, cuda_dyn_judge_part, plan);
         else if (other->role == CUDA_DYN_REQUIRED)
             fit = cuda_dyn_has_required(plan, other);
+        else if (other->role == CUDA_DYN_SOUGHT)
+            fit = cuda_dyn_opens_safely(plan, other->file);
     return fit;
 }
 

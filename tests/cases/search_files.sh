@@ -54,6 +54,28 @@ __attribute__((constructor)) static void run(void) { puts("constructed the stub"
     constructed_only real
 }
 
+# The real cuBLASLt opens the driver as it is loaded.
+damaged_driver_is_never_opened() {
+    echo '#include <dlfcn.h>
+__attribute__((constructor)) static void run(void) { dlopen("libcuda.so.1", RTLD_NOW); }' >opens.c
+    link_library lib/libcublasLt.so.77 "$FAKES/fake.o" opens.c
+    put cut cuda
+    put whole cuda
+    truncate -s 3000 cut/*
+    mkdir text
+    seq 1000 >text/libcuda.so.1
+    export CUDA_DYN_PATH=$PWD/lib CUDA_DYN_CUDA_LIBRARY=/absent
+    LD_LIBRARY_PATH=$(at cut whole) probe load cublaslt
+    has out 'cannot load cuBLASLt' 'would open cut/libcuda.so.1: the file is cut short'
+    LD_LIBRARY_PATH=$(at cut) refuses 'CUDA is not usable' "$CUDA_DYN" doctor --toolkit "$CACHE/toolkit/77"
+    has refusal "would open $PWD/cut/libcuda.so.1: the file is cut short"
+    LD_LIBRARY_PATH=$(at text) probe load cublaslt
+    loaded lib cublasLt
+    unset CUDA_DYN_CUDA_LIBRARY
+    LD_LIBRARY_PATH=$(at cut whole) probe load cublaslt
+    loaded lib cublasLt
+}
+
 empty_entries_never_lead_to_the_working_folder() {
     put . cublasLt fix
     put lib cublas
@@ -222,7 +244,7 @@ ANYWHERE=(rejected_files_never_run later_libraries_follow_earlier_ones one_packa
     cublas_opens_nvrtc)
 ON_GLIBC=(pipes_and_stubs empty_entries_never_lead_to_the_working_folder resident_library_is_used_as_it_is
     hpc_sdk cudnn_is_asked_apart cudnn_with_full_versions run_path_of_the_opener
-    opened_libraries_of_two_installations damaged_rival_does_not_count)
+    opened_libraries_of_two_installations damaged_rival_does_not_count damaged_driver_is_never_opened)
 
 test_gcc() { scenes_on gcc "${ANYWHERE[@]}" "${ON_GLIBC[@]}"; }
 test_sanitizers() { scenes_on asan "${ANYWHERE[@]}" "${ON_GLIBC[@]}"; }
