@@ -23,31 +23,32 @@ CUDA_DYN_PRIVATE int cuda_dyn_has_resident(const char *pattern) {
 }
 
 struct cuda_dyn_run_path_walk {
-    const char *owner;
+    const char *owner, *name;
     cuda_dyn_visit visit;
     void *context;
 };
 
-static int cuda_dyn_visit_from_origin(void *context, const char *path) {
+static int cuda_dyn_visit_entry(void *context, const char *entry) {
     const struct cuda_dyn_run_path_walk *walk = (const struct cuda_dyn_run_path_walk *)context;
-    CUDA_DYN_EACH(token, "$ORIGIN\0${ORIGIN}\0") {
-        if (strncmp(path, token, strlen(token)) != 0)
+    CUDA_DYN_EACH(token, walk->owner ? "$ORIGIN\0${ORIGIN}\0" : "") {
+        if (strncmp(entry, token, strlen(token)) != 0)
             continue;
         char *filled = cuda_dyn_folder_of(walk->owner);
         if (filled)
-            cuda_dyn_append(&filled, "%s", path + strlen(token));
-        int done = filled && walk->visit(walk->context, filled);
+            cuda_dyn_append(&filled, "%s", entry + strlen(token));
+        int done = filled && cuda_dyn_walk(filled, walk->name, walk->visit, walk->context);
         free(filled);
         return done;
     }
-    return walk->visit(walk->context, path);
+    return cuda_dyn_os_walk_entry(entry, walk->name, walk->visit, walk->context);
 }
 
-/* The same for the run path of the file `owner`, where $ORIGIN stands for that file's folder. */
+/* Walks the run path of the file `owner`, where $ORIGIN stands for that file's folder. With no
+ * owner, the list is LD_LIBRARY_PATH. */
 CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner, const char *name,
                                             cuda_dyn_visit visit, void *context) {
-    struct cuda_dyn_run_path_walk walk = {owner, visit, context};
-    return cuda_dyn_walk_list(list, name, cuda_dyn_visit_from_origin, &walk);
+    struct cuda_dyn_run_path_walk walk = {owner, name, visit, context};
+    return cuda_dyn_walk_list(list, "", cuda_dyn_visit_entry, &walk);
 }
 
 /* The offset just past the first `text` from `from` on, or 0. */

@@ -49,6 +49,13 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_d
                                    void *context);
 CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *pattern, cuda_dyn_visit visit,
                                         void *context);
+#ifdef __linux__
+/* Walks one entry of LD_LIBRARY_PATH or of a run path, which may be relative. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_walk_entry(const char *entry, const char *name,
+                                            cuda_dyn_visit visit, void *context);
+#else
+#define cuda_dyn_os_walk_entry cuda_dyn_walk
+#endif
 CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner, const char *name,
                                             cuda_dyn_visit visit, void *context);
 CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,

@@ -21,7 +21,8 @@ static int cuda_dyn_is_not_shadowed(struct cuda_dyn_plan *plan, const char *part
     char *list = cuda_dyn_os_getenv("LD_LIBRARY_PATH"), *real = cuda_dyn_os_real_path(part);
     char *first = NULL;
     if (list && real && cuda_dyn_matches("*.so.*.*", cuda_dyn_base_name(real)))
-        cuda_dyn_walk_list(list, cuda_dyn_base_name(real), cuda_dyn_keep_existing, &first);
+        cuda_dyn_walk_run_path(list, NULL, cuda_dyn_base_name(real), cuda_dyn_keep_existing,
+                               &first);
     int fit = !first || plan->search->source >= CUDA_DYN_NAMED ||
               cuda_dyn_is_same_file(first, real) ||
               cuda_dyn_pass_over(plan->search, plan->candidate,

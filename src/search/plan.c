@@ -50,6 +50,15 @@ static int cuda_dyn_try_leading_run_paths(struct cuda_dyn_search *search,
     return 0;
 }
 
+/* The OS loader takes a relative entry from the working folder, which may have changed. */
+static int cuda_dyn_has_relative_entry(const struct cuda_dyn_user *user) {
+    for (; user; user = user->parent)
+        for (const char *at = user->image.run_path; *at; at += strcspn(at, ":"), at += *at == ':')
+            if (*at != '/' && *at != '$')
+                return 1;
+    return 0;
+}
+
 /* Returns whether the OS loader would come to the same file by itself. What the program ships with
  * does not count, as a program's run path may serve its own needs alone. */
 static int cuda_dyn_locate_foreign(struct cuda_dyn_search *search,
@@ -166,7 +175,7 @@ static int cuda_dyn_plan_absent(struct cuda_dyn_plan *plan, const struct cuda_dy
         cuda_dyn_try_everywhere(search);
     else if (kin)
         cuda_dyn_locate_kin(search, user);
-    if (named || kin || !cuda_dyn_locate_foreign(search, user))
+    if (named || kin || !cuda_dyn_locate_foreign(search, user) || cuda_dyn_has_relative_entry(user))
         plan->steered = 1;
     if (search->path)
         return (named || !kin || on_path ||

@@ -125,6 +125,7 @@ working_folder() {
         for variable in CUDA_DYN_PATH VIRTUAL_ENV CONDA_PREFIX CUDA_HOME "$LOADER_PATH"; do
             export "$variable=$value"
         done
+        [ -n "$EXE" ] || LD_LIBRARY_PATH=${value/%lib/.//.} # any other relative entry is searched
         probe add absolute . add absolute '' load cudart resident "$(file_of cudart)"
         has out 'cannot load' 'resident nothing'
         equal "$(grep -c 'not added' out)" 2
@@ -347,8 +348,8 @@ test_no_process_is_started() {
 
 test_setgid_program_ignores_the_environment() {
     on gcc
+    local group LDFLAGS=('-Wl,-rpath,lib')
     build probe
-    local group
     group=$({ id -G | tr ' ' '\n'; [ "$(id -u)" != 0 ] || echo 65534; } | grep -vxm1 "$(id -g)") ||
         skip "this user has only one group"
     cp "$(command -v id)" id

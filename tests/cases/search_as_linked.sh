@@ -70,6 +70,22 @@ library_path_and_run_paths() {
     both_load chosen app/new "LD_LIBRARY_PATH=$PWD/conda/lib" cudart
 }
 
+relative_entries() {
+    activate_environments
+    put lib cudart
+    put elsewhere/lib cudart
+    link_twice bin/app cudart
+    LD_LIBRARY_PATH=./lib both_load lib bin/app cudart
+    LD_LIBRARY_PATH=lib both_load lib bin/app cd elsewhere cudart
+    link_twice bin/with-run-path cudart -Wl,-rpath,bin/../lib
+    both_load lib bin/with-run-path cd elsewhere cudart
+    # A parent that changes folder for its child may leave PWD as it was.
+    FAKE_ANNOUNCE=1 LD_LIBRARY_PATH=../lib env -C bin "$PWD/bin/app-lazy" cudart >out
+    has out "constructed $(pwd -P)/bin/../lib/"
+    FAKE_ANNOUNCE=1 LD_LIBRARY_PATH=lib env -C elsewhere ../bin/app-lazy cudart >out
+    has out "constructed $(pwd -P)/elsewhere/lib/"
+}
+
 # The loader alone would not mix these, but here a linked program gets just that.
 needs_from_other_folders() {
     activate_environments
@@ -166,10 +182,10 @@ scenes_on() {
 ON_GLIBC=(bundle_beats_environments library_path_and_run_paths needs_from_other_folders private_needs
     unused_symbol_is_undefined library_path_gives_needs_in_any_order)
 
-test_gcc() { scenes_on gcc "${ON_GLIBC[@]}" options_of_the_os_loader; }
+test_gcc() { scenes_on gcc "${ON_GLIBC[@]}" options_of_the_os_loader relative_entries; }
 test_sanitizers() { scenes_on asan "${ON_GLIBC[@]}"; }
 test_aarch64() { scenes_on aarch64 "${ON_GLIBC[@]}"; }
-test_musl() { scenes_on musl library_path_and_run_paths; }
+test_musl() { scenes_on musl library_path_and_run_paths relative_entries; }
 test_windows() { scenes_on mingw bundle_beats_environments; }
 
 # The programs run in a root folder that holds only them, the C library and a cache of its own.
