@@ -27,13 +27,18 @@ Source emit_registration_member(void) {
     return member("cuda_dyn_registration", include_runtime(IN_REGISTRATION, WITH_ENTRY_POINTS));
 }
 
+/* One that has none of the runtime's code. */
+static Source library_member(const char *name, const char *body) {
+    return (Source){name, pool_printf("#define CUDA_DYN_STUBS_ONLY\n%s", member(name, body).text)};
+}
+
 Source emit_table_member(const Model *model) {
-    return member("cuda_dyn_table", template_fill("templates/member_table.c.in", "table",
-                                                  emit_library_table(model), NULL));
+    return library_member("cuda_dyn_table", template_fill("templates/member_table.c.in", "table",
+                                                          emit_library_table(model), NULL));
 }
 
 Source emit_identity_member(const Model *model) {
-    return member("cuda_dyn_identity", emit_identity_definitions(model));
+    return library_member("cuda_dyn_identity", emit_identity_definitions(model));
 }
 
 static const char *name_of(const char *kind, GPtrArray *libraries) {
@@ -47,7 +52,7 @@ Source emit_state_member(GPtrArray *libraries) {
     EACH(Library, library, libraries)
         g_string_append(body, template_fill("templates/member_trampoline.c.in", "name",
                                             library->about->name, NULL));
-    return member(name_of("state", libraries), body->str);
+    return library_member(name_of("state", libraries), body->str);
 }
 
 Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *decls) {
@@ -55,10 +60,10 @@ Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *de
     part.libraries = libraries;
     part.decls = decls;
     Stubs stubs = emit_stubs(&part);
-    return member(name_of("stubs", libraries),
-                  template_fill("templates/member_stubs.c.in", "states",
-                                emit_state_declarations(libraries), "has-variadic",
-                                stubs.has_variadic ? "1" : "0", "types", stubs.types, "signatures",
-                                stubs.signatures, "names", stubs.names, "statuses", stubs.statuses,
-                                "functions", stubs.functions, NULL));
+    return library_member(
+        name_of("stubs", libraries),
+        template_fill("templates/member_stubs.c.in", "states", emit_state_declarations(libraries),
+                      "has-variadic", stubs.has_variadic ? "1" : "0", "types", stubs.types,
+                      "signatures", stubs.signatures, "names", stubs.names, "statuses",
+                      stubs.statuses, "functions", stubs.functions, NULL));
 }

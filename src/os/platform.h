@@ -8,13 +8,16 @@
 #define _CRT_SECURE_NO_WARNINGS
 #endif
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+/* An archive's member with only stubs or data would spend a third of its time on these. */
+#if !defined(CUDA_DYN_STUBS_ONLY) || defined(CUDA_DYN_TRACE)
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#endif
 
 #ifdef _WIN32
 #ifndef WIN32_LEAN_AND_MEAN

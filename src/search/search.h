@@ -111,7 +111,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const struct cuda_dyn_version_call *ca
 CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loaded);
 /* The lowest compute capability that a version of CUDA runs on, such as 75 for 7.5. */
 CUDA_DYN_PRIVATE int cuda_dyn_oldest_gpu_of(int cuda_major);
+#ifndef CUDA_DYN_STUBS_ONLY
 CUDA_DYN_PRIVATE void cuda_dyn_describe(FILE *stream, const struct cuda_dyn_loaded *loaded);
+#endif
 
 /* The steps of the search that differ between systems. */
 CUDA_DYN_PRIVATE int cuda_dyn_try_shipped(struct cuda_dyn_search *search);

@@ -109,13 +109,13 @@ static Step *step_new(const Toolchain *self, const char *title, const char *name
 static Step *add_step(Toolchain *self, Source source) {
     const char *name = template_rename(source.name, self->prefix);
     Step *step = step_new(self, pool_printf("%s.c", name), pool_printf("%s.o", name));
-    const char *places[] = {
+    const char *words[] = {
         "-iquote", self->scratch, pool_printf("-fdebug-prefix-map=%s=cuda-dyn", self->scratch),
         "-xc",     "-c",          put(self, step->job.title, source.text),
         "-o",      step->path,    NULL};
     add_words(step->job.command, self->compiler);
     add_words(step->job.command, self->flags);
-    add_words(step->job.command, array_of((char **)places));
+    add_words(step->job.command, array_of((char **)words));
     g_ptr_array_add(self->jobs, step);
     g_ptr_array_add(self->objects, step->made);
     return step;
