@@ -23,13 +23,13 @@ defined_in() {
 
 test_every_stub_of_the_pair_is_in_an_archive() {
     all_archives
-    generate --libs all -I "$NVML_INCLUDE" "${MORE_FLAGS[@]}"
+    "$CUDA_DYN" archives --list --toolkit "$TOOLKIT" -I "$NVML_INCLUDE" "${MORE_FLAGS[@]}" | tr '\t' ' ' >list
+    generate --libs "$(cut -d' ' -f1 list | paste -sd,)" -I "$NVML_INCLUDE" "${MORE_FLAGS[@]}"
     cc -c cuda_dyn.c
     diff <(defined_in "$LAZY"/*.a) <(defined_in cuda_dyn.o)
     defined_in "$LAZY/libcublas.a" >symbols
     has symbols cublasSgemm_v2
     lacks symbols cublasLt cuInit cuGetErrorString cudaGetErrorString
-    "$CUDA_DYN" archives --list --toolkit "$TOOLKIT" -I "$NVML_INCLUDE" "${MORE_FLAGS[@]}" | tr '\t' ' ' >list
     has list "cublaslt cublasLt" "nvml nvidia-ml nvml $NVML_INCLUDE/nvml.h"
     equal "$(cut -d' ' -f2 list | sed 's/.*/lib&.a/' | sort)" "$(cd "$LAZY" && printf '%s\n' *.a | sort)"
 }
