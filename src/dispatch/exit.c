@@ -57,7 +57,7 @@ static void cuda_dyn_withdraw_watches(void) {
 
 /* A handler from atexit also runs when its plugin is unloaded, which ends no library. So a watch is
  * registered under a handle that is no module's, and such a handler only withdraws it. */
-CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
+static void cuda_dyn_register_watch(struct cuda_dyn_state *state) {
     if (!CUDA_DYN_REPLACE(&cuda_dyn_watching, NULL, state) ||
         atexit(cuda_dyn_withdraw_watches) == 0)
         cuda_dyn_abi_atexit(cuda_dyn_at_exit, state, &cuda_dyn_watching);
@@ -79,15 +79,20 @@ static void cuda_dyn_at_exit(void) {
                 cuda_dyn_note_destruction(*each);
 }
 
-CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
+static void cuda_dyn_register_watch(struct cuda_dyn_state *state) {
     (void)state;
     atexit(cuda_dyn_at_exit);
 }
 
 #else
 
-CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
+static void cuda_dyn_register_watch(struct cuda_dyn_state *state) {
     (void)state;
 }
 
 #endif
+
+CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
+    if (cuda_dyn_ends_early(CUDA_DYN_PEEK(state)))
+        cuda_dyn_register_watch(state);
+}

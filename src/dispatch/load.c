@@ -96,8 +96,8 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
         fresh->previous = CUDA_DYN_AS(void *, current);
         if (!CUDA_DYN_REPLACE(&state->loaded, fresh->previous, fresh))
             continue;
-        if (*state->unsafe_at_exit && cuda_dyn_ends_early(fresh))
-            cuda_dyn_watch_exit(state);
+        if (state->watch_exit)
+            state->watch_exit(state);
         return fresh;
     }
 }

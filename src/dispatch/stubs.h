@@ -13,13 +13,6 @@
 #define CUDA_DYN_QUOTE(...) #__VA_ARGS__
 #define CUDA_DYN_STRING(...) CUDA_DYN_QUOTE(__VA_ARGS__)
 
-/* With a section for each stub and each library, --gc-sections can drop the unused ones. */
-#ifdef __ELF__
-#define CUDA_DYN_SECTION(name) __attribute__((section(name)))
-#else
-#define CUDA_DYN_SECTION(name)
-#endif
-
 /* Gives the C function `stub` the library's name for it. A name of its own keeps it apart from
  * the library's declaration. */
 #if defined(CUDA_DYN_MSVC) && defined(CUDA_DYN_SHARED)
@@ -249,6 +242,7 @@ static inline CUDA_DYN_UNUSED intptr_t cuda_dyn_return_zero(void) {
         cuda_dyn_values_##type[] = {CUDA_DYN_NAMES_##type(CUDA_DYN_NAME_VALUE) 0}; \
     CUDA_DYN_SECTION(".rodata.cuda_dyn_names_" #type) static const char \
         cuda_dyn_list_##type[] = CUDA_DYN_NAMES_##type(CUDA_DYN_NAME_TEXT) ""; \
+    CUDA_DYN_SECTION(".data.rel.ro.cuda_dyn_names_" #type) \
     static CUDA_DYN_UNUSED const struct cuda_dyn_names \
         cuda_dyn_names_##type = {cuda_dyn_values_##type, cuda_dyn_list_##type};
 /* clang-format on */

@@ -176,6 +176,10 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_open_failure(const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_os_is_open(const char *path);
 /* The value of the nth entry with this tag in an ELF dynamic section, or 0. */
 CUDA_DYN_PRIVATE uintptr_t cuda_dyn_dynamic_value(const void *section, long tag, int nth);
+/* For a module that is loaded at `base`: the table that a tag leads to or NULL, and its soname or
+ * "". */
+CUDA_DYN_PRIVATE const void *cuda_dyn_loaded_table(const void *section, uintptr_t base, long tag);
+CUDA_DYN_PRIVATE const char *cuda_dyn_soname(const void *section, uintptr_t base);
 #endif
 
 #ifdef CUDA_DYN_TRACE

@@ -71,6 +71,13 @@
 #define CUDA_DYN_COLD
 #endif
 
+/* --gc-sections can drop a function or a table that has a section of its own. */
+#ifdef __ELF__
+#define CUDA_DYN_SECTION(name) __attribute__((section(name)))
+#else
+#define CUDA_DYN_SECTION(name)
+#endif
+
 /* What the runtime's files share is static once they are folded into one. */
 #ifdef CUDA_DYN_FOLDED
 #define CUDA_DYN_PRIVATE static CUDA_DYN_UNUSED CUDA_DYN_COLD

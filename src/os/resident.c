@@ -51,11 +51,16 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_forked_while_loading(void) {
            cuda_dyn_loader_is_stuck();
 }
 
-/* glibc relocates the address of the texts, and musl does not. The first text is empty. */
-static const char *cuda_dyn_soname(const void *dynamic, uintptr_t base) {
-    uintptr_t texts = cuda_dyn_dynamic_value(dynamic, DT_STRTAB, 0);
-    return (const char *)(texts + (texts < base ? base : 0) +
-                          cuda_dyn_dynamic_value(dynamic, DT_SONAME, 0));
+/* glibc relocates most of these addresses, and musl none. */
+CUDA_DYN_PRIVATE const void *cuda_dyn_loaded_table(const void *section, uintptr_t base, long tag) {
+    uintptr_t address = cuda_dyn_dynamic_value(section, tag, 0);
+    return (const void *)(address + (address && address < base ? base : 0));
+}
+
+/* The first text is empty. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_soname(const void *section, uintptr_t base) {
+    return (const char *)cuda_dyn_loaded_table(section, base, DT_STRTAB) +
+           cuda_dyn_dynamic_value(section, DT_SONAME, 0);
 }
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {

@@ -21,18 +21,8 @@ struct cuda_dyn_scope {
     size_t first_tool, count;
 };
 
-static const ElfW(Dyn) * cuda_dyn_next_tag(const ElfW(Dyn) * entry, long tag) {
-    while (entry->d_tag != DT_NULL && entry->d_tag != tag)
-        entry++;
-    return entry->d_tag == tag ? entry : NULL;
-}
-
-/* glibc relocates most of these addresses, and musl none. */
 static const void *cuda_dyn_table_of(const struct link_map *map, long tag) {
-    const ElfW(Dyn) *entry = cuda_dyn_next_tag(map->l_ld, tag);
-    return entry ? (const void *)(entry->d_un.d_ptr +
-                                  (entry->d_un.d_ptr < map->l_addr ? map->l_addr : 0))
-                 : NULL;
+    return cuda_dyn_loaded_table(map->l_ld, map->l_addr, tag);
 }
 
 static struct cuda_dyn_module cuda_dyn_module_of(struct link_map *map) {
@@ -98,11 +88,10 @@ static uint32_t cuda_dyn_index_in(const struct cuda_dyn_module *module,
         hash = (uint32_t)((uint64_t)hash * 33 + (unsigned char)wanted->name[i]);
     const uint32_t *buckets = table + 4 + filter_words * (sizeof(ElfW(Addr)) / sizeof *table);
     for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index; index++) {
-        uint32_t chained =
-            buckets[bucket_count + index - first]; /* its lowest bit ends the chain */
+        uint32_t chained = buckets[bucket_count + index - first];
         if ((chained | 1) == (hash | 1) && cuda_dyn_defines(module, index, wanted))
             return index;
-        if (chained & 1)
+        if (chained & 1) /* the end of the chain */
             break;
     }
     return 0;
@@ -112,8 +101,8 @@ CUDA_DYN_UNCHECKED
 static void *cuda_dyn_address_in(const struct cuda_dyn_module *module, uint32_t index) {
     const ElfW(Sym) *symbol = &module->symbols[index];
     uintptr_t address = symbol->st_value + (symbol->st_shndx == SHN_ABS ? 0 : module->map->l_addr);
-    if (ELF64_ST_TYPE(symbol->st_info) ==
-        STT_GNU_IFUNC) /* it picks a function for this processor */
+    /* Such a symbol picks a function for this processor. */
+    if (ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
         return ((void *(*)(unsigned long, void *))address)(getauxval(AT_HWCAP), NULL);
     return (void *)address;
 }
@@ -130,7 +119,7 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *context, const char *symbo
     /* Only the OS loader can find a thread's variable, or follow a filter to the library behind it.
      */
     if (index && (ELF64_ST_TYPE(owner->symbols[index].st_info) == STT_TLS ||
-                  cuda_dyn_next_tag(owner->map->l_ld, DT_FILTER)))
+                  cuda_dyn_dynamic_value(owner->map->l_ld, DT_FILTER, 0)))
         return cuda_dyn_os_symbol(scope->handle, owner->strings + owner->symbols[index].st_name);
     /* A linked program would ask the tools for the version that the library has. */
     if (index)
@@ -178,27 +167,28 @@ static void cuda_dyn_add_module(struct cuda_dyn_scope **scope, struct link_map *
 }
 
 static void cuda_dyn_add_needs(struct cuda_dyn_scope **scope, struct cuda_dyn_module module) {
-    for (const ElfW(Dyn) *need = module.map->l_ld;
-         (need = cuda_dyn_next_tag(need, DT_NEEDED)) != NULL; need++)
-        cuda_dyn_add_module(scope, cuda_dyn_map_named(module.strings + need->d_un.d_val));
+    uintptr_t need;
+    for (int nth = 0; (need = cuda_dyn_dynamic_value(module.map->l_ld, DT_NEEDED, nth)) != 0; nth++)
+        cuda_dyn_add_module(scope, cuda_dyn_map_named(module.strings + need));
 }
 
-static const char *cuda_dyn_soname_of(const struct cuda_dyn_module *module) {
-    const ElfW(Dyn) *entry = cuda_dyn_next_tag(module->map->l_ld, DT_SONAME);
-    return entry ? module->strings + entry->d_un.d_val : strrchr(module->map->l_name, '/') + 1;
+static const char *cuda_dyn_name_of_module(const struct link_map *map) {
+    const char *name = cuda_dyn_soname(map->l_ld, map->l_addr);
+    return *name ? name : cuda_dyn_base_name(map->l_name);
 }
 
 /* Another version of the library is no tool, nor is a loader that exports its stubs. */
 static int cuda_dyn_is_tool(const struct cuda_dyn_scope *scope, struct link_map *map) {
-    static const struct cuda_dyn_wanted stubs = {"cudadyn_exports_stubs",
-                                                 sizeof "cudadyn_exports_stubs" - 1, NULL};
+    static const char mark[] = "cudadyn_exports_stubs";
+    const struct cuda_dyn_wanted stubs = {mark, sizeof mark - 1, NULL};
     if (!strchr(map->l_name, '/') || !strchr(scope->modules->map->l_name, '/'))
         return 0; /* the kernel's own module, or the program */
     struct cuda_dyn_module module = cuda_dyn_module_of(map);
-    const char *library = cuda_dyn_soname_of(scope->modules), *ending = strstr(library, ".so");
+    const char *library = cuda_dyn_name_of_module(scope->modules->map),
+               *ending = strstr(library, ".so");
     return !cuda_dyn_index_in(&module, &stubs) &&
            !(ending &&
-             strncmp(cuda_dyn_soname_of(&module), library, (size_t)(ending - library) + 3) == 0);
+             strncmp(cuda_dyn_name_of_module(map), library, (size_t)(ending - library) + 3) == 0);
 }
 
 /* The OS loader lists the program, the preloaded modules, and then those that the program needs.

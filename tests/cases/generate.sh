@@ -183,11 +183,11 @@ test_first_versions_come_from_the_typedefs() {
 
 test_linker_drops_the_libraries_that_are_not_called() {
     default_pair
-    cc "${CUDA_FLAGS[@]}" "$ROOT/tests/bench/ten_calls.c" "$PAIR/cuda_dyn.c" -ffunction-sections -fdata-sections \
-        -Wl,--gc-sections -o driver_only
+    cc "${CUDA_FLAGS[@]}" "$ROOT/tests/bench/ten_calls.c" "$PAIR/cuda_dyn.o" -Wl,--gc-sections -o driver_only
     nm driver_only >symbols
     has symbols cuMemAlloc_v2 cuda_dyn_info_cuda
-    lacks symbols cuMemAllocManaged cublas cudnn cudart cuda_dyn_dependency_steps
+    lacks symbols cuMemAllocManaged cublas cudnn cudart cuda_dyn_dependency_steps \
+        cuda_dyn_add_folder cuda_dyn_names_ cuda_dyn_watch_exit __cudaRegister
     CUDA_DYN_CUDA_LIBRARY=/absent CUDA_DYN_LOG=1 refuses '/absent: No such file' ./driver_only call
 }
 

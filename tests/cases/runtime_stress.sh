@@ -12,7 +12,8 @@ race_on() {
     equal "$(cat out)" ''
 }
 
-test_first_calls_race_1000_times_under_tsan() {
+# TSan lists every module anew at each dlopen and dlclose, which makes a round take 0.2 s.
+test_first_calls_race_under_tsan_of_clang() {
     on tsan -DCUDA_DYN_PORTABLE
     build_loader
     compile "$HERE/race.c" race.o
@@ -22,7 +23,7 @@ test_first_calls_race_1000_times_under_tsan() {
     link_program "$PROGRAM" race_again.o
     put lib cuda cudart cublas cublasLt fix
     export CUDA_DYN_NVRTC_LIBRARY=$PWD/absent # a short failed search
-    CUDA_DYN_PATH=$(at lib) run 1000 "$PWD/race.so" "$PWD"/lib/lib{cuda.,cudart,cublas.,cublasLt,fix}*
+    CUDA_DYN_PATH=$(at lib) run 150 "$PWD/race.so" "$PWD"/lib/lib{cuda.,cudart,cublas.,cublasLt,fix}*
     equal "$(cat out)" ''
 }
 
