@@ -10,7 +10,7 @@
  * of ours ran then, but PWD outlasts a chdir. A parent may have left it stale, so it counts only if
  * it leads to the program, where that was started by a relative path, or else to the entry. */
 static char *cuda_dyn_first_folder(const char *entry) {
-    const char *program = (const char *)getauxval(AT_EXECFN);
+    const char *program = CUDA_DYN_AS(const char *, getauxval(AT_EXECFN));
     char *shell = cuda_dyn_os_getenv("PWD");
     char *witness = shell && *shell == '/'
                         ? cuda_dyn_join(shell, "/", program && *program != '/' ? program : entry)

@@ -186,9 +186,14 @@ test_linker_drops_the_libraries_that_are_not_called() {
     cc "${CUDA_FLAGS[@]}" "$ROOT/tests/bench/ten_calls.c" "$PAIR/cuda_dyn.o" -Wl,--gc-sections -o driver_only
     nm driver_only >symbols
     has symbols cuMemAlloc_v2 cuda_dyn_info_cuda
-    lacks symbols cuMemAllocManaged cublas cudnn cudart cuda_dyn_dependency_steps \
+    lacks symbols cuMemAllocManaged cuda_dyn_{state,info}_{cublas,cudnn,cudart} cuda_dyn_dependency_steps \
         cuda_dyn_add_folder cuda_dyn_names_ cuda_dyn_watch_exit __cudaRegister
     CUDA_DYN_CUDA_LIBRARY=/absent CUDA_DYN_LOG=1 refuses '/absent: No such file' ./driver_only call
+    printf '#include "cuda_dyn.h"\nint main(void) { return cuInit_checked(0); }\n' >checked.c
+    cc "${CUDA_FLAGS[@]}" -I"$PAIR" checked.c "$PAIR/cuda_dyn.o" -Wl,--gc-sections -o checked
+    nm checked >symbols
+    has symbols cuda_dyn_list_CUresult
+    lacks symbols cuda_dyn_state_{cublas,cudnn,cudart} cuda_dyn_list_cudaError cuda_dyn_dependency_steps
 }
 
 test_output_says_how_it_was_made_and_what_lies_where() {
