@@ -6,7 +6,7 @@
  * can pass its own through a pointer or an untyped launcher. */
 #pragma once
 
-#include "kernels/scan/host_view.h"
+#include "kernels/scan/host_parse.h"
 
 /* `headers` are the real paths of those that define any reached type. */
 void cxx_view_compare(const KernelScan *scan, GPtrArray *headers, GPtrArray *types);

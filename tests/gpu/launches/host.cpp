@@ -47,10 +47,10 @@ static void across(const char *first_path, const char *second_path) {
 static void cost(char **paths, int count) {
     enum { ROUNDS = 501 };
     void *handle;
-    std::vector<const Module *> plugins;
+    std::vector<const Module *> plugins(count);
     std::vector<std::vector<double>> times(count);
     for (int i = 0; i < count; i++)
-        plugins.push_back(open_plugin(paths[i], &handle));
+        plugins[i] = open_plugin(paths[i], &handle);
     for (int round = 0; round < ROUNDS; round++)
         for (int i = 0; i < count; i++)
             times[i].push_back(plugins[i]->time_launch());
