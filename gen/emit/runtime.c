@@ -13,6 +13,7 @@ static const struct {
     {"os/os.h", IN_NO_MEMBER, ALWAYS},
     {"os/symbols.h", IN_NO_MEMBER, ALWAYS},
     {"os/elf.c", IN_CORE, ALWAYS},
+    {"os/entries.c", IN_CORE, ALWAYS},
     {"os/files.c", IN_EXTRAS, ALWAYS},
     {"os/linux.c", IN_CORE, ALWAYS},
     {"os/loader_path.c", IN_CORE, ALWAYS},

@@ -4,38 +4,6 @@
 #include "os/os.h"
 #include "os/system_headers.h"
 
-#ifdef __linux__
-
-/* The folder in which the program started, from which the OS loader took a relative entry. No code
- * of ours ran then, but PWD outlasts a chdir. A parent may have left it stale, so it counts only if
- * it leads to the program, where that was started by a relative path, or else to the entry. */
-static char *cuda_dyn_first_folder(const char *entry) {
-    const char *program = CUDA_DYN_AS(const char *, getauxval(AT_EXECFN));
-    char *shell = cuda_dyn_os_getenv("PWD");
-    char *witness = shell && *shell == '/'
-                        ? cuda_dyn_join(shell, "/", program && *program != '/' ? program : entry)
-                        : NULL;
-    char *folder = cuda_dyn_os_real_path(witness && cuda_dyn_exists(witness) ? shell : ".");
-    free(witness);
-    free(shell);
-    return folder;
-}
-
-/* An entry that is left relative is visited only to be turned down. That is the working folder
- * itself, which an empty entry means too, and any under raised privileges. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_walk_entry(const char *entry, const char *name,
-                                            cuda_dyn_visit visit, void *context) {
-    int leads_on = entry[strspn(entry, "./")] || strstr(entry, "..");
-    char *folder =
-        *entry != '/' && leads_on && !getauxval(AT_SECURE) ? cuda_dyn_first_folder(entry) : NULL;
-    char *whole = folder ? cuda_dyn_join(folder, "/", entry) : NULL;
-    int done = cuda_dyn_walk(whole ? whole : entry, name, visit, context);
-    free(whole);
-    free(folder);
-    return done;
-}
-
-#endif
 #if defined(__linux__) && defined(__GLIBC__)
 
 /* /etc/ld.so.cache. Its texts are given as offsets from the header. */
