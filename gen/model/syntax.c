@@ -48,9 +48,9 @@ const char *syntax_alignment(const char *expression) {
 }
 
 /* In C++ an enum holds only the bits that its enumerators need, unless its type is fixed. int
- * keeps the promotions that the plain enum has; a bit-field needs the true signedness. */
+ * keeps the promotions that the plain enum has. */
 static const char *enum_base(const Decl *decl) {
-    bool fits_int = decl->size == 4 && !decl->in_bit_field;
+    bool fits_int = decl->size == 4;
     EACH(Member, enumerator, decl->members)
         fits_int &= enumerator->value <= G_MAXINT32;
     return fits_int ? "int"
@@ -129,8 +129,11 @@ static void define_tag(GString *out, const Decl *decl, int indent) {
            alignment_text(decl->alignment, decl->actual_alignment), decl->name ? decl->name : "",
            decl->name ? " " : "", NULL);
     if (decl->kind == DECL_ENUM) {
-        g_string_append_printf(out, fixed ? "CUDA_DYN_FIXED_(%s) {\n" : "CUDA_DYN_BASE_(%s) {\n",
-                               enum_base(decl));
+        /* No fixed type is both unsigned in a bit-field and promoted to int, as a plain enum is. */
+        if (fixed || !decl->in_bit_field)
+            append(out, fixed ? "CUDA_DYN_FIXED_(" : "CUDA_DYN_BASE_(", enum_base(decl), ") ",
+                   NULL);
+        g_string_append(out, "{\n");
         append_enumerators(out, decl, indent + 4);
     } else {
         g_string_append(out, "{\n");
