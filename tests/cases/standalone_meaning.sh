@@ -339,3 +339,14 @@ END
     sed -i 's/T_MAJOR 2/T_MAJOR 3/' t.h
     refuses 'another major version' cc -I. -c cuda_dyn.c
 }
+
+test_enum_of_a_bit_field_is_promoted_to_int() {
+    need g++
+    restate <<<'enum t_mode { T_A, T_B, T_C, T_D }; struct t_bits { enum t_mode mode : 2; }; int t_any(void);'
+    COMPILERS='gcc g++' gives '-1 3' 'struct t_bits bits = {T_D}; long less = T_A - T_B; printf("%ld %d", less, bits.mode);'
+}
+
+test_macro_that_switches_a_call_off_stays() {
+    printf 'void t_lock(int *);\n#define t_lock(mutex)\n' | restate
+    gives 0 'int mutex = 0; t_lock(&mutex); printf("%d", mutex);'
+}

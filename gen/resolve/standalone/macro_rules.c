@@ -79,7 +79,8 @@ static bool only_decorates(GPtrArray *tokens) {
 }
 
 /* What the headers dress their own declarations in. An empty macro that they never write is a
- * flag for programs to test, and one on a callback's type is for programs to write. */
+ * flag for programs to test, and one on a callback's type is for programs to write. One that
+ * takes arguments and gives nothing may be a call that is switched off. */
 static bool is_decoration(const MacroRules *rules, const Macro *macro, GPtrArray *expansion) {
     const Description *about = macro->header->library ? macro->header->library->about : NULL;
     if (!only_decorates(expansion) || (about && any_glob_matches(about->keep_macros, macro->name)))
@@ -87,7 +88,8 @@ static bool is_decoration(const MacroRules *rules, const Macro *macro, GPtrArray
     bool in_code = g_hash_table_contains(rules->in_code, macro->name);
     if (!about || about->built_in) /* their descriptions name the ones for callbacks */
         return in_code || *macro->name == '_';
-    return in_code && !g_hash_table_contains(rules->on_callback, macro->name);
+    return in_code && !g_hash_table_contains(rules->on_callback, macro->name) &&
+           !(macro->function_like && expansion->len == 0);
 }
 
 static const char *objection_to_name(const MacroRules *rules, const Macro *macro) {
