@@ -143,11 +143,22 @@ static GPtrArray *options_for_banner(const Options *o) {
     return words;
 }
 
-static void print_summary(const Model *model, const Toolkit *toolkit) {
-    if (toolkit->root)
+static void print_toolkit(const Model *model, const Toolkit *toolkit) {
+    const char *read = find_header(model->include_dirs, "cuda.h"),
+               *own = find_header(toolkit->include_dirs, "cuda.h");
+    int64_t version = 0;
+    if (read && !(own && same(resolve_path(read), resolve_path(own))) &&
+        header_number(read, "CUDA_VERSION", &version))
+        notice("toolkit: CUDA %d.%d, %s (from -I or CPATH)", (int)version / 1000,
+               (int)version % 1000 / 10, folder_of(read));
+    else if (toolkit->root)
         notice("toolkit: %s%s (from %s)",
                toolkit->version ? pool_printf("CUDA %s, ", toolkit_version(toolkit)) : "",
                toolkit->root, toolkit->origin);
+}
+
+static void print_summary(const Model *model, const Toolkit *toolkit) {
+    print_toolkit(model, toolkit);
     EACH(Library, library, model->libraries) {
         unsigned count = 0;
         EACH(Decl, decl, model->decls)
