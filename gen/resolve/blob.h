@@ -21,7 +21,8 @@ typedef struct {
     Blob contents, strings; /* the second is the section that it links to */
 } Section;
 
-enum { ELF_SYMTAB = 2, ELF_DYNSYM = 11, ELF_VERDEF = 0x6ffffffd, ELF_VERSYM = 0x6fffffff };
+enum { ELF_SYMTAB = 2, ELF_DYNAMIC = 6, ELF_DYNSYM = 11 };
+enum { ELF_VERDEF = 0x6ffffffd, ELF_VERSYM = 0x6fffffff };
 enum { ELF_SYMBOL_SIZE = 24 };
 
 GPtrArray *elf_sections(Blob file, uint32_t type);

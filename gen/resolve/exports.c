@@ -76,3 +76,25 @@ GHashTable *exports_of(const char *path) {
     }
     return exports;
 }
+
+static void add_needed(GPtrArray *paths, const char *path) {
+    enum { ENTRY = 16, NEEDED = 1 };
+    const Section *dynamic = section_of(map(path), ELF_DYNAMIC);
+    GPtrArray *beside = array_of((char *[]){(char *)folder_of(path), NULL});
+    for (uint64_t at = 0; dynamic && at + ENTRY <= dynamic->contents.size; at += ENTRY) {
+        if (number_at(dynamic->contents, at, 8) != NEEDED)
+            continue;
+        const char *name = string_at(dynamic->strings, number_at(dynamic->contents, at + 8, 8));
+        const char *found = find_library(base_name(name), beside);
+        if (found)
+            array_add_once(paths, found);
+    }
+}
+
+GPtrArray *dependencies_of(const char *path) {
+    GPtrArray *paths = pool_array();
+    add_needed(paths, path);
+    EACH(const char, dependency, paths)
+        add_needed(paths, dependency);
+    return paths;
+}

@@ -11,3 +11,7 @@ const char *find_library(const char *pattern, GPtrArray *folders);
 /* Each symbol's default version, or "" if it has none. All its versions are there too, as
  * "symbol@VERSION". NULL if the file has been stripped of its sections. */
 GHashTable *exports_of(const char *path);
+
+/* The paths of the libraries that it needs, directly or not, in the order that a loader searches
+ * them. Those that are not found, beside it or as above, are left out. */
+GPtrArray *dependencies_of(const char *path);

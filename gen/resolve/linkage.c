@@ -2,6 +2,7 @@
 
 #include "base/template.h"
 #include "base/tokens.h"
+#include "model/macros.h"
 #include "resolve/exports.h"
 
 static GPtrArray *c_library_exports(void) {
@@ -68,6 +69,23 @@ static GHashTable *read_file(Model *model, Library *library) {
     return exports_of(library->file);
 }
 
+/* The loader looks in a library's dependencies too, as for the variables of curses in libtinfo. */
+static GHashTable *exporter_of(Model *model, const Library *library, const char *symbol,
+                               GPtrArray *files) {
+    if (files->len == 1 && !g_hash_table_contains(files->pdata[0], symbol)) {
+        GPtrArray *paths = dependencies_of(library->file);
+        EACH(const char, path, paths) {
+            GHashTable *exports = exports_of(path);
+            g_ptr_array_add(files, exports ? exports : pool_names());
+            array_add_once(model->files_read, path);
+        }
+    }
+    EACH(GHashTable, exports, files)
+        if (g_hash_table_contains(exports, symbol))
+            return exports;
+    return files->pdata[0];
+}
+
 static void link_to_file(Decl *decl, const char *symbol, GHashTable *exports) {
     const char *version =
         g_hash_table_lookup(exports, decl->symbol_version ? decl->symbol_version : symbol);
@@ -84,6 +102,7 @@ void resolve_linkage(Model *model, Library *library) {
         return;
     GPtrArray *c_library = c_library_exports();
     GHashTable *exports = read_file(model, library);
+    GPtrArray *files = array_of((char *[]){(char *)exports, NULL});
     EACH(Decl, decl, model->decls) {
         const char *symbol = decl->symbol ? decl->symbol : decl->data_symbol;
         if (!symbol || library_of(decl) != library)
@@ -94,8 +113,33 @@ void resolve_linkage(Model *model, Library *library) {
         if (decl->of_c_library)
             model_leave_unbound(model, decl, "it is the C library's, which calls will reach");
         else if (exports)
-            link_to_file(decl, symbol, exports);
+            link_to_file(decl, symbol, exporter_of(model, library, symbol, files));
     }
+}
+
+/* Exports that the headers name, though they declared no such thing when they were read. */
+static void report_undeclared(const Model *model, const Library *library) {
+    GHashTable *exports = exports_of(library->file);
+    if (!exports)
+        return;
+    EACH(Decl, decl, model->decls)
+        if (decl->symbol)
+            g_hash_table_remove(exports, decl->symbol);
+    GPtrArray *names = pool_array();
+    GString *name = pool_string();
+    EACH(Header, header, model->headers)
+        for (const char *at = header->text;
+             header->library == library && at && next_name(&at, header->text + header->size, name);)
+            if (g_hash_table_remove(exports, name->str) &&
+                !g_hash_table_contains(model->names, name->str) &&
+                !g_hash_table_contains(model->field_names, name->str) &&
+                !macro_find(model->macros_by_name, name->str))
+                g_ptr_array_add(names, pool_copy(name->str, name->len));
+    if (names->len > 0)
+        notice(
+            "%s exports these, but they get no stub, as its headers declare them only after "
+            "another header or under a macro. Name that in the description's include-first, or with -D: %s",
+            library->file, array_join(names, ", "));
 }
 
 void report_linkage(const Model *model) {
@@ -109,6 +153,8 @@ void report_linkage(const Model *model) {
         if (names->len > 0)
             notice("%s does not export these, which its headers declare: %s", library->file,
                    array_join(names, ", "));
+        if (library->chosen && library->file && !model->is_subset)
+            report_undeclared(model, library);
     }
     EACH(Decl, decl, model->decls)
         if (decl->chosen && has_version_from_header(decl))
