@@ -14,8 +14,8 @@ struct cuda_dyn_loaded *probe_library(const Model *model, Library *library) {
     loaded->context = search.handle;
     if (found) {
         loaded->text = pool_printf("%s", search.path);
-    } else if (search.passing) {
-        loaded->text = loaded->summary = pool_printf("%s", search.passing);
+    } else if (cuda_dyn_ran_short(&search)) {
+        loaded->text = loaded->summary = pool_printf("%s", CUDA_DYN_SHORTAGE);
     } else {
         cuda_dyn_explain(&search, &loaded->text);
         cuda_dyn_summarize(&search, &loaded->summary);

@@ -17,15 +17,16 @@ static void cuda_dyn_record_failure(struct cuda_dyn_search *search, int toolkit,
         cuda_dyn_summarize(search, &result->summary);
 }
 
-/* Fills `result`, or returns why there is no result for now. `shortages` is their count before any
- * of the work that leads to it. */
-static const char *cuda_dyn_search_toolkits(const struct cuda_dyn_state *state, void *shortages,
-                                            struct cuda_dyn_loaded *result) {
+/* Fills `result`, or returns 0 after a shortage. `shortages` is their count before any of the work
+ * that leads to it. */
+static int cuda_dyn_search_toolkits(const struct cuda_dyn_state *state, void *shortages,
+                                    struct cuda_dyn_loaded *result) {
     const struct cuda_dyn_folders *added =
         (const struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_globals.folders);
-    const char *passing = NULL, *folders = added ? added->list : "";
+    const char *folders = added ? added->list : "";
     int first = cuda_dyn_first_toolkit(state, folders);
-    for (int turn = 0; turn < CUDA_DYN_TOOLKITS && !result->lookup && !passing; turn++) {
+    for (int turn = 0;
+         turn < CUDA_DYN_TOOLKITS && !result->lookup && cuda_dyn_shortages() == shortages; turn++) {
         int toolkit = first ^ turn;
         const struct cuda_dyn_info *info = state->info[toolkit];
         if (!info)
@@ -43,7 +44,6 @@ static const char *cuda_dyn_search_toolkits(const struct cuda_dyn_state *state, 
             search.path = NULL;
         } else {
             cuda_dyn_record_failure(&search, toolkit, result);
-            passing = search.passing;
         }
         cuda_dyn_end_search(&search);
     }
@@ -51,8 +51,7 @@ static const char *cuda_dyn_search_toolkits(const struct cuda_dyn_state *state, 
         cuda_dyn_append(&result->summary,
                         "cannot load %s, as this process uses another major version of CUDA",
                         result->info->title);
-    return passing || result->lookup || cuda_dyn_shortages() == shortages ? passing
-                                                                          : CUDA_DYN_SHORTAGE;
+    return result->lookup || cuda_dyn_shortages() == shortages;
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record) {
@@ -117,7 +116,7 @@ static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state 
 static const struct cuda_dyn_loaded *cuda_dyn_search_anew(struct cuda_dyn_state *state,
                                                           void *epoch) {
     void *shortages = cuda_dyn_shortages();
-    const char *passing = CUDA_DYN_SHORTAGE;
+    int is_final = 0;
     struct cuda_dyn_loaded *fresh = (struct cuda_dyn_loaded *)cuda_dyn_allocate(sizeof *fresh);
     if (fresh) {
         fresh->info = state->info[0];
@@ -125,12 +124,10 @@ static const struct cuda_dyn_loaded *cuda_dyn_search_anew(struct cuda_dyn_state 
         /* The runtime opens the driver by bare name, and so gets the one that is loaded here. */
         for (struct cuda_dyn_state *const *ahead = state->ahead; ahead && *ahead; ahead++)
             cuda_dyn_search_once(*ahead);
-        passing = cuda_dyn_search_toolkits(state, shortages, fresh);
+        is_final = cuda_dyn_search_toolkits(state, shortages, fresh) && cuda_dyn_give_scope(fresh);
     }
-    if (!passing && !cuda_dyn_give_scope(fresh))
-        passing = CUDA_DYN_SHORTAGE;
     const struct cuda_dyn_loaded *current =
-        passing ? cuda_dyn_fail_for_now(state, passing) : cuda_dyn_publish(state, fresh);
+        is_final ? cuda_dyn_publish(state, fresh) : cuda_dyn_fail_for_now(state, CUDA_DYN_SHORTAGE);
     if (current != fresh)
         cuda_dyn_discard(fresh);
     return current;

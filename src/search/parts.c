@@ -140,9 +140,10 @@ static int cuda_dyn_would_open(void *opener, const char *name, const char *path)
 }
 
 /* Loads the file, or else only what must be loaded ahead of it. */
-static int cuda_dyn_load_ahead(const struct cuda_dyn_plan *main, const char *name, const char *path,
-                               int with_file) {
-    struct cuda_dyn_plan plan = {main->search, main->candidate, NULL, NULL, 0, main->own_first, 0};
+static int cuda_dyn_load_ahead(const struct cuda_dyn_plan *outer, const char *name,
+                               const char *path, int with_file) {
+    struct cuda_dyn_plan plan = {
+        outer->search, outer->candidate, NULL, NULL, 0, outer->own_first, 0};
     int loaded = (with_file ? cuda_dyn_plan_file : cuda_dyn_plan_preloads)(&plan, name, path) &&
                  cuda_dyn_run_plan(&plan);
     cuda_dyn_end_plan(&plan, loaded);

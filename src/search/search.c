@@ -74,8 +74,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
     }
     if (search->handle)
         cuda_dyn_log(search->path, "loaded");
-    else if (cuda_dyn_ran_short(search))
-        search->passing = CUDA_DYN_SHORTAGE;
     return search->path != NULL;
 }
 

@@ -40,9 +40,8 @@ struct cuda_dyn_search {
 
     void *handle; /* the result, with its path */
     char *path;
-    char *tried;         /* a line for each place that was passed over */
-    char *cause;         /* the first of those lines that tells of a file which is there */
-    const char *passing; /* why the search failed, if that says nothing of the next one */
+    char *tried; /* a line for each place that was passed over */
+    char *cause; /* the first of those lines that tells of a file which is there */
 };
 
 enum { CUDA_DYN_LONGEST_VALUE = 32767 }; /* Windows' limit for a variable, applied everywhere */
