@@ -30,7 +30,8 @@ quiet_under() {
     with_headers
     for standard in c99 c++20; do
         picky "${standard%??}"
-        "$1" "${AS[@]}" -std="$standard" "${INCLUDES[@]}" -O2 \
+        # nvrtc.h fails -Wundef as C++, and no pragma turns that off before g++ 13.
+        "$1" "${AS[@]}" -Wno-undef -std="$standard" "${INCLUDES[@]}" -O2 \
             -D_FORTIFY_SOURCE=2 -DCUDA_DYN_TRACE -c "$PAIR/cuda_dyn.c" "$HERE/misuse.c"
     done
 }
