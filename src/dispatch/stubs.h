@@ -222,7 +222,8 @@ static inline CUDA_DYN_UNUSED intptr_t cuda_dyn_return_zero(void) {
     CUDA_DYN_SECTION(".text." symbol) \
     CUDA_DYN_RESULT(signature) stub CUDA_DYN_PARAMETERS(signature) { \
         CUDA_DYN_STUB_DATA(symbol, 0, CUDA_DYN_IF_MISSING_##kind); \
-        struct cuda_dyn_describer self = {&state, &about.function, &slot, &names, explains}; \
+        CUDA_DYN_SECTION(".data.rel.ro." symbol) static const struct cuda_dyn_describer \
+            self = {&state, &about.function, &slot, &names, explains}; \
         CUDA_DYN_RETURN_##kind (CUDA_DYN_RESULT(signature))call; \
     }
 #define CUDA_DYN_PRIVATE_DESCRIBER(library, name, kind, signature, call, names, explains) \

@@ -56,6 +56,12 @@ struct cuda_dyn_wanted {
     const char *version; /* NULL for the default one */
 };
 
+static struct cuda_dyn_wanted cuda_dyn_want(const char *symbol) {
+    size_t length = strcspn(symbol, "@");
+    struct cuda_dyn_wanted wanted = {symbol, length, symbol[length] ? symbol + length + 1 : NULL};
+    return wanted;
+}
+
 /* As for the OS loader, a definition without a version serves any. */
 static int cuda_dyn_defines(const struct cuda_dyn_module *module, uint32_t index,
                             const struct cuda_dyn_wanted *wanted) {
@@ -111,8 +117,7 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *context, const char *symbo
     const struct cuda_dyn_scope *scope = (const struct cuda_dyn_scope *)context;
     const struct cuda_dyn_module *tools = scope->modules + scope->first_tool,
                                  *owner = scope->modules;
-    size_t length = strcspn(symbol, "@");
-    struct cuda_dyn_wanted wanted = {symbol, length, symbol[length] ? symbol + length + 1 : NULL};
+    struct cuda_dyn_wanted wanted = cuda_dyn_want(symbol);
     uint32_t index = 0;
     while (owner < tools && (index = cuda_dyn_index_in(owner, &wanted)) == 0)
         owner++;
@@ -179,8 +184,7 @@ static const char *cuda_dyn_name_of_module(const struct link_map *map) {
 
 /* Another version of the library is no tool, nor is a loader that exports its stubs. */
 static int cuda_dyn_is_tool(const struct cuda_dyn_scope *scope, struct link_map *map) {
-    static const char mark[] = "cudadyn_exports_stubs";
-    const struct cuda_dyn_wanted stubs = {mark, sizeof mark - 1, NULL};
+    struct cuda_dyn_wanted stubs = cuda_dyn_want("cudadyn_exports_stubs");
     if (!strchr(map->l_name, '/') || !strchr(scope->modules->map->l_name, '/'))
         return 0; /* the kernel's own module, or the program */
     struct cuda_dyn_module module = cuda_dyn_module_of(map);

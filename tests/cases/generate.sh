@@ -181,19 +181,27 @@ test_first_versions_come_from_the_typedefs() {
         cuCtxGetDevice_v2:13000, cuCtxCreate_v4:12050, cuMemcpyHtoD_v2_ptds:7000,
 }
 
-test_linker_drops_the_libraries_that_are_not_called() {
-    default_pair
-    cc "${CUDA_FLAGS[@]}" "$ROOT/tests/bench/ten_calls.c" "$PAIR/cuda_dyn.o" -Wl,--gc-sections -o driver_only
+# drops_what_is_not_called OBJECT
+drops_what_is_not_called() {
+    cc "${CUDA_FLAGS[@]}" "$ROOT/tests/bench/ten_calls.c" "$1" -Wl,--gc-sections -o driver_only
     nm driver_only >symbols
     has symbols cuMemAlloc_v2 cuda_dyn_info_cuda
     lacks symbols cuMemAllocManaged cuda_dyn_{state,info}_{cublas,cudnn,cudart} cuda_dyn_dependency_steps \
         cuda_dyn_add_folder cuda_dyn_names_ cuda_dyn_watch_exit __cudaRegister
     CUDA_DYN_CUDA_LIBRARY=/absent CUDA_DYN_LOG=1 refuses '/absent: No such file' ./driver_only call
     printf '#include "cuda_dyn.h"\nint main(void) { return cuInit_checked(0); }\n' >checked.c
-    cc "${CUDA_FLAGS[@]}" -I"$PAIR" checked.c "$PAIR/cuda_dyn.o" -Wl,--gc-sections -o checked
+    cc "${CUDA_FLAGS[@]}" -I"$PAIR" checked.c "$1" -Wl,--gc-sections -o checked
     nm checked >symbols
     has symbols cuda_dyn_list_CUresult
     lacks symbols cuda_dyn_state_{cublas,cudnn,cudart} cuda_dyn_list_cudaError cuda_dyn_dependency_steps
+}
+
+test_linker_drops_the_libraries_that_are_not_called() {
+    default_pair
+    drops_what_is_not_called "$PAIR/cuda_dyn.o"
+    need clang
+    clang "${CUDA_FLAGS[@]}" -c "$PAIR/cuda_dyn.c"
+    drops_what_is_not_called cuda_dyn.o
 }
 
 test_output_says_how_it_was_made_and_what_lies_where() {
