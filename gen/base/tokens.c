@@ -176,7 +176,7 @@ GArray *split_at_directives(const char *text, size_t size) {
     GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
     const char *at = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), *end = text + size;
     for (bool in_code = false; (at = skip_space(at, end, false)) < end;) {
-        Piece piece = {(unsigned)(at - text), 0, *at == '#'};
+        Piece piece = {(unsigned)(at - text), 0, *at == '#', false};
         if (piece.is_directive || !in_code)
             g_array_append_val(pieces, piece);
         in_code = !piece.is_directive;

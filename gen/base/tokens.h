@@ -29,6 +29,8 @@ bool next_name(const char **at, const char *end, GString *name);
 typedef struct {
     unsigned start, end;
     bool is_directive;
+    bool is_skipped; /* by the preprocessor, which the scanner fills in. A failed #if itself is not.
+                      */
 } Piece;
 /* A zero byte must follow the text. The caller frees the array. */
 GArray *split_at_directives(const char *text, size_t size);

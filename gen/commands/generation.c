@@ -190,8 +190,9 @@ static Model *resolve(const Options *o, const LoadRequest *request, Model *model
 static Emission emission_of(const Options *o, Model *model, const char *origin) {
     Emission emission = {.model = model, .origin = origin};
     if (o->standalone) {
-        emission.restatement = restatement_plan(model, array_of(o->ignored_macros), o->verbose);
-        restatement_verify(emission.restatement, model, emit_header(&emission));
+        Restatement *plan = restatement_plan(model, array_of(o->ignored_macros), o->verbose);
+        emission.restatement = plan;
+        restatement_verify(plan, model, emit_header(&emission));
     }
     return emission;
 }

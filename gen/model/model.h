@@ -35,6 +35,7 @@ struct Header {
     const Macro *guard;  /* its include guard, or NULL */
     const char *text;
     size_t size;
+    GArray *pieces; /* of `text`; NULL for the C library's */
 };
 
 typedef enum {
@@ -128,7 +129,6 @@ struct Decl {
      * libclang prints it, with macros expanded, which shows best what it calls. */
     const char *written;
     Place written_at; /* none if a macro made the definition, which is then expanded */
-    bool only_in_c;   /* an inline function that the headers hide from C++ */
     bool per_thread;
     bool defined_in_header; /* not static, so that each file that includes the header defines it */
     Visibility visibility;
@@ -279,6 +279,11 @@ static inline bool is_platform(const Decl *decl) {
 
 static inline Library *library_of(const Decl *decl) {
     return decl->header ? decl->header->library : NULL;
+}
+
+/* Whether the header, which may be NULL, is of a library that the user has described. */
+static inline bool of_described_library(const Header *header) {
+    return header && header->library && !header->library->about->built_in;
 }
 
 /* A struct, union or wide number, which an assembly stub cannot give as zero. */

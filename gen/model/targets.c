@@ -7,21 +7,23 @@
 
 const Target targets[TARGET_COUNT] = {
     {"Clang on Linux", "CUDA_DYN_ON_CLANG_", .undefines = "", .defines = ""},
-    {"GCC on Linux", "CUDA_DYN_ON_GCC_", "!defined(__clang__)", .undefines = CLANG_NAMES, GCC},
+    {"GCC on Linux", "CUDA_DYN_ON_GCC_", "!defined(__clang__)", .undefines = CLANG_NAMES, GCC,
+     true},
 #ifdef __aarch64__
     {"x86-64", "CUDA_DYN_ON_X86_64_", "defined(__x86_64__)",
      .undefines = CLANG_NAMES
      " __aarch64__ __AARCH64EL__ __ARM_ARCH __ARM_ARCH_ISA_A64 __ARM_NEON __CHAR_UNSIGNED__",
-     GCC " __x86_64__=1 __x86_64=1 __amd64__=1 __amd64=1"},
+     GCC " __x86_64__=1 __x86_64=1 __amd64__=1 __amd64=1", true},
 #else
     {"AArch64", "CUDA_DYN_ON_AARCH64_", "defined(__aarch64__)",
      .undefines = CLANG_NAMES " __x86_64__ __x86_64 __amd64__ __amd64 __MMX__ __SSE__ __SSE2__",
-     GCC " __aarch64__=1 __AARCH64EL__=1 __ARM_ARCH=8 __ARM_ARCH_ISA_A64=1 __CHAR_UNSIGNED__=1"},
+     GCC " __aarch64__=1 __AARCH64EL__=1 __ARM_ARCH=8 __ARM_ARCH_ISA_A64=1 __CHAR_UNSIGNED__=1",
+     true},
 #endif
     /* MinGW's triple serves here too. Under MSVC's, each enum would differ by being signed. */
     {"MSVC", "CUDA_DYN_ON_MSVC_", "defined(_WIN32)", "x86_64-w64-windows-gnu",
      CLANG_NAMES
      " __has_attribute __has_builtin __MINGW32__ __MINGW64__ __x86_64__ __x86_64 __amd64__ __amd64 __MMX__ __SSE__ __SSE2__",
-     "_MSC_VER=1940 _MSC_FULL_VER=194033811 _MSC_EXTENSIONS=1 _M_X64=100 _M_AMD64=100"},
+     "_MSC_VER=1940 _MSC_FULL_VER=194033811 _MSC_EXTENSIONS=1 _M_X64=100 _M_AMD64=100", false},
     {"MinGW", "CUDA_DYN_ON_MINGW_", "defined(_WIN32) && defined(__GNUC__)",
-     "x86_64-w64-windows-gnu", CLANG_NAMES, GCC}};
+     "x86_64-w64-windows-gnu", CLANG_NAMES, GCC, true}};

@@ -12,14 +12,14 @@ static const char *describe(CXDiagnostic diagnostic, const char *text) {
     return pool_printf("  %.*s\n  %.500s", (int)MIN(strcspn(line, "\n"), 500), line, message);
 }
 
-const char *scan_first_error(const char *text, GPtrArray *include_dirs) {
-    Parse *parse = parse_new("/cuda-dyn-in-memory/standalone.c", "c");
+const char *scan_first_error(const char *text, GPtrArray *include_dirs, bool as_cxx) {
+    Parse *parse = parse_new("/cuda-dyn-in-memory/standalone.c", as_cxx ? "c++" : "c");
     /* Older versions of libclang only warn of an undeclared function, which -w would hide. */
     guint quiet = 0;
     g_ptr_array_find_with_equal_func(parse->arguments, "-w", g_str_equal, &quiet);
     parse->arguments->pdata[quiet] = "-Wno-everything";
     g_ptr_array_add(parse->arguments, "-Werror=implicit-function-declaration");
-    g_ptr_array_add(parse->arguments, "-std=gnu11");
+    g_ptr_array_add(parse->arguments, as_cxx ? "-std=gnu++17" : "-std=gnu11");
     parse_add_arguments(parse, "-I", include_dirs);
     parse_replace_file(parse, parse->path, text);
     parse_start(parse);

@@ -120,7 +120,6 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
     bool internal = clang_getCursorLinkage(cursor) != CXLinkage_External;
     Decl *function = g_hash_table_lookup(self->model->names, name);
     if (function) {
-        function->only_in_c = false;
         if (function->kind != DECL_FUNCTION || !function->type || (self->is_cxx && defined))
             return;
         if (!self->is_cxx)
@@ -247,6 +246,8 @@ static void read_cxx_members(View *self, CXCursor cursor) {
 
 static void read_decl(View *self, CXCursor cursor) {
     const Header *header = view_locate(self, cursor, NULL);
+    if (header && self->in_c && !view_has_counterpart(self, cursor, header))
+        return;
     if (!header || (self->is_cxx && header->platform) || clang_isInvalidDeclaration(cursor))
         return;
     if (cursor.kind == CXCursor_Namespace && header->in_c_view)

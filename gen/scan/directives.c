@@ -174,7 +174,8 @@ static unsigned offset_of(CXSourceLocation location) {
 }
 
 static void read_file(View *view, CXFile file, Header *header, GPtrArray *changes) {
-    g_autoptr(GArray) pieces = split_at_directives(header->text, header->size);
+    GArray *pieces = header->pieces =
+        pool_own(split_at_directives(header->text, header->size), (GDestroyNotify)g_array_unref);
     g_autoptr(GArray) blocks = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Block)), 1);
     Reader self = {view, header, blocks, pool_array(), .changes = changes, .word = pool_string()};
     CXSourceRangeList *skipped = clang_getSkippedRanges(view->unit, file);
@@ -183,12 +184,14 @@ static void read_file(View *view, CXFile file, Header *header, GPtrArray *change
         while (next < skipped->count &&
                offset_of(clang_getRangeEnd(skipped->ranges[next])) <= piece.start)
             next++;
+        unsigned skips_from = next < skipped->count
+                                  ? offset_of(clang_getRangeStart(skipped->ranges[next]))
+                                  : G_MAXUINT;
+        g_array_index(pieces, Piece, i).is_skipped = skips_from < piece.start;
         const char *rest = header->text + piece.start;
         piece.is_directive =
             piece.is_directive && next_name(&rest, header->text + piece.end, self.word);
-        if ((piece.is_directive && read_condition(&self, piece)) ||
-            (next < skipped->count &&
-             offset_of(clang_getRangeStart(skipped->ranges[next])) <= piece.start))
+        if ((piece.is_directive && read_condition(&self, piece)) || skips_from <= piece.start)
             continue;
         if (piece.is_directive)
             read_directive(&self, piece, rest);

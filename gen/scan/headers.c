@@ -11,7 +11,7 @@ static const char standard_headers[] =
     "alloca.h byteswap.h dirent.h dlfcn.h endian.h fcntl.h features.h glob.h grp.h iconv.h "
     "immintrin.h emmintrin.h xmmintrin.h arm_neon.h malloc.h memory.h netdb.h poll.h pthread.h "
     "pwd.h regex.h sched.h semaphore.h stdc-predef.h strings.h syslog.h termios.h unistd.h "
-    "windows.h winsock2.h";
+    "windows.h winsock2.h " C_LIBRARY_IN_CXX;
 
 View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlier) {
     View *self = POOL_NEW(View);

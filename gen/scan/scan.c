@@ -37,13 +37,14 @@ static void add_stand_ins(Parse *parse, const ScanRequest *request, bool shortcu
     }
 }
 
-typedef enum { AS_C, AS_CXX_WITH_SHORTCUTS, AS_CXX } Reading;
+typedef enum { AS_C, AS_CXX_WITH_SHORTCUTS, AS_CXX, AS_TARGETS_CXX } Reading;
 
 static Parse *prepare_view(const ScanRequest *request, Reading reading) {
-    bool is_cxx = reading != AS_C;
-    Parse *parse = is_cxx ? further_parse_new(request) : parse_new(request->path, "c");
+    bool is_cxx = reading != AS_C, is_second = is_cxx && reading != AS_TARGETS_CXX;
+    Parse *parse =
+        is_second ? further_parse_new(request) : parse_new(request->path, is_cxx ? "c++" : "c");
     parse->options |= CXTranslationUnit_DetailedPreprocessingRecord;
-    if (request->text && !is_cxx)
+    if (request->text && !is_second)
         parse_replace_file(parse, parse->path, request->text);
     GPtrArray *variants = variant_macros(request), *defines = pool_array();
     EACH(char, define, request->defines)
@@ -55,13 +56,16 @@ static Parse *prepare_view(const ScanRequest *request, Reading reading) {
         if (!is_system_include_dir(folder))
             g_ptr_array_add(system_dirs, folder);
     parse_add_arguments(parse, "-isystem", system_dirs);
-    g_ptr_array_add(parse->arguments, is_cxx ? "-std=gnu++11" : "-std=gnu11");
+    g_ptr_array_add(parse->arguments, is_second ? "-std=gnu++11"
+                                      : is_cxx  ? "-std=gnu++17"
+                                                : "-std=gnu11");
     if (is_cxx) {
         g_ptr_array_add(parse->arguments, "-nostdinc++");
         g_ptr_array_add(parse->arguments, "-U_GNU_SOURCE");
-        parse_add_arguments(parse, "-D", variants);
         add_stand_ins(parse, request, false);
     }
+    if (is_second)
+        parse_add_arguments(parse, "-D", variants);
     if (reading == AS_CXX_WITH_SHORTCUTS)
         add_stand_ins(parse, request, true);
     parse_add_arguments(parse, "-D", defines);
@@ -74,28 +78,14 @@ static Parse *start_view(const ScanRequest *request, Reading reading) {
     return parse;
 }
 
-Parse *view_prepare_c(const ScanRequest *request) {
-    return prepare_view(request, AS_C);
-}
-
-/* Until the C++ view meets them. It does not see all of the built-in libraries' headers. */
-static void presume_only_in_c(const View *view) {
-    GHashTable *read = pool_pointers();
-    g_autoptr(GList) headers = g_hash_table_get_values(view->headers);
-    for (const GList *header = headers; header; header = header->next)
-        g_hash_table_add(read, header->data);
-    EACH(Decl, decl, view->model->decls)
-        decl->only_in_c = decl->kind == DECL_FUNCTION && decl->body &&
-                          !library_of(decl)->about->built_in &&
-                          g_hash_table_contains(read, decl->header);
+Parse *view_prepare_target(const ScanRequest *request, bool as_cxx) {
+    return prepare_view(request, as_cxx ? AS_TARGETS_CXX : AS_C);
 }
 
 void view_read(View *view) {
     g_autoptr(GArray) cursors = children_of(clang_getTranslationUnitCursor(view->unit));
     view_read_preprocessor(view, cursors);
     view_read_directives(view);
-    if (view->is_cxx)
-        presume_only_in_c(view);
     view_read_decls(view, cursors);
 }
 

@@ -1,11 +1,15 @@
 /* Reads the headers as other targets would. None of their C libraries is at hand, so this
  * machine's serves for all. A prelude includes it while the compiler's macros are still the true
- * ones, and then changes those to the target's. Errors within the C library are passed over. */
+ * ones, and then changes those to the target's. Errors within the C library are passed over.
+ *
+ * A reading is left out where an earlier one shows that it could not differ. Each of the others is
+ * parsed on a thread as soon as it is known to be needed. */
 #include "scan/targets.h"
 
 #include "base/template.h"
 #include "model/macros.h"
 #include "model/toolkit.h"
+#include "scan/mentions.h"
 #include "scan/view.h"
 
 #define STAND_INS "/cuda-dyn-in-memory/target" /* no such folder is on the disk */
@@ -67,8 +71,15 @@ static void aim_at_windows(Parse *parse, const Target *target) {
                  pool_printf("#pragma pack(push, %d)\n", bytes));
 }
 
-static Parse *start_target(const Model *host, const Target *target) {
-    Parse *parse = view_prepare_c(host->request);
+/* With the macro, std::size_t is ::size_t. */
+static void stand_in_for_cxx_library(Parse *parse) {
+    GPtrArray *names = array_split(C_LIBRARY_IN_CXX, " ");
+    EACH(const char, name, names)
+        stand_in(parse, name, pool_printf("#include <%s.h>\n#define std\n", name + 1));
+}
+
+static Parse *start_target(const Model *host, const Target *target, bool as_cxx) {
+    Parse *parse = view_prepare_target(host->request, as_cxx);
     parse->options |= CXTranslationUnit_KeepGoing;
     stand_in(parse, "prelude.h", prelude_for(host, target));
     g_ptr_array_add(parse->arguments, "-isystem" STAND_INS);
@@ -76,6 +87,8 @@ static Parse *start_target(const Model *host, const Target *target) {
     g_ptr_array_add(parse->arguments, "-ferror-limit=0");
     if (target->triple)
         aim_at_windows(parse, target);
+    if (as_cxx)
+        stand_in_for_cxx_library(parse);
     parse_start(parse);
     return parse;
 }
@@ -92,18 +105,24 @@ static bool is_harmless(const View *view, CXSourceLocation location, const char 
            (!view->target->triple && is_in_body(view, location));
 }
 
+/* What C does not see may need the C++ library, which is not read. */
+static bool is_of_concern(const View *view, Place place) {
+    return !view->in_c ||
+           (of_described_library(place.header) && !view_is_hidden_from_c(view, place));
+}
+
 static const char *first_error(View *view) {
     const char *found = NULL;
     for (unsigned i = 0; !found && i < clang_getNumDiagnostics(view->unit); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(view->unit, i);
         CXFile file = NULL;
-        unsigned line = 0;
+        unsigned line = 0, offset = 0;
         clang_getExpansionLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, NULL,
-                                   NULL);
+                                   &offset);
         const Header *header = g_hash_table_lookup(view->headers, file);
         const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && header &&
-            !header->platform &&
+            !header->platform && is_of_concern(view, (Place){header, offset}) &&
             !is_harmless(view, clang_getDiagnosticLocation(diagnostic), message))
             found = pool_printf("%s:%u: %.200s", base_name(header->path), line, message);
         clang_disposeDiagnostic(diagnostic);
@@ -111,27 +130,86 @@ static const char *first_error(View *view) {
     return found;
 }
 
-static TargetReading read_target(const Model *host, const Target *target, Parse *parse) {
+typedef struct {
+    Model *host;
+    TargetReading *readings;
+    Parse *parses[READING_COUNT];
+    Mentions *mentions[READING_COUNT];
+    bool settled[READING_COUNT];
+} Schedule;
+
+static TargetReading read_target(const Schedule *self, int index) {
+    Parse *parse = self->parses[index];
     parse_wait(parse);
     if (!parse->unit)
-        return (TargetReading){NULL, "libclang cannot parse for it"};
+        return (TargetReading){NULL, "libclang cannot parse for it", index, NULL};
     Model *model = model_new(pool_array());
-    model->libraries = host->libraries;
-    model->request = host->request;
+    model->libraries = self->host->libraries;
+    model->request = self->host->request;
     View *view = view_new(model, parse, false, NULL);
-    view->target = target;
+    view->target = &targets[index % TARGET_COUNT];
+    view->in_c = index >= TARGET_COUNT ? self->readings[index - TARGET_COUNT].model : NULL;
+    view->only_in_cxx = pool_names();
     view_read(view);
     const char *error = first_error(view);
+    error = error ? error : view->obstacle;
     parse_dispose(parse);
-    return (TargetReading){error ? NULL : model, error};
+    return (TargetReading){error ? NULL : model, error, index, view->only_in_cxx};
 }
 
-void scan_targets(Model *host, TargetReading readings[TARGET_COUNT]) {
-    readings[0] = (TargetReading){host, NULL};
-    Parse *next = start_target(host, &targets[1]);
-    for (int i = 1; i < TARGET_COUNT; i++) { /* two at a time, to bound the memory */
-        Parse *parse = next;
-        next = i + 1 < TARGET_COUNT ? start_target(host, &targets[i + 1]) : NULL;
-        readings[i] = read_target(host, &targets[i], parse);
+/* NULL if that reading failed. */
+static const Mentions *mentions_of(Schedule *self, int index) {
+    index = self->readings[index].same_as;
+    if (!self->mentions[index] && self->readings[index].model)
+        self->mentions[index] = mentions_in(self->readings[index].model);
+    return self->mentions[index];
+}
+
+static bool has_described_library(const Model *host) {
+    EACH(Library, library, host->libraries)
+        if (library->present && !library->about->built_in)
+            return true;
+    return false;
+}
+
+/* An earlier reading that would be the same, or `index`. */
+static int find_equal(Schedule *self, int index) {
+    const Target *target = &targets[index % TARGET_COUNT];
+    int in_c = index - TARGET_COUNT;
+    if (in_c >= 0 && !(has_described_library(self->host) && mentions_of(self, in_c) &&
+                       mentions_of(self, in_c)->asks_for_language))
+        return in_c;
+    if (!target->follows || (in_c >= 0 && self->readings[in_c].same_as == in_c))
+        return index;
+    const Mentions *mentions = mentions_of(self, index - 1);
+    return mentions && mentions_agree(mentions, target - 1, target) ? index - 1 : index;
+}
+
+static void start_what_is_needed(Schedule *self, GQueue *running) {
+    for (int i = 0; i < READING_COUNT; i++) {
+        const Target *target = &targets[i % TARGET_COUNT];
+        if (self->settled[i] || self->parses[i] || (target->follows && !self->settled[i - 1]) ||
+            (i >= TARGET_COUNT && !self->settled[i - TARGET_COUNT]))
+            continue;
+        int equal = find_equal(self, i);
+        self->settled[i] = equal != i;
+        if (self->settled[i]) {
+            self->readings[i] = self->readings[equal];
+            continue;
+        }
+        self->parses[i] = start_target(self->host, target, i >= TARGET_COUNT);
+        g_queue_push_tail(running, GINT_TO_POINTER(i));
+    }
+}
+
+void scan_targets(Model *host, TargetReading readings[READING_COUNT]) {
+    Schedule self = {host, readings, .settled = {true}};
+    GQueue running = G_QUEUE_INIT;
+    readings[0] = (TargetReading){.model = host};
+    for (start_what_is_needed(&self, &running); running.length > 0;
+         start_what_is_needed(&self, &running)) {
+        int index = GPOINTER_TO_INT(g_queue_pop_head(&running));
+        readings[index] = read_target(&self, index);
+        self.settled[index] = true;
     }
 }

@@ -239,6 +239,8 @@ Decl *view_type_decl(View *self, CXCursor cursor) {
     Decl *decl = g_hash_table_lookup(self->decls, identity);
     if (decl)
         return decl;
+    if (self->in_c)
+        view_require_plain_c(self, cursor);
     bool is_typedef = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
     const char *name =
         is_typedef || has_tag(cursor) ? take_string(clang_getCursorSpelling(cursor)) : NULL;

@@ -7,11 +7,17 @@
 #include "scan/parse.h"
 #include "scan/request.h"
 
+#define C_LIBRARY_IN_CXX                                                                           \
+    "cassert cerrno cfloat cinttypes climits cmath cstdarg cstddef cstdint cstdio cstdlib cstring ctime cwchar"
+
 typedef struct {
     Model *model;
     CXTranslationUnit unit;
     bool is_cxx;
-    const Target *target; /* NULL unless the view is of another target */
+    const Target *target;    /* NULL unless the view is of another target */
+    const Model *in_c;       /* if this is the target's reading as C++, which is a first view too */
+    GHashTable *only_in_cxx; /* names that such a reading passes over */
+    const char *obstacle;    /* why it is of no use, or NULL */
     bool main_is_synthetic;
     bool restating;              /* read what only a standalone header needs, too */
     GHashTable *headers_by_path; /* shared between the views */
@@ -31,7 +37,7 @@ static inline GHashTable *view_macros(const View *self) {
 }
 
 /* scan.c */
-Parse *view_prepare_c(const ScanRequest *request); /* not started yet */
+Parse *view_prepare_target(const ScanRequest *request, bool as_cxx); /* not started yet */
 void view_read(View *view);
 
 /* headers.c: files, who owns them, and their macros. */
@@ -42,6 +48,11 @@ Header *view_locate(View *self, CXCursor cursor, unsigned *offset);
 void view_read_directives(View *self);
 /* What that file's own #pragma pack lines say there, or 0. Macros and other files may say more. */
 int view_written_pack(const View *self, Place place);
+
+/* counterparts.c, for a view that has `in_c` */
+bool view_has_counterpart(View *self, CXCursor cursor, const Header *header);
+void view_require_plain_c(View *self, CXCursor type);
+bool view_is_hidden_from_c(const View *self, Place place);
 
 /* written.c */
 void view_read_written(View *self, Decl *decl, CXCursor definition);

@@ -12,7 +12,7 @@ restate() {
 gives() {
     local compiler
     printf '#include <stdio.h>\nint main(void) {\n%b\n}\n' "$2" >main.c
-    cc -w -include t.h main.c "${@:3}" -o original
+    "${ORIGINAL:-cc}" -w -include t.h main.c "${@:3}" -o original
     equal "$(./original)" "$1"
     for compiler in ${COMPILERS:-gcc}; do
         $compiler -Wall -Wextra -Werror -Wno-deprecated-declarations -include out/cuda_dyn.h main.c "${@:3}" -o restated
@@ -349,4 +349,50 @@ test_enum_of_a_bit_field_is_promoted_to_int() {
 test_macro_that_switches_a_call_off_stays() {
     printf 'void t_lock(int *);\n#define t_lock(mutex)\n' | restate
     gives 0 'int mutex = 0; t_lock(&mutex); printf("%d", mutex);'
+}
+
+test_cxx_gets_the_types_and_macros_that_the_header_has_for_it() {
+    need g++ x86_64-w64-mingw32-gcc
+    restate <<'END'
+#ifdef __cplusplus
+#include <cstddef>
+#include <type_traits>
+typedef bool t_bool;
+typedef std::size_t t_count;
+template <class T> T t_twice(T x) { return x + x; }
+inline int t_any(double) { return 1; }
+#define T_TWICE(x) t_twice(x)
+#define T_CXX 1
+#else
+typedef int t_bool;
+typedef short t_count;
+typedef struct t_pair *t_pair;
+#define T_TWICE(x) (2 * (x))
+#endif
+struct t_pair { t_bool a, b; };
+#define T_VALUE 1
+#pragma push_macro("T_VALUE")
+#undef T_VALUE
+#define T_VALUE 2
+#pragma pop_macro("T_VALUE")
+int t_any(int);
+END
+    has notes 'only for C++: t_any, t_twice'
+    local facts='#ifdef T_CXX\nprintf("C++ ");\n#endif\nprintf("%d %d %d %d", (int)sizeof(struct t_pair), (int)sizeof(t_count), T_VALUE, T_TWICE(3));'
+    gives '8 2 1 6' "$facts"
+    ORIGINAL=g++ COMPILERS=g++ gives 'C++ 2 8 1 6' "$facts"
+    echo 'char right[sizeof(struct t_pair) == 8 ? 1 : -1];' | x86_64-w64-mingw32-gcc -include out/cuda_dyn.h -fsyntax-only -xc -
+}
+
+test_cxx_that_cannot_be_restated_gives_way_to_c_with_a_note() {
+    need g++
+    printf '#ifdef __cplusplus\nclass t_base {}; class t_item : public t_base {};\ntypedef t_item *t_handle;\n#else\ntypedef void *t_handle;\n#endif\nint t_any(t_handle);\n' | restate
+    has notes 'C++ gets the declarations that the headers have for C' t_item
+    g++ -fsyntax-only -xc++ out/cuda_dyn.h
+}
+
+test_cxx_forms_stand_beside_a_built_in_library() {
+    need g++
+    printf '#include <cuda_runtime.h>\n#ifdef __cplusplus\ntypedef bool t_bool;\n#else\ntypedef int t_bool;\n#endif\nt_bool t_any(cudaStream_t, dim3);\n' | restate --only t_any "${CUDA_FLAGS[@]}"
+    echo 'static_assert(sizeof t_any(0, dim3(2)) == 1, "");' | g++ -include out/cuda_dyn.h -fsyntax-only -xc++ -
 }

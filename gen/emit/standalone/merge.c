@@ -1,6 +1,6 @@
 #include "emit/standalone/merge.h"
 
-enum { ALL_TARGETS = (1U << TARGET_COUNT) - 1 };
+enum { IN_C = (1U << TARGET_COUNT) - 1, ALL_TARGETS = (1U << READING_COUNT) - 1 };
 
 void passage_add(GPtrArray *passages, const char *opening, const char *text) {
     Passage *passage = POOL_NEW(Passage);
@@ -46,7 +46,7 @@ static void keep_longest_rise(guint *places, guint count) {
 }
 
 /* A passage that is new comes just before the next one that is shared, so after its rivals. */
-static GPtrArray *add_target(GPtrArray *merged, GPtrArray *passages, unsigned bit) {
+static GPtrArray *add_target(GPtrArray *merged, GPtrArray *passages, unsigned bits) {
     g_autoptr(GHashTable) known = g_hash_table_new(hash_passage, equal_passages);
     EACH(Passage, passage, merged)
         g_hash_table_insert(known, passage, GUINT_TO_POINTER(passage_index + 1));
@@ -62,21 +62,46 @@ static GPtrArray *add_target(GPtrArray *merged, GPtrArray *passages, unsigned bi
         while (copied + 1 < places[i])
             g_ptr_array_add(out, merged->pdata[copied++]);
         for (; added < i; added++) {
-            ((Passage *)passages->pdata[added])->targets = bit;
+            ((Passage *)passages->pdata[added])->targets = bits;
             g_ptr_array_add(out, passages->pdata[added]);
         }
         if (added++ < passages->len)
-            ((Passage *)merged->pdata[copied])->targets |= bit;
+            ((Passage *)merged->pdata[copied])->targets |= bits;
     }
     return out;
 }
 
-static char *condition_for(unsigned set) {
+static char *condition_for_targets(unsigned set) {
     GPtrArray *in = pool_array(), *out = pool_array();
     for (int i = 0; i < TARGET_COUNT; i++)
         g_ptr_array_add(set >> i & 1 ? in : out, pool_printf("defined(%s)", targets[i].macro));
     return in->len < out->len ? array_join(in, " || ")
                               : pool_printf("!%s", array_join(out, " && !"));
+}
+
+static const char *condition_for_language(const char *language, unsigned set) {
+    return set == IN_C ? language : pool_printf("%s && (%s)", language, condition_for_targets(set));
+}
+
+static const char *condition_for(unsigned set) {
+    unsigned c = set & IN_C, cxx = set >> TARGET_COUNT;
+    if (c == cxx)
+        return condition_for_targets(c);
+    const char *for_c = condition_for_language("!defined(__cplusplus)", c),
+               *for_cxx = condition_for_language("defined(__cplusplus)", cxx);
+    return !cxx ? for_c : !c ? for_cxx : pool_printf("(%s) || (%s)", for_c, for_cxx);
+}
+
+static bool tells_targets_apart(unsigned set) {
+    return (set & IN_C) % IN_C != 0 || (set >> TARGET_COUNT) % IN_C != 0;
+}
+
+/* The readings that have these very passages. */
+static unsigned sharing(GPtrArray *passages[READING_COUNT], int index) {
+    unsigned set = 0;
+    for (int i = 0; i < READING_COUNT; i++)
+        set |= (unsigned)(passages[i] == passages[index]) << i;
+    return set;
 }
 
 /* `taken` holds the targets that the branches of the open #if have served. */
@@ -94,10 +119,11 @@ static void begin_branch(GString *out, unsigned set, unsigned *taken) {
     *taken |= set;
 }
 
-char *merge_passages(GPtrArray *passages[TARGET_COUNT], bool *differ) {
+char *merge_passages(GPtrArray *passages[READING_COUNT], bool *differ) {
     GPtrArray *merged = pool_array();
-    for (int i = 0; i < TARGET_COUNT; i++)
-        merged = add_target(merged, passages[i], 1U << i);
+    for (int i = 0; i < READING_COUNT; i++)
+        if (g_bit_nth_lsf(sharing(passages, i), -1) == i)
+            merged = add_target(merged, passages[i], sharing(passages, i));
     const Passage end = {NULL, "", ALL_TARGETS}, *last = &end;
     g_ptr_array_add(merged, (Passage *)&end);
     GString *out = pool_string();
@@ -108,7 +134,7 @@ char *merge_passages(GPtrArray *passages[TARGET_COUNT], bool *differ) {
         if (passage->targets != last->targets)
             begin_branch(out, passage->targets, &taken);
         append(out, parted && passage->opening ? passage->opening : "", passage->text, NULL);
-        *differ |= passage->targets != ALL_TARGETS;
+        *differ |= tells_targets_apart(passage->targets);
         last = passage;
     }
     return out->str;

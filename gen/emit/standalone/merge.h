@@ -9,10 +9,10 @@
 typedef struct {
     const char *opening; /* an #ifdef or #ifndef line that they stand under, or NULL */
     const char *text;
-    unsigned targets; /* a bit for each */
+    unsigned targets; /* a bit for each reading */
 } Passage;
 
 void passage_add(GPtrArray *passages, const char *opening, const char *text);
 
-/* Sets `*differ` if the result tests the targets' macros. */
-char *merge_passages(GPtrArray *passages[TARGET_COUNT], bool *differ);
+/* Readings may share an array. Sets `*differ` if the result tests the targets' macros. */
+char *merge_passages(GPtrArray *passages[READING_COUNT], bool *differ);

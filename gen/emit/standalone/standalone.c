@@ -38,9 +38,6 @@ static void append_variable(GString *out, const Statement *statement) {
 
 static const char *define_text(const Define *define) {
     const char *text = pool_printf("#define %s\n", define->definition);
-    if (define->for_cxx)
-        text =
-            pool_printf("#ifdef __cplusplus\n#define %s\n#else\n%s#endif\n", define->for_cxx, text);
     return define->conditional ? pool_printf("#ifndef %s\n%s#endif\n", define->name, text) : text;
 }
 
@@ -91,10 +88,14 @@ static void add_include(GPtrArray *passages, const void *name) {
 /* One list of every target's Contents, which lies at `offset` there, as text. */
 static char *section(const Restatement *plan, size_t offset, void add(GPtrArray *, const void *),
                      bool *differ) {
-    GPtrArray *passages[TARGET_COUNT];
-    for (int i = 0; i < TARGET_COUNT; i++) {
+    GPtrArray *passages[READING_COUNT];
+    GHashTable *printed = pool_pointers();
+    for (int i = 0; i < READING_COUNT; i++) {
         GPtrArray *items = G_STRUCT_MEMBER(GPtrArray *, &plan->contents[i], offset);
-        passages[i] = pool_array();
+        passages[i] = g_hash_table_lookup(printed, items);
+        if (passages[i])
+            continue;
+        g_hash_table_insert(printed, items, passages[i] = pool_array());
         EACH(void, item, items)
             add(passages[i], item);
     }

@@ -41,7 +41,6 @@ static GPtrArray *find_shadows(const Planner *self, GHashTable *table, Place pla
                 continue;
             Define *shadow = then ? define_new(then, false) : POOL_NEW(Define);
             shadow->name = token->text;
-            shadow->for_cxx = then ? cxx_definition(self->host, then) : NULL;
             g_ptr_array_add(shadows, shadow);
         }
     return shadows;

@@ -180,37 +180,9 @@ static void settle_definition(Verdict *verdict, const Model *model, const MacroR
 
 Define *define_new(const Macro *macro, bool conditional) {
     Define *define = POOL_NEW(Define);
-    *define = (Define){macro->name, macro_definition(macro), .conditional = conditional};
+    *define =
+        (Define){macro->name, macro_definition(macro), macro->header, .conditional = conditional};
     return define;
-}
-
-static bool is_known_in_cxx(const Model *model, const char *name) {
-    return strchr(name, '$') || is_keyword(name) || g_str_has_prefix(name, "__") ||
-           is_one_of(
-               name,
-               "static_cast const_cast reinterpret_cast static_assert alignof alignas decltype noexcept constexpr throw") ||
-           g_hash_table_contains(model->names, name) || g_hash_table_contains(model->tags, name) ||
-           g_hash_table_contains(model->field_names, name) ||
-           macro_find(model->macros_by_name, name);
-}
-
-/* The C++ view also has the variant macro defined, so only for a library without one does a
- * difference there come from the language. A form that needs a template gives way to C's. */
-const char *cxx_definition(const Model *host, const Macro *macro) {
-    const Macro *cxx = macro_find(host->variant_macros, macro->name),
-                *c = g_hash_table_lookup(host->macros_by_name, macro->name);
-    if (!cxx || !c || cxx->header != c->header || cxx->offset == c->offset ||
-        cxx->header->library->about->built_in || cxx->header->library->about->variant_macro ||
-        macro->offset != c->offset)
-        return NULL;
-    GPtrArray *expansion =
-        macros_expand((Scope){host->variant_macros, .within = cxx}, body_for_checking(cxx));
-    if (!expansion || quotes_or_pastes_parameter(expansion))
-        return NULL;
-    EACH(Token, token, expansion)
-        if (token->kind == TOKEN_NAME && !is_known_in_cxx(host, token->text))
-            return NULL;
-    return expanded_definition(cxx, expansion);
 }
 
 Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *macro) {

@@ -24,8 +24,6 @@ MacroRules macro_rules_new(const Model *model, GPtrArray *ignored);
 Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *macro);
 
 Define *define_new(const Macro *macro, bool conditional);
-/* How the headers define the macro for C++, if that differs and can be restated; else NULL. */
-const char *cxx_definition(const Model *host, const Macro *macro);
 
 /* Whether defining the name could not break the compiler or the C library. */
 bool is_free_to_define(const Macro *macro);

@@ -33,8 +33,7 @@ GPtrArray *restate_macros(Planner *self) {
         const char *definition = g_hash_table_lookup(definitions, macro);
         Define *define = POOL_NEW(Define);
         *define = (Define){macro->name, definition ? definition : macro_definition(macro),
-                           cxx_definition(self->host, macro),
-                           !definition || macro->conditional || *macro->name == '_',
+                           macro->header, !definition || macro->conditional || *macro->name == '_',
                            guard_around(self, macro->header, macro->offset)};
         g_ptr_array_add(self->contents->defines, define);
     }

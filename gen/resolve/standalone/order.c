@@ -17,7 +17,7 @@ static bool is_part_of_cxx(const Decl *decl) {
 
 static void add(Planner *self, Statement statement) {
     const Decl *decl = statement.defining ? statement.defining : statement.decl;
-    bool only_in_c = decl->only_in_c || is_part_of_cxx(decl) || is_part_of_cxx(statement.decl);
+    bool only_in_c = is_part_of_cxx(decl) || is_part_of_cxx(statement.decl);
     statement.unless = only_in_c ? "__cplusplus" : guard_around(self, decl->header, decl->offset);
     g_ptr_array_add(statement.body ? self->contents->definitions : self->contents->declarations,
                     memcpy(POOL_NEW(Statement), &statement, sizeof statement));

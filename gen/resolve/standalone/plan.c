@@ -157,9 +157,19 @@ static void settle_includes_on_windows(Contents *contents, const Model *model) {
         }
 }
 
-static void plan_other_targets(Restatement *plan, Model *host, const MacroRules *rules) {
-    TargetReading readings[TARGET_COUNT];
-    scan_targets(host, readings);
+static Planner plan_reading(Restatement *plan, int index, Model *host, const Model *model,
+                            const MacroRules *rules) {
+    carry_over_headers(host, model);
+    carry_over_functions(host, model);
+    carry_over_cxx_members(host, model);
+    Planner planner = plan_target(plan, &plan->contents[index], host, model, rules);
+    if (targets[index % TARGET_COUNT].triple)
+        settle_includes_on_windows(&plan->contents[index], model);
+    return planner;
+}
+
+static void plan_other_targets(Restatement *plan, Model *host, const TargetReading *readings,
+                               const MacroRules *rules) {
     for (int i = 1; i < TARGET_COUNT; i++) {
         if (readings[i].error) {
             notice(
@@ -167,18 +177,41 @@ static void plan_other_targets(Restatement *plan, Model *host, const MacroRules 
                 targets[i].title, readings[i].error);
             plan->contents[i] = plan->contents[0];
             plan->contents[i].refusal = readings[i].error;
-            continue;
+        } else if (readings[i].same_as != i) {
+            plan->contents[i] = plan->contents[readings[i].same_as];
+        } else {
+            plan_reading(plan, i, host, readings[i].model, rules);
         }
-        carry_over_headers(host, readings[i].model);
-        carry_over_functions(host, readings[i].model);
-        carry_over_cxx_members(host, readings[i].model);
-        plan_target(plan, &plan->contents[i], host, readings[i].model, rules);
-        if (targets[i].triple)
-            settle_includes_on_windows(&plan->contents[i], readings[i].model);
     }
 }
 
-const Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbose) {
+static void plan_cxx(Restatement *plan, Model *host, const TargetReading *readings,
+                     const MacroRules *rules) {
+    GPtrArray *left_out = pool_array(), *errors = pool_array();
+    for (int i = TARGET_COUNT; i < READING_COUNT; i++) {
+        const TargetReading *reading = &readings[i];
+        int in_c = i - TARGET_COUNT;
+        if (reading->error || reading->same_as != i) {
+            plan->contents[i] = plan->contents[reading->error ? in_c : reading->same_as];
+            if (reading->error && !readings[in_c].error)
+                g_ptr_array_add(errors, (char *)reading->error);
+            continue;
+        }
+        settle_cxx_macros(reading->model, readings[in_c].model, reading->only_in_cxx);
+        Planner planner = plan_reading(plan, i, host, reading->model, rules);
+        name_cxx_left_out(&planner, reading->only_in_cxx, left_out);
+        keep_built_in_as_c(&plan->contents[i], &plan->contents[in_c], host);
+        plan->has_cxx_forms = true;
+    }
+    if (errors->len > 0)
+        notice(
+            "C++ gets the declarations that the headers have for C%s, as its own cannot be restated: %s",
+            plan->has_cxx_forms ? " on some targets" : "", (char *)errors->pdata[0]);
+    if (left_out->len > 0)
+        notice("left out, as the headers have them only for C++: %s", array_join(left_out, ", "));
+}
+
+Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbose) {
     Restatement *plan = POOL_NEW(Restatement);
     *plan = (Restatement){.feature_tests = pool_array(),
                           .signs = pool_array(),
@@ -195,6 +228,9 @@ const Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbo
     watch_for_vendor_headers(&planner);
     report_foreign_includes(model);
     report_macros(&planner, verbose);
-    plan_other_targets(plan, model, &rules);
+    TargetReading readings[READING_COUNT];
+    scan_targets(model, readings);
+    plan_other_targets(plan, model, readings, &rules);
+    plan_cxx(plan, model, readings, &rules);
     return plan;
 }

@@ -40,3 +40,9 @@ GPtrArray *find_blocks(const Model *model);
 const char *guard_around(const Planner *self, const Header *header, unsigned offset);
 void restate_guards(const Planner *self);
 void watch_for_vendor_headers(const Planner *self);
+
+/* cxx.c. `left_out` holds the names that only C++ has, and that were not read. */
+/* A macro that needs one of them gets C's form, or else joins them. */
+void settle_cxx_macros(const Model *model, const Model *in_c, GHashTable *left_out);
+void name_cxx_left_out(const Planner *self, GHashTable *left_out, GPtrArray *names);
+void keep_built_in_as_c(Contents *cxx, const Contents *c, const Model *host);

@@ -3,7 +3,7 @@
  *
  * Types and prototypes are printed from the model, where no macro is left, so they come first.
  * The macros follow. Inline functions and constants come last, as the headers wrote them. All of
- * this is planned once for each target, and the emitter merges the results.
+ * this is planned once for each target and language, and the emitter merges the results.
  *
  * plan.c chooses the declarations, and order.c puts each after what it depends on. macros.c and
  * bodies.c add what was written with macros, and guards.c deals with the libraries' own headers in
@@ -16,9 +16,9 @@
 typedef struct {
     const char *name;
     const char *definition; /* "NAME(a) body" */
-    const char *for_cxx;    /* another definition, or NULL */
-    bool conditional;       /* it gives way to an earlier definition */
-    const char *unless;     /* the guard of the block that it stood in, or NULL */
+    const Header *header;
+    bool conditional;   /* it gives way to an earlier definition */
+    const char *unless; /* the guard of the block that it stood in, or NULL */
 } Define;
 
 /* One declaration of the header. */
@@ -34,7 +34,7 @@ typedef struct {
     bool name_is_macro; /* a function-like one, which parentheses keep off */
 } Statement;
 
-/* What the header holds for one target. */
+/* What the header holds for one target and language. */
 typedef struct {
     const char *refusal;                   /* why it holds only an #error, or NULL */
     GPtrArray *includes;                   /* names of the C library's headers */
@@ -43,20 +43,22 @@ typedef struct {
 } Contents;
 
 typedef struct {
-    Contents contents[TARGET_COUNT];
-    GPtrArray *feature_tests; /* Defines that must come before the C library's headers */
-    GPtrArray *signs;         /* macros which tell that one of the libraries' headers came first */
-    GPtrArray *tripwires;     /* tags which tell that one without a guard comes later */
+    Contents contents[READING_COUNT]; /* those that are the same share their arrays */
+    GPtrArray *feature_tests;         /* Defines that must come before the C library's headers */
+    GPtrArray *signs;     /* macros which tell that one of the libraries' headers came first */
+    GPtrArray *tripwires; /* tags which tell that one without a guard comes later */
     GPtrArray *decorations;
     const Library *decorated; /* whose headers expect those */
     bool uses_math;
+    bool has_cxx_forms;
 } Restatement;
 
 /* Gives a tag to each anonymous type that needs one. `ignored` holds globs of macros. */
-const Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbose);
+Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbose);
 
-/* The last gate. Fails unless `header` compiles and has the layouts of the model. */
-void restatement_verify(const Restatement *plan, const Model *model, const char *header);
+/* The last gate. Fails unless `header` compiles and has the layouts of the model. If only
+ * C++'s own forms do not compile, they give way to C's, with a note. */
+void restatement_verify(Restatement *plan, const Model *model, const char *header);
 
 /* Whether a standalone header declares the function, which may be NULL. */
 static inline bool is_declared(const Decl *function) {

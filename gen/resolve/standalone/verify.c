@@ -52,7 +52,19 @@ static GPtrArray *folders_needed(const Model *model) {
     return pool_array();
 }
 
-void restatement_verify(const Restatement *plan, const Model *model, const char *header) {
+static void verify_cxx(Restatement *plan, const Model *model, const char *header) {
+    const char *error =
+        plan->has_cxx_forms ? scan_first_error(header, folders_needed(model), true) : NULL;
+    if (!error)
+        return;
+    notice(
+        "C++ gets the declarations that the headers have for C, as its own cannot be restated:\n%s",
+        error);
+    for (int i = 0; i < TARGET_COUNT; i++)
+        plan->contents[TARGET_COUNT + i] = plan->contents[i];
+}
+
+void restatement_verify(Restatement *plan, const Model *model, const char *header) {
     GString *text = g_string_append(pool_string(), header);
     GPtrArray *statements = plan->contents[0].declarations;
     GHashTable *defined = pool_pointers();
@@ -65,10 +77,11 @@ void restatement_verify(const Restatement *plan, const Model *model, const char 
     EACH(Decl, decl, model->decls) /* for these, the C library's typedefs stand in */
         if (decl->kind == DECL_TYPEDEF && decl->header->wanted && is_always_included(decl->name))
             assert_layout(text, decl);
-    const char *error = scan_first_error(text->str, folders_needed(model));
+    const char *error = scan_first_error(text->str, folders_needed(model), false);
     if (error)
         fail(
             "these headers cannot be restated faithfully, so nothing was written:\n%s\n"
             "Leave out a function with --exclude, choose some with --only, or generate without --standalone.",
             error);
+    verify_cxx(plan, model, header);
 }

@@ -1,0 +1,86 @@
+#include "scan/mentions.h"
+
+#include "model/macros.h"
+
+typedef struct {
+    Mentions *found;
+    const Model *model;
+    const Header *header;
+} Search;
+
+/* The C library's macros may lead to the compiler's, as __GNUC_PREREQ does. */
+static void mention(const Search *self, const char *name, bool only_tested) {
+    if (*name != '_')
+        return;
+    if (is_one_of(name, "__cplusplus __STDC_VERSION__") && of_described_library(self->header))
+        self->found->asks_for_language = true;
+    GHashTable *names = only_tested ? self->found->tested : self->found->used;
+    if (g_hash_table_contains(names, name))
+        return;
+    g_hash_table_add(names, pool_copy(name, strlen(name)));
+    const Macro *macro = g_hash_table_lookup(self->model->macros_by_name, name);
+    GPtrArray *body = macro && macro->header->platform && !only_tested ? macro_body(macro) : NULL;
+    if (body)
+        EACH(Token, token, body)
+            mention(self, token->text, false);
+}
+
+static void search_condition(const Search *self, GPtrArray *tokens) {
+    EACH(Token, token, tokens) {
+        long before = (long)token_index - 1;
+        before -= same(token_at(tokens, before), "(");
+        mention(self, token->text, is_one_of(token_at(tokens, before), "defined ifdef ifndef"));
+    }
+}
+
+/* A header without a guard may be included again, and then keep other lines. */
+static void search_header(const Search *self) {
+    const Header *header = self->header;
+    GString *name = pool_string();
+    for (guint i = 0; i < header->pieces->len; i++) {
+        Piece piece = g_array_index(header->pieces, Piece, i);
+        const char *start = header->text + piece.start, *at = start,
+                   *end = header->text + piece.end;
+        const char *word = piece.is_directive && next_name(&at, end, name) ? name->str : "";
+        if (piece.is_skipped && header->guard && !g_str_has_prefix(word, "elif"))
+            continue;
+        if (is_one_of(word, "if ifdef ifndef elif"))
+            search_condition(self, tokenize(start, end - start, true));
+        else
+            while (next_name(&at, end, name))
+                mention(self, name->str, false);
+    }
+}
+
+Mentions *mentions_in(const Model *model) {
+    Mentions *found = POOL_NEW(Mentions);
+    *found = (Mentions){pool_names(), pool_names(), false};
+    EACH(Header, header, model->headers)
+        if (header->pieces && header->in_c_view)
+            search_header(&(Search){found, model, header});
+    return found;
+}
+
+/* The target's value for a macro, NULL if it has none, or "" for libclang's own. libclang has the
+ * macros that some target must undefine. */
+static const char *value_for(const Target *target, const Target *other, const char *name) {
+    GPtrArray *defines = array_split(target->defines, " ");
+    EACH(const char, define, defines)
+        if (g_str_has_prefix(define, name) && define[strlen(name)] == '=')
+            return define;
+    return !is_one_of(name, target->undefines) && is_one_of(name, other->undefines) ? "" : NULL;
+}
+
+bool mentions_agree(const Mentions *mentions, const Target *read, const Target *other) {
+    GPtrArray *changes = array_split(pool_printf("%s %s %s %s", read->undefines, read->defines,
+                                                 other->undefines, other->defines),
+                                     " ");
+    EACH(const char, change, changes) {
+        const char *name = pool_copy(change, strcspn(change, "="));
+        const char *here = value_for(read, other, name), *there = value_for(other, read, name);
+        if ((g_hash_table_contains(mentions->tested, name) && !here != !there) ||
+            (g_hash_table_contains(mentions->used, name) && g_strcmp0(here, there) != 0))
+            return false;
+    }
+    return true;
+}
