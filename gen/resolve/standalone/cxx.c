@@ -33,7 +33,9 @@ void name_cxx_left_out(const Planner *self, GHashTable *left_out, GPtrArray *nam
     for (const GList *name = sorted; name; name = name->next) {
         const Decl *decl = g_hash_table_lookup(self->model->names, name->data),
                    *tag = g_hash_table_lookup(self->model->tags, name->data);
-        if (!tag && !(decl && decl->kind == DECL_TYPEDEF))
+        const Decl *function = g_hash_table_lookup(self->host->names, name->data);
+        bool is_bound = function && function->visibility != SEEN_IN_C && is_declared(function);
+        if (!tag && !(decl && decl->kind == DECL_TYPEDEF) && !is_bound)
             array_add_once(names, name->data);
     }
 }
