@@ -14,7 +14,7 @@ need_in_pair() {
 # job VARIANT NAME
 job() {
     need_in_pair "$2"
-    "$DIR/bin/$1/jobs" "$2"
+    timeout -s KILL 60 "$DIR/bin/$1/jobs" "$2"
 }
 
 # gemm_example VARIANT: it succeeds on the CPU too.

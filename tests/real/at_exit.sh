@@ -4,8 +4,8 @@
 # gives what it does with FILE loaded at the start, as for a linked program, or else a status.
 again_at_exit() {
     local linked=0 lazy=0
-    AGAIN_AT_EXIT=1 LD_PRELOAD=$3 "$1" "$2" >linked 2>&1 || linked=$?
-    AGAIN_AT_EXIT=1 "$1" "$2" >lazy 2>&1 || lazy=$?
+    AGAIN_AT_EXIT=1 timeout -s KILL 20 env LD_PRELOAD="$3" "$1" "$2" >linked 2>&1 || linked=$?
+    AGAIN_AT_EXIT=1 timeout -s KILL 20 "$1" "$2" >lazy 2>&1 || lazy=$?
     if [ "$lazy" = "$linked" ] && cmp -s linked lazy; then
         echo "$2: as when linked, exit status $lazy"
     elif [ "$lazy" -le 1 ] && { [ "$linked" != 0 ] || grep -q 'has shut down' lazy; }; then
