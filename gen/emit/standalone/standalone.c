@@ -85,6 +85,19 @@ static void add_include(GPtrArray *passages, const void *name) {
     passage_add(passages, NULL, pool_printf("#include <%s>\n", (const char *)name));
 }
 
+static void add_requirement(GPtrArray *passages, const void *item) {
+    const Requirement *requirement = item;
+    const char *message = pool_printf(
+        "The libraries' declarations depend on %s, and this header was generated with another setting. %s",
+        requirement->names,
+        requirement->of_language
+            ? "Compile as C11 or C++17, or generate without --standalone."
+            : "Generate it with the same -D or include-first, or without --standalone.");
+    passage_add(
+        passages, NULL,
+        pool_printf("#if %s\n#error %s\n#endif\n", requirement->breach, c_literal(message)));
+}
+
 /* One list of every target's Contents, which lies at `offset` there, as text. */
 static char *section(const Restatement *plan, size_t offset, void add(GPtrArray *, const void *),
                      bool *differ) {
@@ -198,6 +211,8 @@ char *emit_standalone(const Model *model, const Restatement *plan, const char *v
             "templates/decorations.h.in", "header", plan->decorated->about->headers->pdata[0],
             "lines", for_each(plan->decorations, "#ifndef NAME\n#define NAME\n#endif\n", ""), NULL);
     bool differ = false;
+    const char *requirements =
+        section(plan, offsetof(Contents, requirements), add_requirement, &differ);
     const char *includes = section(plan, offsetof(Contents, includes), add_include, &differ);
     const char *declarations =
         section(plan, offsetof(Contents, declarations), add_statement, &differ);
@@ -208,12 +223,12 @@ char *emit_standalone(const Model *model, const Restatement *plan, const char *v
     const char *restated =
         template_fill("templates/restated.h.in", "declarations", declarations, "macros", macros,
                       "renames", renames(model), "definitions", definitions, NULL);
-    return template_fill("templates/standalone.h.in", "any-guard", any_defined(plan->signs),
-                         "tripwires", tripwires, "decorations", decorations, "all-installed",
-                         all_installed(model), "vendor", vendor, "defines", emit_defines(model),
-                         "feature-tests", feature_tests(plan), "targets",
-                         target_detection(plan, differ), "includes", includes, "layout",
-                         template_fold("include/layout.h"), "undeprecated", undeprecated(model),
-                         "math", plan->uses_math ? embedded_text("templates/math.h.in") : "",
-                         "restated", emit_quietly(restated), "guards", guards, NULL);
+    return template_fill(
+        "templates/standalone.h.in", "any-guard", any_defined(plan->signs), "tripwires", tripwires,
+        "decorations", decorations, "all-installed", all_installed(model), "vendor", vendor,
+        "defines", emit_defines(model), "feature-tests", feature_tests(plan), "targets",
+        target_detection(plan, differ), "requirements", requirements, "includes", includes,
+        "layout", template_fold("include/layout.h"), "undeprecated", undeprecated(model), "math",
+        plan->uses_math ? embedded_text("templates/math.h.in") : "", "restated",
+        emit_quietly(restated), "guards", guards, NULL);
 }

@@ -73,3 +73,12 @@ void keep_built_in_as_c(Contents *cxx, const Contents *c, const Model *host) {
     EACH(const char, name, c->includes)
         array_add_once(cxx->includes, name);
 }
+
+void give_cxx_the_c_forms(Restatement *plan, int target) {
+    Contents *cxx = &plan->contents[TARGET_COUNT + target];
+    *cxx = plan->contents[target];
+    cxx->requirements = pool_array();
+    EACH(Requirement, requirement, plan->contents[target].requirements)
+        if (!requirement->of_language)
+            g_ptr_array_add(cxx->requirements, requirement);
+}

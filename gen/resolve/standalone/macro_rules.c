@@ -66,8 +66,7 @@ bool is_free_to_define(const Macro *macro) {
     return !is_keyword(macro->name) && !is_c_librarys(macro);
 }
 
-/* Nothing at all, or nothing but attributes, qualifiers and the like. */
-static bool only_decorates(GPtrArray *tokens) {
+bool only_decorates(GPtrArray *tokens) {
     int depth = 0;
     EACH(Token, token, tokens) {
         if (depth == 0 && !(token_index > 0 && is_one_of(token->text, "( \"C\"")) &&

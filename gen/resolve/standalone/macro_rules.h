@@ -25,6 +25,9 @@ Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *ma
 
 Define *define_new(const Macro *macro, bool conditional);
 
+/* Nothing at all, or nothing but attributes, qualifiers and the like. */
+bool only_decorates(GPtrArray *tokens);
+
 /* Whether defining the name could not break the compiler or the C library. */
 bool is_free_to_define(const Macro *macro);
 

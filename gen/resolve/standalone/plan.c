@@ -131,8 +131,13 @@ static void refuse_byte_order(const Header *header) {
 
 static Planner plan_target(Restatement *plan, Contents *contents, const Model *host,
                            const Model *model, const MacroRules *rules) {
-    *contents =
-        (Contents){NULL, pool_array(), pool_array(), pool_array(), pool_array(), pool_array()};
+    *contents = (Contents){NULL,
+                           pool_array(),
+                           pool_array(),
+                           pool_array(),
+                           pool_array(),
+                           pool_array(),
+                           find_requirements(model, contents >= &plan->contents[TARGET_COUNT])};
     Planner self = {model,
                     host,
                     rules,
@@ -193,8 +198,10 @@ static void plan_cxx(Restatement *plan, Model *host, const TargetReading *readin
         int in_c = i - TARGET_COUNT;
         if (reading->error || reading->same_as != i) {
             plan->contents[i] = plan->contents[reading->error ? in_c : reading->same_as];
-            if (reading->error && !readings[in_c].error)
+            if (reading->error && !readings[in_c].error) {
                 g_ptr_array_add(errors, (char *)reading->error);
+                give_cxx_the_c_forms(plan, in_c);
+            }
             continue;
         }
         settle_cxx_macros(reading->model, readings[in_c].model, reading->only_in_cxx);

@@ -46,3 +46,7 @@ void watch_for_vendor_headers(const Planner *self);
 void settle_cxx_macros(const Model *model, const Model *in_c, GHashTable *left_out);
 void name_cxx_left_out(const Planner *self, GHashTable *left_out, GPtrArray *names);
 void keep_built_in_as_c(Contents *cxx, const Contents *c, const Model *host);
+void give_cxx_the_c_forms(Restatement *plan, int target);
+
+/* requirements.c */
+GPtrArray *find_requirements(const Model *model, bool as_cxx);

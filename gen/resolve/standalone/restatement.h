@@ -7,7 +7,8 @@
  *
  * plan.c chooses the declarations, and order.c puts each after what it depends on. macros.c and
  * bodies.c add what was written with macros, and guards.c deals with the libraries' own headers in
- * the same source file. The notes about what is left out are printed on the way. */
+ * the same source file. cxx.c has what is particular to C++, and requirements.c finds the macros of
+ * the includer that matter. The notes about what is left out are printed on the way. */
 #pragma once
 
 #include "model/model.h"
@@ -34,12 +35,20 @@ typedef struct {
     bool name_is_macro; /* a function-like one, which parentheses keep off */
 } Statement;
 
+/* What the includer's macros must be, for the declarations to be right. */
+typedef struct {
+    const char *breach; /* a condition for #if, true if they are not */
+    const char *names;  /* of those macros */
+    bool of_language;   /* one of them is the language's version */
+} Requirement;
+
 /* What the header holds for one target and language. */
 typedef struct {
     const char *refusal;                   /* why it holds only an #error, or NULL */
     GPtrArray *includes;                   /* names of the C library's headers */
     GPtrArray *declarations, *definitions; /* Statements: without a body, and with one */
     GPtrArray *defines, *guards;           /* Defines */
+    GPtrArray *requirements;
 } Contents;
 
 typedef struct {

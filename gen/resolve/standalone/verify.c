@@ -61,7 +61,7 @@ static void verify_cxx(Restatement *plan, const Model *model, const char *header
         "C++ gets the declarations that the headers have for C, as its own cannot be restated:\n%s",
         error);
     for (int i = 0; i < TARGET_COUNT; i++)
-        plan->contents[TARGET_COUNT + i] = plan->contents[i];
+        give_cxx_the_c_forms(plan, i);
 }
 
 void restatement_verify(Restatement *plan, const Model *model, const char *header) {
