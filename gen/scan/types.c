@@ -26,6 +26,8 @@ static Type *builtin_type(View *self, CXType type) {
     Type *result = type_new(kind);
     result->size = kind == TYPE_VOID ? 0 : clang_Type_getSizeOf(type);
     result->spelling = type.kind == CXType_Bool ? "bool" : unqualified_spelling(bare);
+    if (same(result->spelling, "_Complex __float128")) /* which GCC does not take */
+        result->spelling = "__typeof__((__float128)0 * (_Complex float)0)";
     self->model->uses_bool |= type.kind == CXType_Bool;
     return result;
 }

@@ -396,3 +396,9 @@ test_cxx_forms_stand_beside_a_built_in_library() {
     printf '#include <cuda_runtime.h>\n#ifdef __cplusplus\ntypedef bool t_bool;\n#else\ntypedef int t_bool;\n#endif\nt_bool t_any(cudaStream_t, dim3);\n' | restate --only t_any "${CUDA_FLAGS[@]}"
     echo 'static_assert(sizeof t_any(0, dim3(2)) == 1, "");' | g++ -include out/cuda_dyn.h -fsyntax-only -xc++ -
 }
+
+test_complex_quad_is_spelled_for_gcc() {
+    [ "$(uname -m)" = x86_64 ] || skip 'only x86-64 has __float128'
+    restate <<<'typedef _Complex float __attribute__((mode(TC))) t_quad; int t_any(t_quad *);'
+    gives 32 'printf("%d", (int)sizeof(t_quad));'
+}
