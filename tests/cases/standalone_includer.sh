@@ -73,7 +73,14 @@ typedef long long t_count;
 #else
 typedef long t_count;
 #endif
-T_NORETURN void t_stop(t_count);
+#ifdef T_STATIC
+#define T_API
+#elif defined(T_BUILDING)
+#define T_API T_EXPORT
+#else
+#define T_API extern
+#endif
+T_API T_NORETURN void t_stop(t_count);
 #ifdef EOF
 t_count t_print(FILE *);
 #endif
@@ -90,5 +97,5 @@ static inline int t_checked(void) {
 END
     restate_t
     compiles
-    compiles -std=c99 -include stdio.h -DNDEBUG -DT_NO_MACROS
+    compiles -std=c99 -include stdio.h -DNDEBUG -DT_NO_MACROS -DT_STATIC
 }

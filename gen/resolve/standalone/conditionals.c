@@ -139,10 +139,14 @@ static const char *layout_attributes(GPtrArray *tokens) {
                        strstr(text, "lign") ? "aligned" : "");
 }
 
-/* Newer standards have words of their own for decoration. */
-static bool is_ornament(GPtrArray *body) {
+/* Newer standards have words of their own for decoration. A name in capitals that nothing declares,
+ * such as WINAPI, is a macro that another setting would bring along. */
+static bool is_ornament(const Model *model, GPtrArray *body) {
+    const char *first = token_at(body, 0);
     return only_decorates(body) ||
-           is_one_of(token_at(body, 0), "[ alignas noexcept throw constexpr thread_local");
+           is_one_of(first, "[ alignas noexcept throw constexpr thread_local") ||
+           (body->len == 1 && g_regex_match_simple("^[A-Z][A-Z_]*$", first, G_REGEX_RAW, 0) &&
+            !g_hash_table_contains(model->names, first));
 }
 
 /* Not if it only decorates, or spells the same packing or alignment in another way. */
@@ -161,7 +165,7 @@ static bool bears_on_declarations(const Survey *self, GPtrArray *define) {
     Scope scope = {.table = self->model->macros_by_name};
     GPtrArray *body = macros_expand(scope, body_of(define)),
               *now = macro ? macros_expand(scope, macro_body(macro)) : pool_array();
-    return !body || !now || !is_ornament(body) ||
+    return !body || !now || !is_ornament(self->model, body) || !is_ornament(self->model, now) ||
            !same(layout_attributes(body), layout_attributes(now));
 }
 

@@ -119,6 +119,8 @@ static void ask_again(const Model *model, bool as_cxx, const Header *header, con
         if (is_switch(model, name) || same(token_at(tokens, i + 1), "(") ||
             is_settled_at(model, name, place))
             return;
+        if (same(name, "__cplusplus") && same(token_at(tokens, i - 2), "defined"))
+            continue; /* each language has its own reading */
         if (is_includers(name))
             array_add_once(names, name);
         of_language |= is_of_language(name);
