@@ -2,6 +2,8 @@
 
 #include "model/macros.h"
 
+enum { LONGEST_LINKAGE = 200 }; /* bytes, with comments */
+
 typedef struct {
     Mentions *found;
     const Model *model;
@@ -33,6 +35,20 @@ static void search_condition(const Search *self, GPtrArray *tokens) {
     }
 }
 
+/* Whether the conditional that begins there holds only one end of an extern "C" block. */
+static bool only_links_as_c(const Header *header, guint index) {
+    if (index + 2 >= header->pieces->len)
+        return false;
+    const Piece *code = &g_array_index(header->pieces, Piece, index + 1), *end = code + 1;
+    if (code->is_directive || code->end - code->start > LONGEST_LINKAGE ||
+        !same(token_at(tokenize(header->text + end->start, end->end - end->start, true), 1),
+              "endif"))
+        return false;
+    const char *text =
+        tokens_text(tokenize(header->text + code->start, code->end - code->start, false));
+    return is_one_of(replace_all(text, " ", ""), "extern\"C\"{ }");
+}
+
 /* A header without a guard may be included again, and then keep other lines. */
 static void search_header(const Search *self) {
     const Header *header = self->header;
@@ -43,6 +59,8 @@ static void search_header(const Search *self) {
                    *end = header->text + piece.end;
         const char *word = piece.is_directive && next_name(&at, end, name) ? name->str : "";
         if (piece.is_skipped && header->guard && !g_str_has_prefix(word, "elif"))
+            continue;
+        if (is_one_of(word, "if ifdef") && only_links_as_c(header, i))
             continue;
         if (is_one_of(word, "if ifdef ifndef elif"))
             search_condition(self, tokenize(start, end - start, true));

@@ -14,6 +14,8 @@
 
 #define STAND_INS "/cuda-dyn-in-memory/target" /* no such folder is on the disk */
 
+enum { MOST_AT_ONCE = 3 }; /* keeps two cores busy, and bounds the memory */
+
 /* Not an inner file of the C library, which programs may not include. */
 static bool is_public(const Header *header) {
     return header->platform && header->in_c_view && header->parent &&
@@ -185,19 +187,32 @@ static int find_equal(Schedule *self, int index) {
     return mentions && mentions_agree(mentions, target - 1, target) ? index - 1 : index;
 }
 
+/* The host's reading may show that one is needed before the reading that it follows is done. */
+static bool is_surely_needed(Schedule *self, int index) {
+    const Target *target = &targets[index % TARGET_COUNT];
+    return index < TARGET_COUNT &&
+           !(target->follows && mentions_agree(mentions_of(self, 0), target - 1, target));
+}
+
+static bool can_be_compared(const Schedule *self, int index) {
+    return (!targets[index % TARGET_COUNT].follows || self->settled[index - 1]) &&
+           (index < TARGET_COUNT || self->settled[index - TARGET_COUNT]);
+}
+
 static void start_what_is_needed(Schedule *self, GQueue *running) {
-    for (int i = 0; i < READING_COUNT; i++) {
-        const Target *target = &targets[i % TARGET_COUNT];
-        if (self->settled[i] || self->parses[i] || (target->follows && !self->settled[i - 1]) ||
-            (i >= TARGET_COUNT && !self->settled[i - TARGET_COUNT]))
+    for (int i = 0; i < READING_COUNT && running->length < MOST_AT_ONCE; i++) {
+        if (self->settled[i] || self->parses[i])
             continue;
-        int equal = find_equal(self, i);
+        bool needed = is_surely_needed(self, i);
+        if (!needed && !can_be_compared(self, i))
+            continue;
+        int equal = needed ? i : find_equal(self, i);
         self->settled[i] = equal != i;
         if (self->settled[i]) {
             self->readings[i] = self->readings[equal];
             continue;
         }
-        self->parses[i] = start_target(self->host, target, i >= TARGET_COUNT);
+        self->parses[i] = start_target(self->host, &targets[i % TARGET_COUNT], i >= TARGET_COUNT);
         g_queue_push_tail(running, GINT_TO_POINTER(i));
     }
 }
