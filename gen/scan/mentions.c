@@ -8,6 +8,7 @@ typedef struct {
     Mentions *found;
     const Model *model;
     const Header *header;
+    GPtrArray *guards; /* the header's, which stay defined */
 } Search;
 
 /* The C library's macros may lead to the compiler's, as __GNUC_PREREQ does. */
@@ -49,7 +50,14 @@ static bool only_links_as_c(const Header *header, guint index) {
     return is_one_of(replace_all(text, " ", ""), "extern\"C\"{ }");
 }
 
-/* A header without a guard may be included again, and then keep other lines. */
+/* What no guard covers may be included again, and then keep other lines. */
+static bool is_read_once(const Search *self, Piece piece) {
+    EACH(Macro, guard, self->guards)
+        if (guard->guards_from < piece.start && piece.start < guard->guards_to)
+            return true;
+    return false;
+}
+
 static void search_header(const Search *self) {
     const Header *header = self->header;
     GString *name = pool_string();
@@ -58,7 +66,7 @@ static void search_header(const Search *self) {
         const char *start = header->text + piece.start, *at = start,
                    *end = header->text + piece.end;
         const char *word = piece.is_directive && next_name(&at, end, name) ? name->str : "";
-        if (piece.is_skipped && header->guard && !g_str_has_prefix(word, "elif"))
+        if (piece.is_skipped && !g_str_has_prefix(word, "elif") && is_read_once(self, piece))
             continue;
         if (is_one_of(word, "if ifdef") && only_links_as_c(header, i))
             continue;
@@ -73,9 +81,15 @@ static void search_header(const Search *self) {
 Mentions *mentions_in(const Model *model) {
     Mentions *found = POOL_NEW(Mentions);
     *found = (Mentions){pool_names(), pool_names(), false};
+    GHashTable *guards = pool_pointers();
+    EACH(Header, header, model->headers)
+        g_hash_table_insert(guards, header, pool_array());
+    EACH(Macro, macro, model->macros)
+        if (macro->guards_to && !macro->undefined)
+            g_ptr_array_add(g_hash_table_lookup(guards, macro->header), macro);
     EACH(Header, header, model->headers)
         if (header->pieces && header->in_c_view)
-            search_header(&(Search){found, model, header});
+            search_header(&(Search){found, model, header, g_hash_table_lookup(guards, header)});
     return found;
 }
 

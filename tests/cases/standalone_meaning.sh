@@ -402,3 +402,10 @@ test_complex_quad_is_spelled_for_gcc() {
     restate <<<'typedef _Complex float __attribute__((mode(TC))) t_quad; int t_any(t_quad *);'
     gives 32 'printf("%d", (int)sizeof(t_quad));'
 }
+
+test_target_that_differs_only_through_a_macro_is_still_read() {
+    need clang
+    printf '#include <features.h>\n#define T_NEW __GNUC_PREREQ(5, 0)\nenum { T_KIND = T_NEW };\nint t_any(void);\n' | restate
+    gives 1 'printf("%d", T_KIND);'
+    ORIGINAL=clang COMPILERS=clang gives 0 'printf("%d", T_KIND);'
+}

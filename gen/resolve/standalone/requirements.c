@@ -126,7 +126,7 @@ static void ask_again(const Model *model, bool as_cxx, const Header *header, con
         of_language |= is_of_language(name);
         of_compiler |= !is_includers(name);
     }
-    if (names->len == 0)
+    if (!tokens || names->len == 0)
         return;
     const char *now = spell(tokens, false, as_cxx);
     const char *breach = of_compiler
