@@ -104,8 +104,7 @@ static void append_library(GString *out, const Library *library) {
                "last-error", same(name, "cudart") ? "&cuda_dyn_runtime_last_error" : "NULL",
                "kernel-steps", same(name, "cudart") ? "&cuda_dyn_runtime_kernel_steps" : "NULL",
                "no-driver", decimal(library->status ? library->status->missing_driver : 0),
-               "unsafe-at-exit", texts_literal(library->about->unsafe_at_exit), "watch-exit",
-               library->about->unsafe_at_exit->len ? "cuda_dyn_watch_exit" : "NULL", NULL),
+               "unsafe-at-exit", texts_literal(library->about->unsafe_at_exit), NULL),
            NULL);
 }
 

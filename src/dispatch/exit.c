@@ -6,6 +6,8 @@
  * ahead of the library's own, and from then on the calls that could crash give a status. */
 #include "dispatch/dispatch.h"
 
+static const char cuda_dyn_shut_down[] = "the library has shut down, as the process is exiting";
+
 CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state, const char *why) {
     (void)CUDA_DYN_SET(&state->ended, CUDA_DYN_AS(void *, why));
     cuda_dyn_empty_slots();
@@ -14,7 +16,10 @@ CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state, const c
 CUDA_DYN_PRIVATE const char *cuda_dyn_why_ended(struct cuda_dyn_state *state, const char *symbol) {
     CUDA_DYN_EACH(glob, CUDA_DYN_GET(&state->destroyed) ? state->unsafe_at_exit : "")
         if (cuda_dyn_matches(glob, symbol))
-            return "the library has shut down, as the process is exiting";
+            return cuda_dyn_shut_down;
+    /* A library would start the driver by itself. */
+    if (*state->ahead && CUDA_DYN_GET(&(*state->ahead)->ended))
+        return cuda_dyn_shut_down;
     return (const char *)CUDA_DYN_GET(&state->ended);
 }
 
@@ -43,9 +48,25 @@ void cuda_dyn_abi_finalize(void *) __asm__("__cxa_finalize");
 static CUDA_DYN_THREAD int cuda_dyn_withdrawing;
 static void *cuda_dyn_watching;
 
-static void cuda_dyn_at_exit(void *state) {
-    if (!cuda_dyn_withdrawing)
-        cuda_dyn_note_destruction((struct cuda_dyn_state *)state);
+/* A driver that was started turns every later call down. One that was not hangs or aborts when it
+ * is started after its destructors. */
+CUDA_DYN_UNCHECKED static int cuda_dyn_is_unstarted_driver(struct cuda_dyn_state *state) {
+    enum { NOT_INITIALIZED = 3 };
+    const struct cuda_dyn_loaded *loaded = CUDA_DYN_PEEK(state);
+    void *ask = loaded && loaded->lookup && loaded->info->kind == CUDA_DYN_DRIVER_LIBRARY
+                    ? loaded->lookup(loaded->context, "cuDeviceGetCount")
+                    : NULL;
+    int count = 0;
+    return ask && CUDA_DYN_AS(int (*)(int *), ask)(&count) == NOT_INITIALIZED;
+}
+
+static void cuda_dyn_at_exit(void *context) {
+    struct cuda_dyn_state *state = (struct cuda_dyn_state *)context;
+    if (cuda_dyn_withdrawing)
+        return;
+    if (cuda_dyn_is_unstarted_driver(state))
+        cuda_dyn_end_library(state, cuda_dyn_shut_down);
+    cuda_dyn_note_destruction(state);
 }
 
 static void cuda_dyn_withdraw_watches(void) {

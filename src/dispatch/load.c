@@ -95,8 +95,7 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
         fresh->previous = CUDA_DYN_AS(void *, current);
         if (!CUDA_DYN_REPLACE(&state->loaded, fresh->previous, fresh))
             continue;
-        if (state->watch_exit)
-            state->watch_exit(state);
+        cuda_dyn_watch_exit(state);
         return fresh;
     }
 }

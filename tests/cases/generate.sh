@@ -187,7 +187,7 @@ drops_what_is_not_called() {
     nm driver_only >symbols
     has symbols cuMemAlloc_v2 cuda_dyn_info_cuda
     lacks symbols cuMemAllocManaged cuda_dyn_{state,info}_{cublas,cudnn,cudart} cuda_dyn_dependency_steps \
-        cuda_dyn_add_folder cuda_dyn_names_ cuda_dyn_watch_exit __cudaRegister
+        cuda_dyn_add_folder cuda_dyn_names_ __cudaRegister
     CUDA_DYN_CUDA_LIBRARY=/absent CUDA_DYN_LOG=1 refuses '/absent: No such file' ./driver_only call
     printf '#include "cuda_dyn.h"\nint main(void) { return cuInit_checked(0); }\n' >checked.c
     cc "${CUDA_FLAGS[@]}" -I"$PAIR" checked.c "$1" -Wl,--gc-sections -o checked

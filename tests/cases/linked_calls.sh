@@ -91,6 +91,17 @@ test_library_that_ends_itself_at_exit_gives_a_status() {
     equal "$(./unload ./plugin.so)" '0 0 0 0 0 0 '
 }
 
+test_driver_that_has_ended_is_not_started() {
+    default_pair
+    library lib libcuda.so.1 late_start.c -DDRIVER
+    echo 'int cuInit(unsigned); int cudaFree(void *p) { return cuInit(!p); }' |
+        cc -shared -fPIC -xc - -xnone lib/libcuda.so.1 -Wl,-soname,libcudart.so.13 -o lib/libcudart.so.13
+    cc "$CALLS/late_start.c" "$PAIR/cuda_dyn.o" -o app
+    export LD_LIBRARY_PATH=$PWD/lib
+    equal "$(./app started)" '4 4'
+    equal "$(./app)" '303 303'
+}
+
 test_last_error_includes_a_missing_function() {
     default_pair
     library lib libcudart.so.13 last_error.c -DRUNTIME "${CUDA_FLAGS[@]}"

@@ -34,6 +34,7 @@ more_job() {
     *) more_file "$2" >/dev/null || skip "${MORE_FILES[$2]} is not installed" ;;
     esac
     [ "$1" != standalone ] || flags=()
+    cc -E "${flags[@]}" "$pair/cuda_dyn.h" >/dev/null 2>&1 || skip "this machine lacks the headers of $2"
     [ "$1" != portable ] || flags+=(-DCUDA_DYN_PORTABLE)
     cc -Wall -Wextra -Werror -I"$pair" "${flags[@]}" "$HERE/more/${MORE_SOURCES[$2]}.c" \
         "$HERE/jobs/device.c" "$ROOT/tests/real/job.c" "$pair/cuda_dyn.c" -o job -lm -ldl -pthread

@@ -8,7 +8,7 @@ again_at_exit() {
     AGAIN_AT_EXIT=1 timeout -s KILL 20 "$1" "$2" >lazy 2>&1 || lazy=$?
     if [ "$lazy" = "$linked" ] && cmp -s linked lazy; then
         echo "$2: as when linked, exit status $lazy"
-    elif [ "$lazy" -le 1 ] && { [ "$linked" != 0 ] || grep -q 'has shut down' lazy; }; then
+    elif [ "$lazy" -le 1 ] && { [ "$linked" != 0 ] || grep -qE 'has shut down|cudaErrorCudartUnloading' lazy; }; then
         echo "$2: a status"
     else
         echo "$2: linked gives $linked: $(cat linked); the loader gives $lazy: $(cat lazy)" >&2
