@@ -7,8 +7,8 @@
 #include "kernels/kernels.h"
 #include "scan/scan.h"
 
-static const Command *const commands[] = {&generate_command, &archives_command, &kernels_command,
-                                          &diff_command, &doctor_command};
+static const Command *const commands[] = {&generate_command, &archives_command, &link_command,
+                                          &kernels_command,  &diff_command,     &doctor_command};
 
 static int print_usage(FILE *stream, int status) {
     fputs("Usage:\n  cuda-dyn COMMAND [OPTION...]\n\n"

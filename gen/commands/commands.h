@@ -3,4 +3,4 @@
 
 #include "base/command.h"
 
-extern const Command generate_command, archives_command, diff_command, doctor_command;
+extern const Command generate_command, archives_command, link_command, diff_command, doctor_command;

@@ -95,7 +95,7 @@ test_architecture_names_files_that_exist() {
 test_every_option_and_description_key_is_documented() {
     local word
     cat "$ROOT"/docs/*.md >manual
-    for word in $(for command in generate archives kernels diff doctor; do "$CUDA_DYN" "$command" --help; done |
+    for word in $(for command in generate archives link kernels diff doctor; do "$CUDA_DYN" "$command" --help; done |
         grep -oE -- '--[a-z-]+' | grep -vxE -- '--(include|define|output|help.*)' | sort -u); do
         has manual "$word"
     done
