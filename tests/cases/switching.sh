@@ -71,21 +71,58 @@ test_cmake_ways_to_link() {
     need_full_toolkit
     installed
     cmake -Werror=dev -S "$CONSUMERS/ways_to_link" -B out -DCUDAToolkit_ROOT="$TOOLKIT" \
-        -DCMAKE_EXE_LINKER_FLAGS="-L$TOOLKIT_LIB" -DCMAKE_INSTALL_PREFIX=installed \
+        -DCMAKE_C_FLAGS="-L$TOOLKIT_LIB" -DCMAKE_INSTALL_PREFIX=installed \
         -DREPLACE="$PREFIX/share/cmake/cuda-dyn/cuda-dyn-replace.cmake" >log
     has log "CUDA::cudart_static stays as it is" "libcurand.so stays as it is: it is not installed with"
-    equal "$(cd out/cuda-dyn-archives && echo *.a)" "libcublas.a libcublasLt.a libcuda.a libcudart.a"
+    equal "$(cd out/cuda-dyn-archives && echo *.a)" "libcublas.a libcublasLt.a libcuda.a libcudart.a libnvrtc.a"
+    has log "Looking for cudaMalloc - found"
+    has out/runtime_file /libcudart.so
     cmake --build out --target install
     local program
-    for program in out/by_{target,name,path} out/own_import/by_own_import; do
+    for program in out/by_{target,name,path} out/own_import/by_own_import out/in_flags/by_flags; do
         needs_no_cuda "$program"
         equal "$(without_cuda "$program")" "status 303, runtime 0"
         equal "$(CUDA_DYN_PATH=$TOOLKIT_LIB "$program")" "status 0, runtime 13"
     done
     equal "$(with_driver cc out/out_of_order)" "plugin: driver 13042"
     equal "$(without_cuda out/with_static_runtime)" "status 0, runtime 13"
-    has installed/share/exported.cmake CUDA::cuda_driver /libcudart.so
-    lacks installed/share/exported.cmake cuda-dyn-archives -lcudart
+    local file
+    for file in {installed/share,out}/exported.cmake; do
+        has "$file" CUDA::cuda_driver /libcudart.so
+        lacks "$file" cuda-dyn-archives -lcudart
+    done
+}
+
+# Clang warns of a -L where it only compiles, and the flag alone reaches no path.
+test_link_reaches_each_spelling() {
+    need clang
+    need_library libcudart.so
+    all_archives
+    local compiler=("$CUDA_DYN" link "$LAZY" -- clang -Werror "-L$TOOLKIT_LIB") spelling
+    "$CUDA_DYN" link "$LAZY" -- clang -Werror "${CUDA_FLAGS[@]}" -c "$CONSUMERS/ways_to_link/runtime.c"
+    echo "\"$TOOLKIT_LIB/libcudart.so\"" >words
+    for spelling in -lcudart "-l cudart" -l:libcudart.so.13 {,-Wl\,}"$TOOLKIT_LIB/libcudart.so" @words; do
+        # shellcheck disable=SC2086
+        "${compiler[@]}" $spelling runtime.o -o app
+        needs_no_cuda app
+        equal "$(without_cuda ./app)" "status 303, runtime 0"
+    done
+    "${compiler[@]}" -shared -xc /dev/null -o "$PWD/libcudart.so"
+    test -s libcudart.so
+    refuses "is not a folder" "$CUDA_DYN" link absent -- clang
+    refuses "cannot run absent" "$CUDA_DYN" link "$LAZY" -- absent
+}
+
+# Meson names each library by its path.
+test_meson() {
+    need meson ninja
+    need_full_toolkit
+    lazy_link
+    ln -s "$CUDA_DYN" cuda-dyn
+    CUDA_PATH=$TOOLKIT CC="$PWD/cuda-dyn link $LAZY_LINK -- gcc" meson setup "$CONSUMERS/ways_to_link" out
+    ninja -C out
+    needs_no_cuda out/by_dependency
+    equal "$(without_cuda out/by_dependency)" "status 303, runtime 0"
 }
 
 # Only the extension's run path leads to the wheel of CUDA beside it.

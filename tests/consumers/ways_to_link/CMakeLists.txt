@@ -16,6 +16,7 @@ target_link_directories(by_name PRIVATE "${CUDAToolkit_LIBRARY_DIR}")
 program(by_path "${CUDA_cudart_LIBRARY}")
 program(with_static_runtime CUDA::cuda_driver CUDA::cudart_static)
 add_subdirectory(own_import)
+add_subdirectory(in_flags)
 
 # A library of another installation, which may be of another version than the toolkit's headers.
 add_library(elsewhere INTERFACE)
@@ -30,3 +31,10 @@ add_library(exported STATIC ../plugin.c)
 target_link_libraries(exported PRIVATE CUDA::cuda_driver "${CUDA_cudart_LIBRARY}")
 install(TARGETS exported EXPORT exported)
 install(EXPORT exported DESTINATION share)
+export(EXPORT exported FILE exported.cmake)
+
+# What a project asks of a target, it gets from NVIDIA's file.
+file(GENERATE OUTPUT runtime_file CONTENT "$<TARGET_FILE:CUDA::cudart>")
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES Own::runtime CUDA::toolkit)
+check_symbol_exists(cudaMalloc cuda_runtime_api.h HAS_MALLOC)
