@@ -27,6 +27,7 @@ struct Header {
     bool described;       /* a description names it; else it inherits its parent's library */
     bool users_own;       /* HEADER, or a file of the same project */
     bool in_c_view;
+    bool included_again; /* the C view has more than one #include of it */
     bool further;        /* only the description's [further] leads to it */
     bool links_only;     /* its declarations are not the vendor's, and serve only for stubs */
     bool is_synthetic;   /* written by the generator, and not on disk */

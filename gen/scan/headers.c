@@ -155,6 +155,7 @@ static void read_include(View *self, CXCursor cursor) {
     Header *header = header_of(self, file, &fresh);
     if (!header)
         return;
+    header->included_again |= !fresh && !self->is_cxx;
     if (!parent) { /* included by the compiler itself */
         header->platform = fresh ? "stddef.h" : header->platform;
         return;

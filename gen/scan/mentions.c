@@ -50,12 +50,12 @@ static bool only_links_as_c(const Header *header, guint index) {
     return is_one_of(replace_all(text, " ", ""), "extern\"C\"{ }");
 }
 
-/* What no guard covers may be included again, and then keep other lines. */
+/* Where a header is included again, what no guard covers may keep other lines. */
 static bool is_read_once(const Search *self, Piece piece) {
     EACH(Macro, guard, self->guards)
         if (guard->guards_from < piece.start && piece.start < guard->guards_to)
             return true;
-    return false;
+    return !self->header->included_again;
 }
 
 static void search_header(const Search *self) {
