@@ -62,8 +62,8 @@ char *template_fold(const char *paths) {
 const char *template_rename(const char *text, const char *prefix) {
     if (same(prefix, "cuda"))
         return text;
-    g_autoptr(GRegex) lower =
-        g_regex_new("(\\b|(?<=_DYN_KNOWS_))cuda(?=_dyn(\\b|_))", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) lower = g_regex_new(
+        "(\\b|(?<=_DYN_KNOWS_)|(?<=_loaders_named_))cuda(?=_dyn(\\b|_))", G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) upper = g_regex_new("(\\b|(?<=-D))CUDA(?=_DYN_)", G_REGEX_RAW, 0, NULL);
     text = pool_take(g_regex_replace_literal(lower, text, -1, 0, prefix, 0, NULL));
     return pool_take(

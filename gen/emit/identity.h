@@ -3,7 +3,12 @@
  * The stubs are weak, so the linker would take the first loader's and say nothing. Each loader
  * therefore defines a symbol that names its version of each library, and cuda_dyn.h asks for those.
  * That pulls a second, different loader out of its archive, and the two then collide on a symbol
- * whose name explains why. Loaders that agree are never both pulled, and so are shared. */
+ * whose name explains why. A loader is not pulled if an earlier one gives all that it would, and so
+ * that one is shared.
+ *
+ * Loaders with one prefix collide even if they have no library in common. templates/identity.c.in
+ * explains that, with a symbol in assembly: compilers emit it before those of C, and linkers report
+ * in that order. */
 #pragma once
 
 #include "model/model.h"

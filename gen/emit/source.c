@@ -74,15 +74,15 @@ char *emit_source(const Emission *emission) {
     const char *types = pool_printf("%s%s%s%s", model->uses_bool ? "#include <stdbool.h>\n" : "",
                                     *stubs.types ? template_fold("include/layout.h") : "",
                                     *stubs.types ? "\n" : "", stubs.types);
-    return template_fill("templates/cuda_dyn.c.in", "origin", emission->origin, "settings",
-                         settings, "platform", fold_platform(), "interface", emit_interface(model),
-                         "runtime", with_own_sections(fold_runtime(features)), "libraries",
-                         pool_printf("%s%s", with_own_sections(emit_libraries(model)),
-                                     emit_identity_definitions(model)),
-                         "types", types, "signatures", stubs.signatures, "names", stubs.names,
-                         "statuses", stubs.statuses, "functions", stubs.functions, "header-checks",
-                         emission->restatement
-                             ? ""
-                             : pool_printf("%s%s", versioned_names(model), header_checks(model)),
-                         NULL);
+    return template_fill(
+        "templates/cuda_dyn.c.in", "origin", emission->origin, "settings", settings, "platform",
+        fold_platform(), "identity", embedded_text("templates/identity.c.in"), "interface",
+        emit_interface(model), "runtime", with_own_sections(fold_runtime(features)), "libraries",
+        pool_printf("%s%s", with_own_sections(emit_libraries(model)),
+                    emit_identity_definitions(model)),
+        "types", types, "signatures", stubs.signatures, "names", stubs.names, "statuses",
+        stubs.statuses, "functions", stubs.functions, "header-checks",
+        emission->restatement ? ""
+                              : pool_printf("%s%s", versioned_names(model), header_checks(model)),
+        NULL);
 }

@@ -176,6 +176,29 @@ two_loaders_collide() {
     done
 }
 
+# explains_first ARGUMENT...: the link fails, and its first complaint says why.
+explains_first() {
+    if cc "$@" 2>log; then
+        fail "$* linked"
+    fi
+    grep -m1 'multiple definition' log >first_error
+    has first_error cudadyn_two_different_loaders_named_cuda_dyn
+}
+
+test_two_loaders_of_different_libraries() {
+    part first cuda "$TOOLKIT" --only cudaRuntimeGetVersion
+    part wider cuda "$TOOLKIT" --libs cudart,cuda --only cudaRuntimeGetVersion --only cuInit
+    "$CUDA_DYN" generate --toolkit "$TOOLKIT" --libs cuda --only cuInit -o driver
+    cc "${CUDA_FLAGS[@]}" -O1 -c driver/cuda_dyn.c
+    ar rcs libdriver.a cuda_dyn.o
+    echo 'int first(void), wider(void); int main(void) { return first() + wider(); }' >wider.c
+    echo 'int first(void), cuInit(unsigned); int main(void) { return first() + cuInit(0); }' >apart.c
+    cc wider.c libwider.a libfirst.a
+    explains_first wider.c libfirst.a libwider.a
+    explains_first apart.c libfirst.a libdriver.a
+    explains_first apart.c libdriver.a libfirst.a
+}
+
 test_two_loaders_are_shared_or_fail_to_link() { two_loaders_collide; }
 
 test_two_loaders_under_mingw() {
