@@ -352,7 +352,8 @@ test_driver_and_gpu_choose_between_two_toolkits() {
     [ -d "$(other_toolkit 12.9)" ] || skip "the headers of CUDA 12.9 are not installed"
     on gcc
     PAIR=$PWD
-    generate --libs cudart,cublas --only cudaRuntimeGetVersion --only cublasGetProperty \
+    generate --libs cudart,cublas,cublaslt --only cudaRuntimeGetVersion --only cublasGetProperty \
+        --only cublasLtGetVersion \
         --also-toolkit "$(other_toolkit 12.9)" -o .
     compile cuda_dyn.c cuda_dyn.o -O0
     compile "$ROOT/tests/search/caller.c" caller.o
