@@ -12,14 +12,6 @@ static char *symbol_of(const Library *library) {
     return pool_printf("cuda_dyn_for_%s_%s", library->about->name, version_of(library));
 }
 
-GPtrArray *identity_symbols(const Model *model) {
-    GPtrArray *symbols = pool_array();
-    EACH(Library, library, model->libraries)
-        if (library->chosen)
-            g_ptr_array_add(symbols, symbol_of(library));
-    return symbols;
-}
-
 const char *emit_identity_references(const Model *model) {
     GString *requests = pool_string(), *pragmas = pool_string();
     EACH(Library, library, model->libraries)

@@ -13,9 +13,6 @@
 
 #include "model/model.h"
 
-/* What code that was compiled for this loader asks the linker for, under the default prefix. */
-GPtrArray *identity_symbols(const Model *model);
-
 /* For cuda_dyn.h, and for cuda_dyn.c. */
 const char *emit_identity_references(const Model *model);
 const char *emit_identity_definitions(const Model *model);

@@ -1,7 +1,7 @@
 /* A description says what differs between libraries. It is an INI file, built in or the user's,
  * that is read once into the structs below; docs/descriptions.md defines each key.
  *
- * To add a key, add a field here and a row to the table in description.c. A text that the file
+ * To add a key, add a field here and a row to the table in description_file.c. A text that the file
  * does not give is NULL, and a list is empty. */
 #pragma once
 
