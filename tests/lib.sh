@@ -36,6 +36,10 @@ need_library() {
     done
 }
 
+need_header() {
+    cc "${CUDA_FLAGS[@]}" -E -xc - <<<"#include <$1>" >/dev/null 2>&1 || skip "the toolkit has no $1"
+}
+
 # has FILE TEXT...: the file holds each text.
 has() {
     local file=$1 text

@@ -107,6 +107,7 @@ END
 }
 
 test_built_in_libraries_accept_a_status_only_where_it_is_documented() {
+    need_header cupti.h
     generate --libs cuda,cupti,nvml -I "$NVML_INCLUDE" --only 'cuStreamQuery' --only cuInit \
         --only cuptiActivityGetNextRecord --only cuptiEventGroupAddEvent --only 'nvmlDeviceSetNvLinkDevice*'
     cat >app.c <<'END'

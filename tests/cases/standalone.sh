@@ -104,6 +104,7 @@ test_layouts_and_values_equal_the_vendors_on_windows() {
 # On Windows, cupti.h needs Microsoft's extensions, which MinGW's GCC lacks. The restated header does not.
 test_layouts_and_values_of_cupti_equal_the_vendors_on_windows() {
     need x86_64-w64-mingw32-gcc
+    need_header cupti.h
     layouts_agree 'clang --target=x86_64-w64-windows-gnu -fms-extensions -xc' cuda,cudart,cupti
     x86_64-w64-mingw32-gcc -Wall -Wextra -Werror -fsyntax-only cuda_dyn.h
 }
