@@ -74,12 +74,12 @@ test_cmake_ways_to_link() {
         -DCMAKE_C_FLAGS="-L$TOOLKIT_LIB" -DCMAKE_INSTALL_PREFIX=installed \
         -DREPLACE="$PREFIX/share/cmake/cuda-dyn/cuda-dyn-replace.cmake" >log
     has log "CUDA::cudart_static stays as it is" "libcurand.so stays as it is: it is not installed with"
-    equal "$(cd out/cuda-dyn-archives && echo *.a)" "libcublas.a libcublasLt.a libcuda.a libcudart.a libnvrtc.a"
+    equal "$(cd out/cuda-dyn-archives && echo *.a)" "libcublas.a libcublasLt.a libcuda.a libcudart.a libcufft.a libnvrtc.a"
     has log "Looking for cudaMalloc - found"
     has out/runtime_file /libcudart.so
     cmake --build out --target install
     local program
-    for program in out/by_{target,name,path} out/own_import/by_own_import out/in_flags/by_flags; do
+    for program in out/by_{target,name,path,deferred_call} out/own_import/by_own_import out/in_flags/by_flags; do
         needs_no_cuda "$program"
         equal "$(without_cuda "$program")" "status 303, runtime 0"
         equal "$(CUDA_DYN_PATH=$TOOLKIT_LIB "$program")" "status 0, runtime 13"
@@ -101,16 +101,50 @@ test_link_reaches_each_spelling() {
     local compiler=("$CUDA_DYN" link "$LAZY" -- clang -Werror "-L$TOOLKIT_LIB") spelling
     "$CUDA_DYN" link "$LAZY" -- clang -Werror "${CUDA_FLAGS[@]}" -c "$CONSUMERS/ways_to_link/runtime.c"
     echo "\"$TOOLKIT_LIB/libcudart.so\"" >words
-    for spelling in -lcudart "-l cudart" -l:libcudart.so.13 {,-Wl\,}"$TOOLKIT_LIB/libcudart.so" @words; do
+    for spelling in {-l,"-l "}{cudart,:libcudart.so.13} {,-Wl\,,"-Xlinker "}{"$TOOLKIT_LIB/libcudart.so",@words} \
+        "-Wl,--whole-archive -lcudart -lcublas -Wl,--no-whole-archive" \
+        -Wl,--push-state,--whole-archive,-lcudart,-lcublas,--pop-state; do
         # shellcheck disable=SC2086
         "${compiler[@]}" $spelling runtime.o -o app
         needs_no_cuda app
         equal "$(without_cuda ./app)" "status 303, runtime 0"
     done
+    echo 'int f(void);' | tee header.h >header.inc
+    for spelling in header.h "-x c-header header.inc" "--analyze -xc header.inc"; do
+        # shellcheck disable=SC2086
+        "$CUDA_DYN" link "$LAZY" -- clang -Werror $spelling -o compiled
+    done
     "${compiler[@]}" -shared -xc /dev/null -o "$PWD/libcudart.so"
     test -s libcudart.so
     refuses "is not a folder" "$CUDA_DYN" link absent -- clang
     refuses "cannot run absent" "$CUDA_DYN" link "$LAZY" -- absent
+}
+
+test_link_takes_a_response_file_longer_than_any_command() {
+    need clang
+    need_library libcudart.so
+    all_archives
+    cc "${CUDA_FLAGS[@]}" -c "$CONSUMERS/ways_to_link/runtime.c" -o "it's here.o"
+    seq -f "-DPADDING_%0999g" $(($(getconf ARG_MAX) / 1000 + 1)) >words
+    echo "\"it's here.o\" \"$TOOLKIT_LIB/libcudart.so\"" >>words
+    "$CUDA_DYN" link "$LAZY" -- env clang @words -o app
+    needs_no_cuda app
+    equal "$(without_cuda ./app)" "status 303, runtime 0"
+}
+
+test_link_reaches_the_spellings_of_nvcc() {
+    [ -x "$TOOLKIT/bin/nvcc" ] || skip "the toolkit has no nvcc"
+    need_library libcudart.so
+    lazy_link
+    local library=$TOOLKIT_LIB/libcudart.so spelling
+    cc "${CUDA_FLAGS[@]}" -c "$CONSUMERS/ways_to_link/runtime.c"
+    echo "$library" >words
+    for spelling in {-Xlinker,--linker-options}{=," -rpath,/lib,"}"$library" --options-file{=," "}words; do
+        # shellcheck disable=SC2086
+        "$CUDA_DYN" link "$LAZY_LINK" -- "$TOOLKIT/bin/nvcc" -cudart none runtime.o $spelling -o app
+        needs_no_cuda app
+        equal "$(without_cuda ./app)" "status 303, runtime 0"
+    done
 }
 
 # Meson names each library by its path.

@@ -164,6 +164,17 @@ endfunction()
 
 # Runs at the end of each folder, where its imported targets are still in sight.
 function(_cuda_dyn_replace_in_folder)
+  # The project's own deferred calls may still link something. One of them may want to be last too,
+  # so give way only a few times.
+  cmake_language(DEFER GET_CALL_IDS waiting)
+  get_directory_property(turns _cuda_dyn_turns)
+  math(EXPR turns "0${turns} + 1")
+  if(waiting AND turns LESS 8)
+    set_property(DIRECTORY PROPERTY _cuda_dyn_turns ${turns})
+    cmake_language(DEFER CALL _cuda_dyn_replace_in_folder)
+    return()
+  endif()
+
   set(archives "${CMAKE_BINARY_DIR}/cuda-dyn-archives")
   file(MAKE_DIRECTORY "${archives}")
   _cuda_dyn_list_libraries()

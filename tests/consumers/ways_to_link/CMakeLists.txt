@@ -15,6 +15,8 @@ program(by_name cudart)
 target_link_directories(by_name PRIVATE "${CUDAToolkit_LIBRARY_DIR}")
 program(by_path "${CUDA_cudart_LIBRARY}")
 program(with_static_runtime CUDA::cuda_driver CUDA::cudart_static)
+program(by_deferred_call)
+cmake_language(DEFER CALL target_link_libraries by_deferred_call PRIVATE CUDA::cudart CUDA::cufft)
 add_subdirectory(own_import)
 add_subdirectory(in_flags)
 
