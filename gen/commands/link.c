@@ -73,8 +73,9 @@ static void add_for_linker(GPtrArray *line, char *word) {
 static GPtrArray *spelled_out(GPtrArray *words) {
     GPtrArray *line = pool_array();
     for (guint i = 0; i < words->len; i++) {
-        char *word = words->pdata[i], *next = i + 1 < words->len ? words->pdata[i + 1] : NULL;
-        if (next && is_one_of(word, "-l --options-file -optf"))
+        char *word = words->pdata[i];
+        bool has_next = i + 1 < words->len;
+        if (has_next && is_one_of(word, "-l --options-file -optf"))
             word =
                 pool_printf(same(word, "-l") ? "%s%s" : "%s=%s", word, (char *)words->pdata[++i]);
         GPtrArray *inside = *word == '@' ? words_in(word + 1)
@@ -83,7 +84,7 @@ static GPtrArray *spelled_out(GPtrArray *words) {
                                 : NULL;
         if (inside) {
             g_ptr_array_extend(line, inside, NULL, NULL);
-        } else if (next && same(word, "-Xlinker")) {
+        } else if (has_next && same(word, "-Xlinker")) {
             add_for_linker(line, words->pdata[++i]);
         } else if (g_str_has_prefix(word, "-Wl,") && strstr(word, ",@")) {
             GPtrArray *parts = array_split(word + strlen("-Wl,"), ",");
