@@ -46,9 +46,7 @@ static const char *objection_to_driver(const struct cuda_dyn_loaded *driver,
                                        const Toolkit *toolkit) {
     struct cuda_dyn_version has;
     int wanted = toolkit->version / 1000;
-    if (!driver->lookup ||
-        !cuda_dyn_ask_version(&driver->info->version, driver->lookup, driver->context, &has) ||
-        has.status != 0 || has.major >= wanted)
+    if (!cuda_dyn_tells_version(driver, &has) || has.major >= wanted)
         return NULL;
     return pool_printf("the driver is too old for the toolkit. It runs CUDA up to %d.%d, and the "
                        "toolkit is %s. Update the driver, or use CUDA %d",

@@ -36,8 +36,7 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_driver_cause(struct cuda_dyn_state *state,
     if (!driver->lookup)
         return in_full ? driver->text : driver->summary;
     struct cuda_dyn_version version;
-    if (!cuda_dyn_ask_version(&driver->info->version, driver->lookup, driver->context, &version) ||
-        version.status != 0 || version.major >= library->info->cuda_major)
+    if (!cuda_dyn_tells_version(driver, &version) || version.major >= library->info->cuda_major)
         return NULL;
     char *text = NULL;
     cuda_dyn_append(

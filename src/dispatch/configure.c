@@ -64,7 +64,7 @@ int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *
         int is_handle = lookup == cuda_dyn_os_symbol;
         fresh->text = is_handle ? cuda_dyn_os_path_of(context) : NULL;
         if (!fresh->text)
-            fresh->text = cuda_dyn_join("(supplied by the application)", "", "");
+            fresh->text = cuda_dyn_duplicate("(supplied by the application)");
         int toolkit = is_handle && cuda_dyn_toolkit_of(state, context);
         fresh->info = state->info[toolkit];
         used = fresh->text && cuda_dyn_give_scope(fresh) &&

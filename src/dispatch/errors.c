@@ -24,15 +24,14 @@ CUDA_DYN_PRIVATE int cuda_dyn_missing_status(const struct cuda_dyn_loaded *loade
 
 static int cuda_dyn_is_older(const struct cuda_dyn_loaded *loaded, int since) {
     struct cuda_dyn_version version;
-    return cuda_dyn_ask_version(&loaded->info->version, loaded->lookup, loaded->context,
-                                &version) &&
-           version.status == 0 && version.major * 1000 + version.minor * 10 < since;
+    return cuda_dyn_tells_version(loaded, &version) &&
+           version.major * 1000 + version.minor * 10 < since;
 }
 
 CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded,
                                             const struct cuda_dyn_function *function) {
     if (!loaded->lookup)
-        return cuda_dyn_join(loaded->text, "", "");
+        return cuda_dyn_duplicate(loaded->text);
     char *why = NULL;
     const char *symbol = CUDA_DYN_SYMBOL_OF(function), *refusal = cuda_dyn_refusal(loaded, symbol);
     cuda_dyn_append(&why, "%s is %s %s", symbol, refusal ? "not called in" : "missing from",

@@ -58,10 +58,8 @@ static struct cuda_dyn_state *cuda_dyn_state_named(const char *name) {
 static int cuda_dyn_driver_runs(const struct cuda_dyn_info *info) {
     const struct cuda_dyn_loaded *driver = CUDA_DYN_PEEK(cuda_dyn_state_named("cuda"));
     struct cuda_dyn_version version;
-    return !driver || !driver->lookup ||
-           !cuda_dyn_ask_version(&driver->info->version, driver->lookup, driver->context,
-                                 &version) ||
-           version.status != 0 || version.major >= info->cuda_major;
+    return !driver || !cuda_dyn_tells_version(driver, &version) ||
+           version.major >= info->cuda_major;
 }
 
 /* The lowest compute capability among the GPUs, or 0. The driver tells only after cuInit, which

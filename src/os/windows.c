@@ -108,7 +108,7 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name) {
     free(wide);
     if (length >= CUDA_DYN_LONGEST_PATH) { /* set, so an override must not fall back */
         free(value);
-        return cuda_dyn_join("(too long)", "", "");
+        return cuda_dyn_duplicate("(too long)");
     }
     char *text = cuda_dyn_take(value, length), *kept = text;
     /* Quotes are cmd's way to protect spaces; no path holds one. */

@@ -157,12 +157,11 @@ struct cuda_dyn_opener {
 
 /* Returns 0 if the part is there, and fails to load. */
 static int cuda_dyn_prepare_part(const struct cuda_dyn_opener *opener, const char *name) {
-    char *resident = cuda_dyn_os_resident(name);
-    char *path = resident ? NULL : cuda_dyn_beside(opener->plan->candidate, name);
+    char *path =
+        cuda_dyn_has_resident(name) ? NULL : cuda_dyn_beside(opener->plan->candidate, name);
     int ready = !path || cuda_dyn_would_open(opener->handle, name, path) ||
                 cuda_dyn_load_ahead(opener->plan, name, path, 1);
     free(path);
-    free(resident);
     return ready;
 }
 

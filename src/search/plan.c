@@ -280,11 +280,9 @@ static int cuda_dyn_plan_preload(void *context, const char *path) {
     if (!cuda_dyn_exists(path))
         return 0;
     const char *name = cuda_dyn_image_read(path, &image) ? path : cuda_dyn_known_as(&image, path);
-    char *resident = cuda_dyn_os_resident(name);
-    int fit =
-        resident || cuda_dyn_is_planned(plan, NULL, name) || cuda_dyn_plan_file(plan, name, path);
+    int fit = cuda_dyn_has_resident(name) || cuda_dyn_is_planned(plan, NULL, name) ||
+              cuda_dyn_plan_file(plan, name, path);
     plan->steered = 1;
-    free(resident);
     cuda_dyn_os_unmap(&image.file);
     return !fit;
 }

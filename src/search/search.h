@@ -106,6 +106,9 @@ struct cuda_dyn_version {
 CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const struct cuda_dyn_version_call *call,
                                           cuda_dyn_lookup lookup, void *context,
                                           struct cuda_dyn_version *version);
+/* Returns whether the library is loaded, and has told its version. */
+CUDA_DYN_PRIVATE int cuda_dyn_tells_version(const struct cuda_dyn_loaded *loaded,
+                                            struct cuda_dyn_version *version);
 /* What the library answers, as text, or NULL. */
 CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loaded);
 /* The lowest compute capability that a version of CUDA runs on, such as 75 for 7.5. */

@@ -42,11 +42,17 @@ CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const struct cuda_dyn_version_call *ca
     return 1;
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_tells_version(const struct cuda_dyn_loaded *loaded,
+                                            struct cuda_dyn_version *version) {
+    return loaded->lookup &&
+           cuda_dyn_ask_version(&loaded->info->version, loaded->lookup, loaded->context, version) &&
+           version->status == 0;
+}
+
 CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loaded) {
     struct cuda_dyn_version version;
     char *text = NULL;
-    if (!cuda_dyn_ask_version(&loaded->info->version, loaded->lookup, loaded->context, &version) ||
-        version.status != 0)
+    if (!cuda_dyn_tells_version(loaded, &version))
         return NULL;
     if (version.text)
         cuda_dyn_append(&text, "%.63s", version.text);
