@@ -4,9 +4,12 @@
 #include "kernels/cxx_headers.h"
 #include "model/syntax.h"
 
-/* The way from `folder`, which exists, to a file. NULL if an #include cannot spell it. */
+/* The way from `folder` to a file. NULL if the folder is absent, or an #include cannot spell it. */
 static const char *relative_path(const char *folder, const char *file) {
-    char *from = g_strdelimit(pool_printf("%s/", resolve_path(folder)), G_DIR_SEPARATOR_S, '/');
+    const char *real = resolve_path(folder);
+    if (!real)
+        return NULL;
+    char *from = g_strdelimit(pool_printf("%s/", real), G_DIR_SEPARATOR_S, '/');
     char *to = g_strdelimit(pool_printf("%s", file), G_DIR_SEPARATOR_S, '/');
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
@@ -65,8 +68,7 @@ static void append_checks(GString *out, GPtrArray *checks, const char *set, GHas
 
 static const char *shared_header_text(const Interface *interface, const char *header,
                                       const Settings *settings) {
-    const char *path =
-        resolve_path(settings->folder) ? relative_path(settings->folder, header) : NULL;
+    const char *path = relative_path(settings->folder, header);
     if (!path)
         return "";
     GString *guards = pool_string(), *checks = pool_string();
@@ -124,8 +126,7 @@ static const char *windows_condition(const CxxHeader *header, GPtrArray *hidden_
 
 static const char *cxx_header_text(const CxxHeader *header, const KernelSet *set,
                                    const Settings *settings) {
-    const char *path =
-        resolve_path(settings->folder) ? relative_path(settings->folder, header->path) : NULL;
+    const char *path = relative_path(settings->folder, header->path);
     if (!path)
         return "";
     GString *conditions = pool_string(), *types = pool_string();

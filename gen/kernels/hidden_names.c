@@ -2,6 +2,7 @@
 
 #include "base/tokens.h"
 #include "kernels/foreign_names.h"
+#include "model/syntax.h"
 
 typedef enum { NOT_OF_WINDOWS, WINDOWS_MACRO, WINDOWS_DECLARATION } WindowsName;
 
@@ -35,7 +36,7 @@ static void add_field_names(GPtrArray *names, const Decl *record) {
             type = type->inner;
         if (*field->name)
             g_ptr_array_add(names, (char *)field->name);
-        if (is_record(type->decl) && !type->decl->name && !type->decl->alias)
+        if (is_record(type->decl) && syntax_is_inline(type->decl))
             add_field_names(names, type->decl);
     }
 }

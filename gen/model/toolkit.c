@@ -63,9 +63,10 @@ bool header_number(const char *path, const char *macro, int64_t *value) {
 static void add_folders(GPtrArray *folders, const char *base, const char *pattern) {
     GPtrArray *found = glob_under(base, pattern);
     EACH(const char, folder, found) {
+        const char *real = resolve_path(folder);
         bool known = false;
         EACH(const char, other, folders)
-            known |= same(resolve_path(other), resolve_path(folder));
+            known |= same(resolve_path(other), real);
         if (!known && g_file_test(folder, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(folders, (char *)folder);
     }

@@ -166,8 +166,8 @@ static const char *enum_change(const Pair *pair) {
         const Member *other = g_hash_table_lookup(others, enumerator->name);
         if (other && other->value != enumerator->value &&
             !(is_counter(pair->a, enumerator) && is_counter(pair->b, other)))
-            return pool_printf("%s is %" G_GINT64_FORMAT " against %" G_GINT64_FORMAT,
-                               enumerator->name, (gint64)enumerator->value, (gint64)other->value);
+            return pool_printf("%s is %s against %s", enumerator->name, decimal(enumerator->value),
+                               decimal(other->value));
     }
     return NULL;
 }

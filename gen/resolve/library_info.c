@@ -42,7 +42,7 @@ static const char *fill(const Request *self, Library *library, const char *key, 
                              name);
         if (source->major < 0)
             return NULL;
-        text = replace_all(text, pool_printf("{%s}", name), pool_printf("%d", source->major));
+        text = replace_all(text, pool_printf("{%s}", name), decimal(source->major));
     }
     return text;
 }

@@ -1,6 +1,7 @@
 #include "resolve/unsupplied.h"
 
 #include "model/macros.h"
+#include "resolve/abi.h"
 #include "resolve/entry_points.h"
 #include "resolve/objects.h"
 
@@ -20,14 +21,6 @@ const Library *presumed_owner(const Model *model, const char *name) {
             }
         }
     return owner;
-}
-
-static GHashTable *symbols_with_stubs(const Model *model) {
-    GHashTable *symbols = pool_names();
-    EACH(Decl, decl, model->decls)
-        if (decl->kind == DECL_FUNCTION && decl->symbol && library_of(decl)->chosen)
-            g_hash_table_add(symbols, (char *)decl->symbol);
-    return symbols;
 }
 
 static bool is_defined_by(GPtrArray *inputs, const char *name) {
@@ -63,7 +56,7 @@ static void report(const Model *model, const char *api, GPtrArray *names) {
 }
 
 void report_unsupplied(const Model *model, GPtrArray *inputs) {
-    GHashTable *settled = symbols_with_stubs(model), *lacking = pool_names();
+    GHashTable *settled = functions_by_symbol(model), *lacking = pool_names();
     GPtrArray *apis = pool_array();
     EACH(Uses, uses, inputs)
         EACH(char, name, uses->names) {

@@ -21,11 +21,7 @@ const char *scan_first_error(const char *text, GPtrArray *include_dirs, bool as_
     g_ptr_array_add(parse->arguments, "-Werror=implicit-function-declaration");
     g_ptr_array_add(parse->arguments, as_cxx ? "-std=gnu++17" : "-std=gnu11");
     parse_add_arguments(parse, "-I", include_dirs);
-    parse_replace_file(parse, parse->path, text);
-    parse_start(parse);
-    parse_wait(parse);
-    if (!parse->unit)
-        parse_require_success(parse);
+    parse_text(parse, text);
     const char *error = NULL;
     for (unsigned i = 0; !error && i < clang_getNumDiagnostics(parse->unit); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);

@@ -102,11 +102,7 @@ static int64_t *value_of(CXCursor variable) {
 void scan_constants(const Model *model, GPtrArray *expressions, GHashTable *values) {
     Parse *parse = parse_new("cuda-dyn-values.c", "c");
     g_ptr_array_add(parse->arguments, "-ferror-limit=0");
-    parse_replace_file(parse, parse->path, source_for(model, expressions));
-    parse_start(parse);
-    parse_wait(parse);
-    if (!parse->unit)
-        parse_require_success(parse);
+    parse_text(parse, source_for(model, expressions));
     g_autoptr(GArray) cursors = children_of(clang_getTranslationUnitCursor(parse->unit));
     for (guint i = 0; i < cursors->len; i++) {
         CXCursor cursor = g_array_index(cursors, CXCursor, i);

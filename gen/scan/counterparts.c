@@ -45,11 +45,7 @@ static bool is_plain_c(CXCursor cursor) {
         return false;
     if (clang_Cursor_isNull(definition))
         return true;
-    g_autoptr(GArray) children = children_of(definition);
-    for (guint i = 0; i < children->len; i++)
-        if (g_array_index(children, CXCursor, i).kind == CXCursor_CXXBaseSpecifier)
-            return false;
-    return true;
+    return clang_Cursor_isNull(child_of_kind(definition, CXCursor_CXXBaseSpecifier));
 }
 
 void view_require_plain_c(View *self, CXCursor type) {

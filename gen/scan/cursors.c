@@ -20,6 +20,14 @@ GArray *children_of(CXCursor cursor) {
     return cursors;
 }
 
+CXCursor child_of_kind(CXCursor cursor, enum CXCursorKind kind) {
+    g_autoptr(GArray) children = children_of(cursor);
+    for (guint i = 0; i < children->len; i++)
+        if (g_array_index(children, CXCursor, i).kind == kind)
+            return g_array_index(children, CXCursor, i);
+    return clang_getNullCursor();
+}
+
 /* libclang's versions spell an anonymous tag differently, but all place it at its keyword. */
 bool has_tag(CXCursor cursor) {
     return !clang_equalLocations(clang_getCursorLocation(cursor),

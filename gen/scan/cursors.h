@@ -9,6 +9,8 @@
 const char *take_string(CXString string);
 /* The cursor's direct children, as CXCursor values. The caller frees the array. */
 GArray *children_of(CXCursor cursor);
+/* The first direct child of that kind, or the null cursor. */
+CXCursor child_of_kind(CXCursor cursor, enum CXCursorKind kind);
 /* Whether a struct, union or enum has a tag of its own. */
 bool has_tag(CXCursor cursor);
 /* "" for an anonymous member. */

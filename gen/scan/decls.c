@@ -3,11 +3,8 @@
 #include "scan/view.h"
 
 static const char *symbol_label(CXCursor cursor, const char *otherwise) {
-    g_autoptr(GArray) children = children_of(cursor);
-    for (guint i = 0; i < children->len; i++)
-        if (g_array_index(children, CXCursor, i).kind == CXCursor_AsmLabelAttr)
-            return take_string(clang_getCursorSpelling(g_array_index(children, CXCursor, i)));
-    return otherwise;
+    CXCursor label = child_of_kind(cursor, CXCursor_AsmLabelAttr);
+    return clang_Cursor_isNull(label) ? otherwise : take_string(clang_getCursorSpelling(label));
 }
 
 static bool ends_in_noreturn(CXType type) {
@@ -182,10 +179,8 @@ static void read_defined_variable(View *self, Decl *variable, CXCursor definitio
         return;
     if (initialiser)
         view_read_written(self, variable, definition);
-    g_autoptr(GArray) children = children_of(definition);
-    for (guint i = 0; i < children->len; i++)
-        if (g_array_index(children, CXCursor, i).kind == CXCursor_AlignedAttr)
-            variable->alignment = view_alignment(definition);
+    if (!clang_Cursor_isNull(child_of_kind(definition, CXCursor_AlignedAttr)))
+        variable->alignment = view_alignment(definition);
 }
 
 static void read_variable(View *self, CXCursor cursor, const char *name, const Header *header) {

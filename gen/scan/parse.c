@@ -206,3 +206,11 @@ void parse_require_success(const Parse *self) {
     fputs(errors, stderr);
     fail("the errors above stop the scan, so nothing was written.");
 }
+
+void parse_text(Parse *self, const char *text) {
+    parse_replace_file(self, self->path, text);
+    parse_start(self);
+    parse_wait(self);
+    if (!self->unit)
+        parse_require_success(self);
+}

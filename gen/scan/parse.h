@@ -22,6 +22,8 @@ void parse_replace_file(Parse *self, const char *path, const char *text);
 /* A parse runs on a thread of its own. One that crashes or runs away ends in an error message. */
 void parse_start(Parse *self);
 void parse_wait(Parse *self);
+/* Parses `text` as the main file, and waits. Fails only if libclang gives up. */
+void parse_text(Parse *self, const char *text);
 /* Gives the memory back early. */
 void parse_dispose(Parse *self);
 

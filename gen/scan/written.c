@@ -49,11 +49,7 @@ static GPtrArray *cut_part(GPtrArray *tokens, const Decl *decl) {
 static CXCursor part_of(CXCursor definition) {
     if (definition.kind == CXCursor_VarDecl)
         return clang_Cursor_getVarDeclInitializer(definition);
-    g_autoptr(GArray) children = children_of(definition);
-    for (guint i = 0; i < children->len; i++)
-        if (g_array_index(children, CXCursor, i).kind == CXCursor_CompoundStmt)
-            return g_array_index(children, CXCursor, i);
-    return clang_getNullCursor();
+    return child_of_kind(definition, CXCursor_CompoundStmt);
 }
 
 /* Not if it includes a file, or holds only a part of an #if. */

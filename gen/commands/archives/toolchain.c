@@ -41,8 +41,7 @@ Toolchain toolchain_find(const char *prefix, bool has_other_toolkit, bool verbos
                       .prefix = prefix,
                       .has_other_toolkit = has_other_toolkit,
                       .verbose = verbose,
-                      .jobs = pool_array(),
-                      .objects = pool_array()};
+                      .jobs = pool_array()};
     add_words(self.flags, words_of("CFLAGS", ""));
     self.is_plain = self.flags->len == 0 && same(prefix, "cuda") && !has_other_toolkit;
     /* The archives may go into shared libraries. Under LTO an index would lack the stubs. And a
@@ -117,7 +116,6 @@ static Step *add_step(Toolchain *self, Source source) {
     add_words(step->job.command, self->flags);
     add_words(step->job.command, array_of((char **)words));
     g_ptr_array_add(self->jobs, step);
-    g_ptr_array_add(self->objects, step->made);
     return step;
 }
 
@@ -164,11 +162,11 @@ static void list_symbols(const Toolchain *self) {
         g_ptr_array_add(step->job.command, (char *)compiled->path);
     check(run_one(self, step), "AR");
     GPtrArray *members = archive_read(step->made->bytes, step->made->size);
-    if (!members || members->len != self->objects->len)
+    if (!members || members->len != self->jobs->len)
         fail("%s cannot read the objects that %s makes. Set AR to that compiler's archiver.",
              (char *)self->archiver->pdata[0], (char *)self->compiler->pdata[0]);
-    EACH(Object, object, self->objects)
-        object->symbols = ((Object *)members->pdata[object_index])->symbols;
+    EACH(Step, compiled, self->jobs)
+        compiled->made->symbols = ((Object *)members->pdata[compiled_index])->symbols;
 }
 
 void toolchain_finish(Toolchain *self) {

@@ -12,7 +12,7 @@ typedef struct {
     bool is_plain;          /* no flag and no option changes the loader */
     bool verbose;
     const char *scratch;
-    GPtrArray *jobs, *objects; /* one of each for every source */
+    GPtrArray *jobs; /* one for every source */
 } Toolchain;
 
 Toolchain toolchain_find(const char *prefix, bool has_other_toolkit, bool verbose);

@@ -196,7 +196,7 @@ static char *all_installed(const Model *model) {
     GPtrArray *tests = pool_array();
     EACH(Directive, directive, model->preamble)
         if (directive->included && directive->included->wanted)
-            g_ptr_array_add(tests, pool_printf("__has_include(%s)", strchr(directive->line, '<')));
+            g_ptr_array_add(tests, emit_has_include(directive));
     return tests->len ? array_join(tests, " && \\\n    ") : "1";
 }
 

@@ -124,8 +124,10 @@ static void read_scope(CxxView *view, CXCursor parent, const char *scope) {
     g_autoptr(GArray) cursors = children_of(parent);
     for (guint i = 0; i < cursors->len; i++) {
         CXCursor cursor = g_array_index(cursors, CXCursor, i);
-        if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) ||
-            cursor.kind == CXCursor_MacroExpansion || !resolve_path(file_of(cursor)))
+        if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+            continue;
+        const char *file = resolve_path(file_of(cursor));
+        if (!file)
             continue;
         if (cursor.kind == CXCursor_InclusionDirective) {
             add_need(view, cursor);
@@ -135,7 +137,7 @@ static void read_scope(CxxView *view, CXCursor parent, const char *scope) {
         if (is_plain_scope(cursor) ||
             (cursor.kind == CXCursor_EnumDecl && !clang_EnumDecl_isScoped(cursor)))
             read_scope(view, cursor, scope_within(cursor, scope));
-        const char *file = resolve_path(file_of(cursor)), *name = field_name(cursor);
+        const char *name = field_name(cursor);
         bool first = !array_has(view->header->files, file);
         array_add_once(view->header->files, file);
         if (!*name || (parent.kind != CXCursor_EnumDecl && !clang_isPreprocessing(cursor.kind) &&

@@ -138,15 +138,17 @@ static void read_kernels(const KernelScan *scan, const char *ptx, const char *st
     EACH(char *, entry, entries) {
         Entity *kernel = entity_new(entry[1]);
         kernel->slots = slots_of(entry[2]);
+        const Entity *known = find(scan->interface->kernels, kernel->symbol);
+        if (known) {
+            require_same_slots(known, kernel->slots, scan->source);
+            continue;
+        }
         EACH(char *, groups, registered)
             if (same(groups[3], kernel->symbol)) {
                 kernel->overload = tidy(groups[1]);
                 kernel->spelling = tidy(groups[2]);
             }
-        const Entity *known = find(scan->interface->kernels, kernel->symbol);
-        if (known)
-            require_same_slots(known, kernel->slots, scan->source);
-        else if (!is_toolkits(kernel->spelling, users_text))
+        if (!is_toolkits(kernel->spelling, users_text))
             add_entity(scan->interface->kernels, kernel);
     }
 }

@@ -57,12 +57,12 @@ static bool lay_out(Decl *record, CXType type, GArray *fields, long long pack) {
             needed *= 2;
         if (round_up(from, needed) != bit / 8)
             return false;
-        member->alignment = needed > own ? pool_printf("%lld", needed) : NULL;
+        member->alignment = needed > own ? decimal(needed) : NULL;
         widest = MAX(widest, needed);
         end = MAX(end, bit / 8 + clang_Type_getSizeOf(bare));
     }
     record->pack = (int)pack;
-    record->alignment = alignment > widest ? pool_printf("%lld", alignment) : NULL;
+    record->alignment = alignment > widest ? decimal(alignment) : NULL;
     return widest <= alignment && round_up(end, alignment) == clang_Type_getSizeOf(type);
 }
 

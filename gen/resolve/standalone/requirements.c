@@ -25,7 +25,7 @@ static bool is_includers(const char *name) {
            (*name != '_' && !is_one_of(name, "linux unix WIN32 WIN64 WINNT"));
 }
 
-/* The standalone header follows these itfound. */
+/* The standalone header follows these itself. */
 static bool is_switch(const Model *model, const char *name) {
     EACH(Library, library, model->libraries)
         if (same(library->about->variant_macro, name) ||

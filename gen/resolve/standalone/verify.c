@@ -3,6 +3,7 @@
  * and extensions than the model holds. One that matters ends here in an error, not in the user's
  * program. */
 #include "model/syntax.h"
+#include "resolve/abi.h"
 #include "resolve/standalone/planner.h"
 #include "scan/scan.h"
 
@@ -13,9 +14,7 @@ static void assert_equal(GString *out, const char *what, int64_t value, const ch
 }
 
 static void assert_layout(GString *out, const Decl *decl) {
-    const char *type = decl->kind == DECL_TYPEDEF
-                           ? decl->name
-                           : pool_printf("%s %s", syntax_keyword(decl), decl->name);
+    const char *type = decl->kind == DECL_TYPEDEF ? decl->name : tag_title(decl);
     if (decl->size > 0)
         assert_equal(out, pool_printf("sizeof(%s)", type), decl->size, decl->name);
     if (decl->size > 0 && decl->actual_alignment > 0)
