@@ -36,6 +36,15 @@ need_library() {
     done
 }
 
+need_nvcc() {
+    [ -x "$TOOLKIT/bin/nvcc" ] || skip "the toolkit has no nvcc"
+}
+
+# describe_library NAME [LINES]: writes NAME.ini, for NAME.h and libNAME.so.
+describe_library() {
+    printf '[library]\nname = %s\nheaders = %s.h\n%b\n[linux]\nfile = lib%s.so\n' "$1" "$1" "${2:-}" "$1" >"$1.ini"
+}
+
 need_header() {
     cc "${CUDA_FLAGS[@]}" -E -xc - <<<"#include <$1>" >/dev/null 2>&1 || skip "the toolkit has no $1"
 }

@@ -123,7 +123,7 @@ test_cmake_explains_mistakes() {
 }
 
 test_cmake_kernels() {
-    [ -x "$TOOLKIT/bin/nvcc" ] || skip "the toolkit has no nvcc"
+    need_nvcc
     installed
     copy_consumers
     configure cmake_kernels -G Ninja -DCUDA_DYN_TOOLKIT="$TOOLKIT"
@@ -246,7 +246,7 @@ test_cmake_installs_a_static_library_with_its_loader() {
 
 test_cmake_keeps_the_static_runtime() {
     need cmake ninja
-    [ -x "$TOOLKIT/bin/nvcc" ] || skip "the toolkit has no nvcc"
+    need_nvcc
     need_library libcudart_static.a
     installed
     cmake -G Ninja -S "$CONSUMERS/static_runtime" -B out -DCUDAToolkit_ROOT="$TOOLKIT" \

@@ -20,7 +20,7 @@ test_only_the_public_names_are_reserved() {
 }
 
 test_library_that_builds_on_cuda_need_not_parse_as_cxx() {
-    printf '[library]\nname = own\nheaders = own.h\n[linux]\nfile = libown.so\n' >own.ini
+    describe_library own
     local lines
     for lines in '#include <cudnn.h>\nint own_run(cudnnHandle_t);' \
         '#include <cuda_fp16.h>\nint own_run(__half_raw *);' \

@@ -2,7 +2,7 @@
 # What a described library's file tells about its headers.
 
 describe_t() {
-    printf '[library]\nname = t\nheaders = t.h\n%b\n[linux]\nfile = libt.so\n' "${1:-}" >t.ini
+    describe_library t "${1:-}"
     LIBRARY_PATH=$PWD "$CUDA_DYN" generate --describe t.ini -I. 2>notes || fail "$(cat notes)"
 }
 

@@ -49,7 +49,7 @@ test_all_leaves_the_real_fftw_alone() {
 
 test_library_without_functions_gets_a_note() {
     echo 'typedef int pointers_call(void);' >pointers.h
-    printf '[library]\nname = pointers\nheaders = pointers.h\n[linux]\nfile = libpointers.so\n' >pointers.ini
+    describe_library pointers
     generate --libs cuda --describe pointers.ini -I . 2>notes
     has notes 'pointers is left out: its headers declare no function'
 }

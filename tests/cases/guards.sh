@@ -27,7 +27,7 @@ test_versions_in_folder_names_are_ordered_as_numbers() {
 
 describe_mine() {
     echo 'enum status { OK, FAILED }; enum status mine(void);' >mine.h
-    printf '[library]\nname = mine\nheaders = mine.h\n%b\n[linux]\nfile = libmine.so\n' "$1" >mine.ini
+    describe_library mine "$1"
     "$CUDA_DYN" generate --describe mine.ini -I .
 }
 

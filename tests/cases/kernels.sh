@@ -8,8 +8,8 @@ kernels() {
     "$CUDA_DYN" kernels --toolkit "$TOOLKIT" --arch 90 "$@"
 }
 
-need_nvcc() {
-    [ -x "$TOOLKIT/bin/nvcc" ] || skip 'the toolkit has no nvcc'
+use_nvcc() {
+    need_nvcc
     export CUDA_DYN_CUDA_LIBRARY=/no/driver
 }
 
@@ -23,7 +23,7 @@ build_sets() {
 
 # Sets SETS to a folder with a loader and two sets of kernels, and USE to the flags for it.
 two_sets() {
-    need_nvcc
+    use_nvcc
     once kernels build_sets
     SETS=$CACHE/kernels
     USE=("${STRICT[@]}" -I"$SETS" "${CUDA_FLAGS[@]}")
@@ -99,7 +99,7 @@ test_parameters_keep_their_types() {
 }
 
 test_what_c_cannot_express() {
-    need_nvcc
+    use_nvcc
     cat >odd.cu <<'END'
 #include <cooperative_groups.h>
 #include <array>
@@ -132,7 +132,7 @@ END
 }
 
 test_sizes_are_checked() {
-    need_nvcc
+    use_nvcc
     printf 'struct S { char c[__CUDA_ARCH__]; };\n__global__ void k(S s) {}\n' >varies.cu
     refuses 'take 900 bytes on one architecture and 750 on another' kernels varies.cu --arch 75
     printf '#if __CUDA_ARCH__ >= 800\n#define T float\n#else\n#define T int\n#endif\nextern "C" __global__ void k(T x) {}\n' >kind.cu
@@ -164,7 +164,7 @@ END
 
 # shellcheck disable=SC2016
 test_odd_text_and_reproducibility() {
-    need_nvcc
+    use_nvcc
     local place text='"a,b $(touch run) `touch run` \\ '\''"'
     for place in one 'twö, too'; do
         mkdir -p "$place/it's, here" 'my tmp'
@@ -184,7 +184,7 @@ test_odd_text_and_reproducibility() {
 
 # nvcc draws a random number for a file that has no external name.
 test_private_kernels_are_reproducible() {
-    need_nvcc
+    use_nvcc
     echo 'namespace { __global__ void k() {} }' >k.cu
     kernels k.cu -o one -- -w
     kernels k.cu -o two -- -w
@@ -192,7 +192,7 @@ test_private_kernels_are_reproducible() {
 }
 
 test_ptx_cubin_and_fatbin() {
-    need_nvcc
+    use_nvcc
     echo '__global__ void k(float *x) { *x = sinf(*x); }' >k.cu
     kernels k.cu --arch 100 --emit ptx -o ptx
     has ptx/k.ptx '.target sm_100' '.entry _Z1kPf'
@@ -204,7 +204,7 @@ test_ptx_cubin_and_fatbin() {
 }
 
 test_static_library() {
-    need_nvcc
+    use_nvcc
     need_library libcudart_static.a libcudart.so
     local flags runtime
     echo 'int answer(void); int main(void) { return answer() != 42; }' >main.c

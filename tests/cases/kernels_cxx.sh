@@ -1,19 +1,8 @@
 # shellcheck shell=bash
 # `cuda-dyn kernels`: templates, the types of C++ headers, and names that belong to others.
 
-build_loader() {
-    generate --libs cuda --standalone -o .
-}
-
-prepare() {
-    [ -x "$TOOLKIT/bin/nvcc" ] || skip 'the toolkit has no nvcc'
-    once kernels_loader build_loader
-    USE=(-Wall -Wextra -Werror -pedantic -I. -isystem "$CACHE/kernels_loader" -fsyntax-only)
-}
-
-kernels() {
-    "$CUDA_DYN" kernels --toolkit "$TOOLKIT" --arch compute_90 "$@"
-}
+# shellcheck source=tests/kernels/lib.sh
+. "$ROOT/tests/kernels/lib.sh"
 
 test_templates_behind_pointers() {
     prepare

@@ -1,20 +1,8 @@
 # shellcheck shell=bash
 # `cuda-dyn kernels`: the host and the device must agree on every type, and every name must compile.
 
-build_loader() {
-    generate --libs cuda --standalone -o .
-}
-
-prepare() {
-    [ -x "$TOOLKIT/bin/nvcc" ] || skip 'the toolkit has no nvcc'
-    export CUDA_DYN_CUDA_LIBRARY=/no/driver
-    once kernels_loader build_loader
-    USE=(-Wall -Wextra -Werror -pedantic -I. -isystem "$CACHE/kernels_loader" -fsyntax-only)
-}
-
-kernels() {
-    "$CUDA_DYN" kernels --toolkit "$TOOLKIT" --arch compute_90 "$@"
-}
+# shellcheck source=tests/kernels/lib.sh
+. "$ROOT/tests/kernels/lib.sh"
 
 # holds CONDITION...: each is true after kernels.h, in C and in C++, which compile quietly.
 holds() {

@@ -2,7 +2,7 @@
 # Large and hostile inputs.
 
 describe_big() {
-    printf '[library]\nname = big\nheaders = big.h\n[linux]\nfile = libbig.so\n' >big.ini
+    describe_library big
 }
 
 refused_header() {

@@ -12,7 +12,7 @@ fake_kernels() {
 
 # Sets SMALL to a command that generates from mine.h, which is quick.
 small_library() {
-    printf '[library]\nname = mine\nheaders = mine.h\n[linux]\nfile = libmine.so\n' >mine.ini
+    describe_library mine
     echo 'int mine(void);' >mine.h
     SMALL=("$CUDA_DYN" generate --describe mine.ini -I .)
 }

@@ -112,7 +112,7 @@ test_layouts_and_values_of_cupti_equal_the_vendors_on_windows() {
 test_random_headers_are_restated_compatibly() {
     need g++ clang aarch64-linux-gnu-gcc x86_64-w64-mingw32-gcc
     once tools build_tools
-    printf '[library]\nname = random\nheaders = random.h\n[linux]\nfile = librandom.so\n' >random.ini
+    describe_library random
     local seed compilers=('gcc -xc' 'clang -xc' 'g++ -xc++')
     for seed in ${SEEDS:-1 2 3 4 5 6}; do
         echo "seed $seed"

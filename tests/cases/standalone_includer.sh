@@ -2,7 +2,7 @@
 # --standalone where the source file's own macros would change what the original header declares.
 
 restate_t() {
-    printf '[library]\nname = t\nheaders = t.h\n%b\n[linux]\nfile = libt.so\n' "${KEYS:-}" >t.ini
+    describe_library t "${KEYS:-}"
     "$CUDA_DYN" generate --standalone --describe t.ini -I. -o out "$@" 2>notes || fail "$(cat notes)"
 }
 

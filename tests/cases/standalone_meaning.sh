@@ -4,7 +4,7 @@
 # restate [OPTION...]: the header t.h, from standard input, becomes out/cuda_dyn.h. Notes go to `notes`.
 restate() {
     cat >t.h
-    printf '[library]\nname = t\nheaders = t.h\n%b\n[linux]\nfile = libt.so\n' "${KEYS:-}" >t.ini
+    describe_library t "${KEYS:-}"
     "$CUDA_DYN" generate --standalone --describe t.ini -I. -o out "$@" 2>notes || fail "$(cat notes)"
 }
 

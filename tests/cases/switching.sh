@@ -4,7 +4,7 @@
 . "$ROOT/tests/consumers/lib.sh"
 
 need_full_toolkit() {
-    [ -x "$TOOLKIT/bin/nvcc" ] || skip "the toolkit has no nvcc"
+    need_nvcc
     need_library libcudart.so libcublas.so
 }
 
@@ -133,7 +133,7 @@ test_link_takes_a_response_file_longer_than_any_command() {
 }
 
 test_link_reaches_the_spellings_of_nvcc() {
-    [ -x "$TOOLKIT/bin/nvcc" ] || skip "the toolkit has no nvcc"
+    need_nvcc
     need_library libcudart.so
     lazy_link
     local library=$TOOLKIT_LIB/libcudart.so spelling

@@ -79,7 +79,7 @@ test_program_is_one_relocatable_file() {
 }
 
 test_missing_clang_headers_name_their_package() {
-    printf '[library]\nname = mine\nheaders = mine.h\n[linux]\nfile = libmine.so\n' >mine.ini
+    describe_library mine
     # The headers cannot be taken away here, so the fixture repeats libclang's words.
     echo "#error 'stddef.h' file not found" >mine.h
     refuses libclang-common "$CUDA_DYN" generate --describe mine.ini mine.h

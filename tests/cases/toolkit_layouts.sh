@@ -101,7 +101,7 @@ test_folder_with_one_library() {
 }
 
 test_describe_with_libs_binds_both() {
-    printf '[library]\nname = mine\nheaders = mine.h\n[linux]\nfile = libmine.so\n' >mine.ini
+    describe_library mine
     refuses 'cannot find mine.h' generate --libs cuda --describe mine.ini
     echo 'int mine(void);' >mine.h
     generate --libs cuda --describe mine.ini -I .

@@ -9,6 +9,15 @@ void fill(float *values, int count, unsigned seed) {
     }
 }
 
+void transform_on_cpu(const float *samples, int count, float (*spectrum)[2]) {
+    for (int frequency = 0; frequency <= count / 2; frequency++)
+        for (int time = 0; time < count; time++) {
+            double angle = -2 * M_PI * frequency * time / count;
+            spectrum[frequency][0] += (float)(samples[time] * cos(angle));
+            spectrum[frequency][1] += (float)(samples[time] * sin(angle));
+        }
+}
+
 void *upload(const void *host, size_t size) {
     void *device = NULL;
     cudaMalloc_checked(&device, size);

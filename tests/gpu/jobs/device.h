@@ -12,6 +12,9 @@ extern "C" {
 /* Fills an array with numbers from -3 to 3. */
 void fill(float *values, int count, unsigned seed);
 
+/* Adds the Fourier transform of real samples to `spectrum`, which has count / 2 + 1 entries. */
+void transform_on_cpu(const float *samples, int count, float (*spectrum)[2]);
+
 /* A copy on the GPU, or zeros if `host` is NULL. It lasts until the process ends. */
 void *upload(const void *host, size_t size);
 

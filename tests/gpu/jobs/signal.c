@@ -1,20 +1,13 @@
 /* Transforms and random numbers. */
 #include "device.h"
 
-#include <math.h>
-
 enum { LENGTH = 64 };
 
 #ifdef CUDA_DYN_CUFFT
 JOB(cufft) {
     float samples[LENGTH], expected[LENGTH / 2 + 1][2] = {{0}};
     fill(samples, LENGTH, 7);
-    for (int frequency = 0; frequency < COUNT(expected); frequency++)
-        for (int time = 0; time < LENGTH; time++) {
-            double angle = -2 * M_PI * frequency * time / LENGTH;
-            expected[frequency][0] += (float)(samples[time] * cos(angle));
-            expected[frequency][1] += (float)(samples[time] * sin(angle));
-        }
+    transform_on_cpu(samples, LENGTH, expected);
     cufftComplex *spectrum = upload(NULL, sizeof expected);
     cufftHandle plan;
     cufftPlan1d_checked(&plan, LENGTH, CUFFT_R2C, 1);

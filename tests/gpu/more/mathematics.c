@@ -2,8 +2,6 @@
 #define DISABLE_CUSOLVERMG_DEPRECATED
 #include "../jobs/device.h"
 
-#include <math.h>
-
 #ifdef CUDA_DYN_CUFFTW
 JOB(cufftw) {
     enum { LENGTH = 64 };
@@ -12,12 +10,7 @@ JOB(cufftw) {
     fftwf_plan plan = fftwf_plan_dft_r2c_1d(LENGTH, samples, spectrum, FFTW_ESTIMATE);
     EXPECT(plan);
     fill(samples, LENGTH, 7);
-    for (int frequency = 0; frequency < COUNT(expected); frequency++)
-        for (int time = 0; time < LENGTH; time++) {
-            double angle = -2 * M_PI * frequency * time / LENGTH;
-            expected[frequency][0] += (float)(samples[time] * cos(angle));
-            expected[frequency][1] += (float)(samples[time] * sin(angle));
-        }
+    transform_on_cpu(samples, LENGTH, expected);
     fftwf_execute(plan);
     fftwf_destroy_plan(plan);
     expect_close((const float *)spectrum, *expected, 2 * COUNT(expected), 1e-4F);
