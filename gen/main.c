@@ -52,6 +52,7 @@ int main(int argc, char **argv) {
     argv = pool_own(g_win32_get_command_line(), (GDestroyNotify)g_strfreev);
 #endif
     int status = run(argv + (argc > 0));
+    messages_finish();
     if (fflush(stdout) != 0)
         fail("cannot write to standard output");
 #ifdef __SANITIZE_ADDRESS__

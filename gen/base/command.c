@@ -8,6 +8,13 @@ static void own_values(const GOptionEntry *option) {
             pool_own(*(char ***)option->arg_data, (GDestroyNotify)g_strfreev);
 }
 
+static bool asks_for_verbose(const GOptionEntry *option) {
+    for (; option && option->long_name; option++)
+        if (same(option->long_name, "verbose"))
+            return *(gboolean *)option->arg_data;
+    return false;
+}
+
 /* GLib wants a space between a short option and its value. */
 static bool has_joined_value(const char *word, const GOptionEntry *option) {
     if (word[0] != '-' || !word[1] || !word[2])
@@ -42,6 +49,7 @@ GPtrArray *command_parse(const Command *command, char **arguments, const GOption
     if (!g_option_context_parse_strv(context, &vector, &error))
         fail("%s. See 'cuda-dyn %s --help'.", error->message, command->name);
     own_values(options);
+    messages_set_verbose(asks_for_verbose(options));
 
     GPtrArray *operands = array_of((char **)pool_own(vector, (GDestroyNotify)g_strfreev) + 1);
     if (*arguments)

@@ -35,7 +35,7 @@ void options_parse(Options *o, const Command *command, char **arguments, const G
         {"check", 0, 0, flag, &o->check, "Write nothing; exit with 1 if the output is out of date",
          NULL},
         {"verbose", 'v', 0, flag, &o->verbose,
-         "List the libraries, and each macro that is left out", NULL},
+         "List the libraries, and all that the notes leave out", NULL},
         {0}};
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof *own);
     for (; own->long_name; own++)

@@ -76,7 +76,7 @@ static void note_alternatives(GPtrArray *found) {
     if (pairs->len > 0)
         notice(
             "<windows.h> has some of the kernels' names too. In a program for Windows, write %s.",
-            array_join(pairs, ", "));
+            name_list(pairs));
 }
 
 /* What a shared header gives is the user's own text, and stays as it is. */

@@ -139,7 +139,7 @@ static void report_undeclared(const Model *model, const Library *library) {
         notice(
             "%s exports these, but they get no stub, as its headers declare them only after "
             "another header or under a macro. Name that in the description's include-first, or with -D: %s",
-            library->file, array_join(names, ", "));
+            library->file, name_list(names));
 }
 
 void report_linkage(const Model *model) {
@@ -152,7 +152,7 @@ void report_linkage(const Model *model) {
                 g_ptr_array_add(names, (char *)decl->name);
         if (names->len > 0)
             notice("%s does not export these, which its headers declare: %s", library->file,
-                   array_join(names, ", "));
+                   name_list(names));
         if (library->chosen && library->file && !model->is_subset)
             report_undeclared(model, library);
     }
@@ -162,5 +162,5 @@ void report_linkage(const Model *model) {
     if (pinned->len > 0)
         notice("a shared library that includes the library's own headers needs a version script "
                "with the versions of: %s",
-               array_join(pinned, ", "));
+               name_list(pinned));
 }

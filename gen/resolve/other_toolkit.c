@@ -39,7 +39,7 @@ static void refuse_functions(const Model *model, const Library *library, GHashTa
     }
     if (names->len > 0)
         notice("with CUDA %s's %s, these return an error status and are not called: %s",
-               versions[1], library->about->name, array_join(names, ", "));
+               versions[1], library->about->name, name_list(names));
 }
 
 Model *accept_other_toolkit(Model *model, const LoadRequest *request, const Toolkit *own,

@@ -21,11 +21,11 @@ void report_unbound(const Model *model) {
     if (unprototyped->len > 0)
         notice("declared without a prototype, so arguments pass only under GCC and Clang on "
                "x86-64 and AArch64: %s",
-               array_join(unprototyped, ", "));
+               name_list(unprototyped));
     EACH(Decl, decl, model->decls)
         if (decl->chosen && decl->symbol && decl->type->variadic)
             g_ptr_array_add(variadic, (char *)decl->name);
     if (variadic->len > 0)
         notice("variadic, so bound only under GCC and Clang on x86-64 and AArch64: %s",
-               array_join(variadic, ", "));
+               name_list(variadic));
 }

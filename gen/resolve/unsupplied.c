@@ -48,11 +48,11 @@ static void report(const Model *model, const char *api, GPtrArray *names) {
     if (any_is_chosen(model, api))
         notice("--used-by: no stub for %s: the scanned headers of %s declare no such function. "
                "Generate from the headers that the files were built with, or link that library.",
-               array_join(names, ", "), api);
+               name_list(names), api);
     else
         notice("--used-by: no stub for %s: %s is not bound. Add it to --libs or to HEADER, or "
                "link that library.",
-               array_join(names, ", "), api);
+               name_list(names), api);
 }
 
 void report_unsupplied(const Model *model, GPtrArray *inputs) {

@@ -67,3 +67,15 @@ test_macro_that_doubles_without_end_is_not_expanded() {
     "$CUDA_DYN" generate --standalone --describe big.ini big.h
     has cuda_dyn.h '#define M60 (M59 + M59)'
 }
+
+test_notes_stay_short_unless_verbose() {
+    describe_big
+    echo 'struct s;' >big.h
+    seq 100 | awk '{ print "int print" $1 "(const char *, ...);\nint local" $1 "(struct s);" }' >>big.h
+    "$CUDA_DYN" generate --describe big.ini big.h 2>notes
+    has notes 'print5, print6 and 94 more (--verbose lists them)' '(and 87 more like it'
+    lacks notes print100 local100
+    "$CUDA_DYN" generate --describe big.ini big.h --verbose 2>notes
+    has notes 'print99, print100' 'local100 is not bound'
+    lacks notes ' more '
+}

@@ -63,7 +63,7 @@ static void report_foreign_headers(const Model *model) {
     if (paths->len > 0)
         notice(
             "the macros of these headers are left out, unless the description's 'files' names them: %s",
-            array_join(paths, ", "));
+            name_list(paths));
 }
 
 /* The manual says what is left out of the built-in libraries, so those need --verbose. */
@@ -87,7 +87,7 @@ void report_macros(const Planner *self, bool verbose) {
     if (decorations->len > 0)
         notice(
             "left out as compiler decoration, unless the description's keep-macros names them: %s",
-            array_join(decorations, ", "));
+            name_list(decorations));
     if (verbose)
         notice("%u macros are left out: they come from system headers or other libraries", foreign);
 }

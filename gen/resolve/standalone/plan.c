@@ -215,7 +215,7 @@ static void plan_cxx(Restatement *plan, Model *host, const TargetReading *readin
             "C++ gets the declarations that the headers have for C%s, as its own cannot be restated: %s",
             plan->has_cxx_forms ? " on some targets" : "", (char *)errors->pdata[0]);
     if (left_out->len > 0)
-        notice("left out, as the headers have them only for C++: %s", array_join(left_out, ", "));
+        notice("left out, as the headers have them only for C++: %s", name_list(left_out));
 }
 
 Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbose) {
