@@ -81,14 +81,24 @@ static Architecture *add_listed(GPtrArray *chosen, const char *word, const Nvcc 
     return same(parts[5], "-real") ? added : NULL;
 }
 
-/* Returns why there is no GPU, or NULL. */
+/* Returns why there is no GPU, or NULL. A card that nvcc has dropped often drives only the display,
+ * so it stops the build only if there is no other. */
 static const char *add_present(GPtrArray *chosen, const Nvcc *nvcc, GPtrArray *supported) {
     const char *problem = NULL;
     GPtrArray *gpus = gpus_present(&problem);
+    int newest = 0;
+    EACH(Gpu, gpu, gpus)
+        newest = MAX(newest, gpu->major * 10 + gpu->minor);
     EACH(Gpu, gpu, gpus) {
         int number = gpu->major * 10 + gpu->minor, nearest = at_most(supported, number);
-        if (!nearest)
+        if (!at_most(supported, newest))
             refuse(nvcc, supported, number, pool_printf("this machine's %s", gpu->name));
+        if (!nearest) {
+            notice(
+                "nvcc %s no longer supports sm_%d, so the code will not run on this machine's %s",
+                nvcc->release, number, gpu->name);
+            continue;
+        }
         if (nearest != number)
             notice("nvcc %s does not know sm_%d (%s); compiling for sm_%d, whose PTX runs on it",
                    nvcc->release, number, gpu->name, nearest);

@@ -1,5 +1,6 @@
-/* A driver with two GPUs: one that nvcc knows, and one that is newer than it. */
+/* A driver with two GPUs, whose architectures are the variables FIRST and SECOND. */
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MAJOR_ATTRIBUTE = 75 };
 
@@ -28,7 +29,9 @@ int cuDeviceGetName(char *name, int size, int device) {
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
-    *value = attribute != MAJOR_ATTRIBUTE ? 6 : device ? 20 : 8;
+    const char *given = getenv(device ? "SECOND" : "FIRST");
+    int architecture = given ? (int)strtol(given, NULL, 10) : 0;
+    *value = attribute == MAJOR_ATTRIBUTE ? architecture / 10 : architecture % 10;
     return 0;
 }
 
