@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # `cuda-dyn kernels` as a build tool, with a stand-in for nvcc.
+# shellcheck source=tests/consumers/lib.sh
+. "$ROOT/tests/consumers/lib.sh"
 
 fake() {
     if [ ! -d toolkit ]; then
@@ -50,9 +52,6 @@ test_architectures() {
     refuses "'compute_80-real' (from --arch) is not" "${KERNELS[@]}" a.cu --arch compute_80-real
     equal "$(CUDA_ARCH=86 codes)" 'sm_86 compute_86'
     equal "$(CUDA_ARCH=86 codes --arch 80)" 'sm_80 compute_80'
-    cc -shared -fPIC -o libcuda.so.1 "$ROOT/tests/kernels/two_gpus.c"
-    equal "$(CUDA_DYN_CUDA_LIBRARY=$PWD/libcuda.so.1 codes 2>notes)" 'sm_86 sm_120 compute_120'
-    has notes 'does not know sm_206 (GPU 1)'
     refuses 'nvcc 13.0 no longer supports sm_61 (from CUDA_ARCH)' env CUDA_ARCH=61 "${KERNELS[@]}" a.cu
     has refusal '75, 80, 86, 90, 100, 103, 110, 120'
     refuses 'does not support sm_130' "${KERNELS[@]}" a.cu --arch 130
@@ -60,6 +59,19 @@ test_architectures() {
     refuses "'hopper' (from --arch) is not an architecture" "${KERNELS[@]}" a.cu --arch hopper
     refuses 'there is no GPU' "${KERNELS[@]}" a.cu --arch native
     refuses 'names no architecture' "${KERNELS[@]}" a.cu --arch ,
+}
+
+test_the_gpus_present() {
+    fake
+    cc -shared -fPIC -o libcuda.so.1 "$ROOT/tests/kernels/two_gpus.c"
+    export CUDA_DYN_CUDA_LIBRARY=$PWD/libcuda.so.1
+    equal "$(FIRST=86 SECOND=206 codes 2>notes)" 'sm_86 sm_120 compute_120'
+    has notes 'does not know sm_206 (GPU 1)'
+    equal "$(FIRST=52 SECOND=90 codes 2>notes)" 'sm_90 compute_90'
+    has notes 'no longer supports sm_52' 'GPU 0'
+    equal "$(FIRST=80 SECOND=70 codes --arch native 2>notes)" 'sm_80 compute_80'
+    has notes 'no longer supports sm_70' 'GPU 1'
+    FIRST=61 SECOND=52 refuses "no longer supports sm_61 (from this machine's GPU 0)" "${KERNELS[@]}" a.cu
 }
 
 test_flags_and_variables() {
@@ -288,4 +300,22 @@ test_progress_only_on_a_terminal() {
     TERM=xterm script -qec "$(printf '%q ' "${KERNELS[@]}" a.cu b.cu -j1)" /dev/null >screen
     has screen '[1/2] a.cu' '[2/2] b.cu'
     equal "$("${KERNELS[@]}" a.cu b.cu -DAGAIN 2>&1)" ''
+}
+
+# host_compiler OPTION...: prints what a CMake project with these options gives nvcc as -ccbin.
+host_compiler() {
+    cmake -S "$CONSUMERS/cmake_kernels" -B build -G Ninja -DCUDA_DYN_TOOLKIT="$SMALL_TOOLKIT" "$@" >log
+    ninja -C build -t commands scale_generate | { grep -oP -- '-ccbin=\K[^" ]+' || true; }
+}
+
+test_cmake_names_the_host_compiler() {
+    need cmake ninja
+    installed
+    small_toolkit
+    unset CUDAHOSTCXX
+    equal "$(host_compiler)" ''
+    equal "$(host_compiler -DCMAKE_CUDA_HOST_COMPILER=g++-9)" g++-9
+    equal "$(CUDAHOSTCXX=c++ host_compiler -UCUDA_DYN_CUDAHOSTCXX)" "$(command -v c++)"
+    equal "$(host_compiler)" "$(command -v c++)"
+    equal "$(host_compiler -DCMAKE_CUDA_FLAGS='-w --compiler-bindir g++-8')" g++-8
 }
