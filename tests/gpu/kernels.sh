@@ -92,14 +92,5 @@ run() {
     env -u MALLOC_PERTURB_ ./launch-cost
 }
 
-case ${1:-} in
-generate | run)
-    mkdir -p "${2:?name a folder}"
-    cd "$2"
-    "$1"
-    ;;
-*)
-    echo "Usage: $0 generate|run DIR" >&2
-    exit 1
-    ;;
-esac
+# shellcheck source=tests/gpu/generate_or_run.sh
+. "$ROOT/tests/gpu/generate_or_run.sh"

@@ -142,14 +142,5 @@ run() {
     [ ! -e failed ]
 }
 
-case ${1:-} in
-generate | run)
-    mkdir -p "${2:?name a folder}"
-    cd "$2"
-    "$1"
-    ;;
-*)
-    echo "Usage: $0 generate|run DIR" >&2
-    exit 1
-    ;;
-esac
+# shellcheck source=tests/gpu/generate_or_run.sh
+. "$SOURCES/../generate_or_run.sh"
