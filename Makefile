@@ -6,6 +6,12 @@ CFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config
 PREFIX ?= /usr/local
 
+# A compiler for Windows, whether MSYS2's or a cross-compiler, makes cuda-dyn.exe.
+EXE := $(if $(filter %-mingw32 %-windows-gnu,$(shell $(CC) -dumpmachine 2>/dev/null)),.exe)
+PROGRAM := $(BUILD)/cuda-dyn$(EXE)
+# libclang recurses deeply, and each thread on Windows gets only the stack that the program asks for.
+SYSTEM_LIBS := $(if $(EXE),-Xlinker --stack=0x800000,-ldl)
+
 # The folder with libclang's include/ and lib/: the one that this build folder was made with, else
 # Debian's newest, else the usual prefixes.
 LLVM_RECORD := $(BUILD)/llvm-prefix
@@ -13,7 +19,7 @@ ifndef LLVM_PREFIX
 LLVM_PREFIX := $(patsubst %/include/clang-c/Index.h,%,$(firstword \
   $(wildcard $(addsuffix /include/clang-c/Index.h,$(shell cat $(LLVM_RECORD) 2>/dev/null))) \
   $(shell ls -d /usr/lib/llvm-*/include/clang-c/Index.h 2>/dev/null | sort -rV) \
-  $(wildcard $(addsuffix /include/clang-c/Index.h,$(CONDA_PREFIX) /usr/local /usr))))
+  $(wildcard $(addsuffix /include/clang-c/Index.h,$(MINGW_PREFIX) $(CONDA_PREFIX) /usr/local /usr))))
 endif
 LLVM_LIBDIR ?= $(LLVM_PREFIX)/lib
 GLIB_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags glib-2.0 2>/dev/null))
@@ -23,7 +29,8 @@ WARNINGS := -Wall -Wextra
 PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -Igen -Isrc -Iinclude $(GLIB_CFLAGS) \
   $(if $(filter-out /usr,$(LLVM_PREFIX)),-isystem $(LLVM_PREFIX)/include) \
   -DCUDA_DYN_VERSION='"$(VERSION)"' -DLLVM_LIBDIR='"$(LLVM_LIBDIR)"'
-LLVM_LDFLAGS := $(if $(filter-out /usr,$(LLVM_PREFIX)),-L$(LLVM_LIBDIR) -Xlinker -rpath -Xlinker $(LLVM_LIBDIR))
+LLVM_LDFLAGS := $(if $(filter-out /usr,$(LLVM_PREFIX)),-L$(LLVM_LIBDIR) \
+  $(if $(EXE),,-Xlinker -rpath -Xlinker $(LLVM_LIBDIR)))
 
 # `cuda-dyn doctor` searches with the same code that is emitted.
 SOURCES := $(sort $(wildcard gen/*.c gen/*/*.c gen/*/*/*.c src/os/*.c src/search/*.c))
@@ -34,16 +41,17 @@ EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*/*.[ch] templates/*.in 
 
 .DELETE_ON_ERROR:
 .PHONY: all clean have-dependencies print-flags print-link-flags FORCE
-all: $(BUILD)/cuda-dyn
+all: $(PROGRAM)
 
 have-dependencies:
 	@test -n '$(LLVM_PREFIX)' -a -n '$(GLIB_LIBS)' || { \
 	  echo 'libclang or GLib is missing. On Debian or Ubuntu:' \
 	    'apt-get install libclang-dev libglib2.0-dev pkg-config' >&2; \
+	  echo 'Under MSYS2: pacman -S $$MINGW_PACKAGE_PREFIX-{clang,glib2,pkgconf}' >&2; \
 	  echo 'Elsewhere, set LLVM_PREFIX to the folder that holds include/clang-c.' >&2; exit 1; }
 
-$(BUILD)/cuda-dyn: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(LLVM_LDFLAGS) -o $@ $^ -lclang $(GLIB_LIBS) -ldl $(LDLIBS)
+$(PROGRAM): $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(LLVM_LDFLAGS) -o $@ $^ -lclang $(GLIB_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
 
 COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -58,9 +66,10 @@ $(BUILD)/objects/embedded.c: gen/base/embed.sh $(EMBEDDED)
 	@mkdir -p $(@D)
 	@sh gen/base/embed.sh $(EMBEDDED) > $@
 
-# The loader as `cuda-dyn archives` links it; see gen/commands/archives/prebuilt.h.
+# The loader as `cuda-dyn archives` links it; see gen/commands/archives/prebuilt.h. On Windows the
+# user's compiler is seldom this one.
 PREBUILT_SOURCES := $(filter-out %/toolkits.c %/static_runtime.c, \
-  $(wildcard src/os/*.c src/search/*.c src/dispatch/*.c src/nvcc/*.c))
+  $(if $(EXE),,$(wildcard src/os/*.c src/search/*.c src/dispatch/*.c src/nvcc/*.c)))
 PREBUILT := $(patsubst %.c,$(BUILD)/prebuilt/cuda_dyn_%.o,$(sort $(notdir $(PREBUILT_SOURCES))))
 vpath %.c $(sort $(dir $(PREBUILT_SOURCES)))
 
@@ -69,7 +78,7 @@ $(BUILD)/prebuilt/cuda_dyn_%.o: %.c Makefile | have-dependencies
 	$(CC) -Isrc -Iinclude $(WARNINGS) -Os -fPIC -DCUDA_DYN_TOOLKITS=1 -MMD -MP -c -o $@ $<
 
 $(BUILD)/objects/prebuilt.o: gen/base/embed_archive.sh $(PREBUILT)
-	@mkdir -p $(@D)
+	@mkdir -p $(@D) $(BUILD)/prebuilt
 	@rm -f $(BUILD)/prebuilt/loader.a
 	$(AR) rcsD $(BUILD)/prebuilt/loader.a $(PREBUILT)
 	sh $< $(BUILD)/prebuilt/loader.a $(CC) >$(@:.o=.c)
@@ -125,15 +134,15 @@ bench:
 	@tests/bench/run
 
 # Installing. Each installed file finds the others by a relative path, so the prefix can be moved.
-.PHONY: install uninstall dist deb
+.PHONY: install uninstall dist deb zip
 PACKAGE := templates/package
 MADE := $(BUILD)/package
-# Pairs of FILE:PLACE.
-INSTALLED := $(BUILD)/cuda-dyn:bin/cuda-dyn \
-  $(MADE)/cuda-dyn.1:share/man/man1/cuda-dyn.1 \
+# Pairs of FILE:PLACE. The first list is made from the program's --help, which a cross-build cannot run.
+FROM_HELP := $(MADE)/cuda-dyn.1:share/man/man1/cuda-dyn.1 \
   $(MADE)/completion.bash:share/bash-completion/completions/cuda-dyn \
   $(MADE)/completion.zsh:share/zsh/site-functions/_cuda-dyn \
-  $(MADE)/completion.fish:share/fish/vendor_completions.d/cuda-dyn.fish \
+  $(MADE)/completion.fish:share/fish/vendor_completions.d/cuda-dyn.fish
+INSTALLED := $(PROGRAM):bin/cuda-dyn$(EXE) $(if $(EXE),,$(FROM_HELP)) \
   $(MADE)/cuda-dyn.pc:share/pkgconfig/cuda-dyn.pc \
   $(MADE)/cuda-dyn-config-version.cmake:share/cmake/cuda-dyn/cuda-dyn-config-version.cmake \
   $(foreach file,$(wildcard $(PACKAGE)/cmake/*.cmake),$(file):share/cmake/cuda-dyn/$(notdir $(file))) \
@@ -142,9 +151,9 @@ INSTALLED_FILES := $(foreach pair,$(INSTALLED),$(firstword $(subst :, ,$(pair)))
 # The shell gets these through the environment, which needs no quoting.
 install uninstall: export TOP = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 
-$(MADE)/%: $(PACKAGE)/%.in $(PACKAGE)/fill.awk $(BUILD)/cuda-dyn
+$(MADE)/%: $(PACKAGE)/%.in $(PACKAGE)/fill.awk $(PROGRAM)
 	@mkdir -p $(@D)
-	awk -v program=$(BUILD)/cuda-dyn -v version=$(VERSION) -f $(PACKAGE)/fill.awk $< > $@
+	awk -v program=$(if $(EXE),,$(PROGRAM)) -v version=$(VERSION) -f $(PACKAGE)/fill.awk $< > $@
 
 install: $(INSTALLED_FILES)
 	@set -e; umask 022; for pair in $(INSTALLED); do \
@@ -157,7 +166,7 @@ uninstall:
 	@for folder in doc/cuda-dyn/docs doc/cuda-dyn cmake/cuda-dyn; do \
 	  rmdir "$$TOP/share/$$folder" 2>/dev/null || true; done
 
-DISTRIBUTED := $(sort $(wildcard .ci .clang-format .clang-tidy .gitignore LICENSE Makefile *.md \
+DISTRIBUTED := $(sort $(wildcard .ci .clang-format .clang-tidy .git[ai]* LICENSE Makefile *.md \
   wrapper.h docs examples gen include src templates tests))
 
 # The same files give the same archive, whenever and by whomever it is made.
@@ -171,5 +180,12 @@ deb: $(INSTALLED_FILES) $(MADE)/control
 	rm -rf $(BUILD)/deb
 	@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/tree PREFIX=/usr
 	sh $(PACKAGE)/deb.sh $(BUILD) $(LLVM_LIBDIR)
+
+zip:
+	@test -n '$(EXE)' || { echo 'The zip is for Windows. Set CC to a MinGW compiler.' >&2; exit 1; }
+	rm -rf $(BUILD)/zip
+	@$(MAKE) --no-print-directory install DESTDIR= PREFIX=$(BUILD)/zip/cuda-dyn-$(VERSION)
+	sh $(PACKAGE)/zip.sh $(BUILD) cuda-dyn-$(VERSION) "$$($(CC) -print-prog-name=objdump)" \
+	  $(LLVM_PREFIX) "$$($(PKG_CONFIG) --variable=prefix glib-2.0)"
 
 -include $(OBJECTS:.o=.d) $(PREBUILT:.o=.d)

@@ -7,18 +7,15 @@
 
 /* A symbolic link to `input` that all three programs can name, or else `input` itself. */
 static const char *plain_path_to(const char *input, const char *depfile) {
-#ifdef G_OS_UNIX
     const char *folder = pool_printf("%s/.cuda-dyn", folder_of(depfile));
-    if (!strpbrk(input, DISPUTED) || strpbrk(folder, DISPUTED))
+    if (ON_WINDOWS || !strpbrk(input, DISPUTED) || strpbrk(folder, DISPUTED))
         return input;
     const char *target = absolute_path(input);
     const char *link = pool_printf(
         "%s/%s", folder, pool_take(g_compute_checksum_for_string(G_CHECKSUM_SHA1, target, -1)));
     g_mkdir_with_parents(folder, 0777);
-    if (symlink(target, link) == 0 || g_file_test(link, G_FILE_TEST_IS_SYMLINK))
+    if (make_symbolic_link(target, link) || g_file_test(link, G_FILE_TEST_IS_SYMLINK))
         return link;
-#endif
-    (void)depfile;
     return input;
 }
 
@@ -26,9 +23,10 @@ static const char *plain_path_to(const char *input, const char *depfile) {
 static void append_path(GString *text, const char *path, bool is_target) {
     if (strpbrk(path, "\n\r\t"))
         fail("a depfile cannot name %s, which holds a line break or a tab. Rename it.", path);
+    path = with_slashes(path);
     size_t backslashes = 0;
     for (const char *at = path; *at; at++) {
-        bool drive = at == path + 1 && G_DIR_SEPARATOR == '\\';
+        bool drive = at == path + 1 && ON_WINDOWS;
         if (strchr(is_target ? " #%" : " #|", *at) || (*at == ':' && !drive))
             append(text, pool_take(g_strnfill(backslashes + 1, '\\')), NULL);
         else if (*at == ';') /* make looks for it twice */

@@ -4,6 +4,8 @@
 #include <glib/gstdio.h>
 
 #include "base/messages.h"
+#include "base/system.h"
+#include "base/text.h"
 #include "os/os.h"
 
 char *read_input(const char *path, const char *what, unsigned limit_mib, size_t *size) {
@@ -31,28 +33,40 @@ char *read_text_input(const char *path, const char *what, unsigned limit_mib) {
     return g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
 }
 
+char *with_slashes(const char *path) {
+    return path ? g_strdelimit(pool_copy(path, strlen(path)), G_DIR_SEPARATOR_S, '/') : NULL;
+}
+
+char *join_path(const char *folder, const char *name) {
+    return with_slashes(pool_take(g_build_filename(folder, name, NULL)));
+}
+
 const char *folder_of(const char *path) {
-    return pool_take(g_path_get_dirname(path));
+    return with_slashes(pool_take(g_path_get_dirname(path)));
 }
 
 const char *base_name(const char *path) {
     return pool_take(g_path_get_basename(path));
 }
 
+/* Windows itself takes ".." by the text. */
 const char *absolute_path(const char *path) {
-    return g_path_is_absolute(path)
-               ? path
-               : pool_take(g_build_filename(pool_take(g_get_current_dir()), path, NULL));
+    if (ON_WINDOWS)
+        return normal_path(path);
+    return g_path_is_absolute(path) ? path : join_path(pool_take(g_get_current_dir()), path);
+}
+
+char *normal_path(const char *path) {
+    return with_slashes(pool_take(g_canonicalize_filename(path, NULL)));
 }
 
 const char *resolve_path(const char *path) {
-    char *real = cuda_dyn_os_real_path(absolute_path(path));
-    return real ? pool_own(real, free) : NULL;
+    return with_slashes(pool_own(cuda_dyn_os_real_path(absolute_path(path)), free));
 }
 
 static int collect(void *paths, const char *path) {
     if (g_file_test(path, G_FILE_TEST_EXISTS))
-        g_ptr_array_add(paths, pool_copy(path, strlen(path)));
+        g_ptr_array_add(paths, with_slashes(path));
     return 0;
 }
 
@@ -62,13 +76,14 @@ GPtrArray *glob_under(const char *base, const char *pattern) {
     return paths;
 }
 
-gint64 change_time(const char *path) {
-    GStatBuf file;
-    if (g_stat(path, &file) != 0)
-        return G_MAXINT64;
-#ifdef __linux__
-    return (gint64)file.st_ctim.tv_sec * G_USEC_PER_SEC + file.st_ctim.tv_nsec / 1000;
-#else
-    return (gint64)file.st_mtime * G_USEC_PER_SEC;
-#endif
+GPtrArray *folders_of_variable(const char *variable) {
+    const char *list = with_slashes(g_getenv(variable));
+    return array_split(!list        ? ""
+                       : ON_WINDOWS ? replace_all(list, "\"", "")
+                                    : list,
+                       G_SEARCHPATH_SEPARATOR_S);
+}
+
+char *find_program(const char *name) {
+    return with_slashes(pool_take(g_find_program_in_path(name)));
 }

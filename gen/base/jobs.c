@@ -5,17 +5,6 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <stdlib.h>
-#ifdef G_OS_UNIX
-#include <sys/wait.h>
-#include <unistd.h>
-#else
-#include <windows.h>
-#endif
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
-
-#include "base/signals.h"
 
 enum { SIGNAL_POLL_MS = 20 };
 
@@ -29,55 +18,11 @@ typedef struct {
 static const char *scratch;
 static GPtrArray *running; /* of Child */
 
-#ifdef G_OS_UNIX
-
-/* A compiler starts programs of its own. A process group lets one signal end them all. */
-static void isolate(void *unused) {
-    (void)unused;
-    setpgid(0, 0);
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-}
-
-/* Their orphans become our children, so that we can wait until they are gone. */
-static void adopt_descendants(void) {
-#ifdef __linux__
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-#endif
-}
-
-static void end_process(GPid process) {
-    kill(-process, SIGKILL);
-    while (waitpid(-process, NULL, 0) > 0 || errno == EINTR)
-        continue;
-}
-
-#else
-
-#define isolate NULL
-
-/* Windows ends each process of a job object when its last handle, ours, is closed. */
-static void adopt_descendants(void) {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
-                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
-    HANDLE object = CreateJobObjectW(NULL, NULL);
-    if (SetInformationJobObject(object, JobObjectExtendedLimitInformation, &limits, sizeof limits))
-        AssignProcessToJobObject(object, GetCurrentProcess());
-}
-
-static void end_process(GPid process) {
-    TerminateProcess(process, EXIT_FAILURE);
-    WaitForSingleObject(process, INFINITE);
-}
-
-#endif
-
 static void remove_tree(const char *path) {
     GDir *listing = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
     if (listing) {
         for (const char *name; (name = g_dir_read_name(listing));)
-            remove_tree(pool_take(g_build_filename(path, name, NULL)));
+            remove_tree(join_path(path, name));
         g_dir_close(listing);
     }
     g_remove(path);
@@ -86,9 +31,9 @@ static void remove_tree(const char *path) {
 const char *scratch_open(void) {
     GError *error = NULL;
     signals_hold(true);
-    scratch = pool_take(g_dir_make_tmp("cuda-dyn-XXXXXX", &error));
+    scratch = with_slashes(pool_take(g_dir_make_tmp("cuda-dyn-XXXXXX", &error)));
     if (!scratch)
-        fail("%s. Set TMPDIR to another folder.", error->message);
+        fail("%s. Set " TEMPORARY_FOLDER " to another folder.", error->message);
     running = pool_array();
     before_failing(scratch_close);
     adopt_descendants();
@@ -113,13 +58,13 @@ const char *shell_line(GPtrArray *words) {
         if (g_regex_match_simple("^[-\\w+=,./:@]+\\z", word, G_REGEX_RAW, 0))
             g_ptr_array_add(quoted, word);
         else
-            g_ptr_array_add(quoted, G_DIR_SEPARATOR == '/' ? pool_take(g_shell_quote(word))
-                                                           : pool_printf("\"%s\"", word));
+            g_ptr_array_add(quoted, ON_WINDOWS ? pool_printf("\"%s\"", word)
+                                               : pool_take(g_shell_quote(word)));
     return array_join(quoted, " ");
 }
 
 static const char *log_of(const Job *job) {
-    return pool_take(g_build_filename(job->folder, "log", NULL));
+    return join_path(job->folder, "log");
 }
 
 static void note_exit(GPid process, int status, void *data) {
@@ -139,13 +84,14 @@ const char *jobs_start(Job *job, bool verbose) {
         return pool_printf("cannot write %s: %s", log_of(job), g_strerror(errno));
     g_autoptr(GPtrArray) words = g_ptr_array_copy(job->command, NULL, NULL);
     g_ptr_array_add(words, NULL);
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", job->folder, TRUE);
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_get_environ(), TEMPORARY_FOLDER, job->folder, TRUE);
     g_autoptr(GError) error = NULL;
     Child *child = POOL_NEW(Child);
     child->job = job;
     job->started = g_get_real_time();
     g_spawn_async_with_fds(NULL, (char **)words->pdata, environment, G_SPAWN_DO_NOT_REAP_CHILD,
-                           isolate, NULL, &child->process, -1, log, log, &error);
+                           isolate_child, NULL, &child->process, -1, log, log, &error);
     g_close(log, NULL);
     if (error)
         return pool_printf("%s", error->message);

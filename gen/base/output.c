@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #include "base/depfile.h"
-#include "base/signals.h"
 
 #define RECEIPT "cuda-dyn wrote the file of this name with the SHA-1 "
 
@@ -28,8 +27,18 @@ static bool file_holds(const char *path, const char *contents, size_t size) {
            memcmp(old, contents, size) == 0;
 }
 
+/* Git may check a committed source file out with CRLF. */
+static bool file_holds_with_crlf(const char *path, const char *text) {
+    g_autofree char *old = NULL;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_file_get_contents(path, &old, NULL, NULL) && strchr(old, '\r') &&
+           same(replace_all(old, "\r\n", "\n"), text);
+}
+
 bool output_is_current(const Output *output) {
-    return file_holds(output->path, output->contents, output->size);
+    bool is_source = output->banner && g_str_has_prefix(output->banner, "/*");
+    return file_holds(output->path, output->contents, output->size) ||
+           (is_source && file_holds_with_crlf(output->path, output->contents));
 }
 
 static const char *receipt_path(const char *path) {
@@ -80,6 +89,8 @@ void output_check_place(const char *path, const char *banner) {
 }
 
 static G_NORETURN void cannot_write(const char *path, int problem) {
+    if (problem == EBUSY)
+        fail("cannot replace %s while another program has it open. Close that program.", path);
     fail("cannot write %s: %s. Choose a place that can be written to.", path, g_strerror(problem));
 }
 
@@ -94,19 +105,8 @@ static const char *make_way(const char *path) {
         char *target = pool_take(g_file_read_link(path, NULL));
         if (!target || links == MOST_LINKS)
             fail("cannot write %s: its symbolic links lead nowhere. Remove it.", path);
-        path = g_path_is_absolute(target)
-                   ? target
-                   : pool_take(g_build_filename(folder_of(path), target, NULL));
+        path = g_path_is_absolute(target) ? target : join_path(folder_of(path), target);
     }
-}
-
-/* Text that is equal for all paths of one file, or NULL if nothing is there. */
-static const char *identity_of(const char *path) {
-    GStatBuf file;
-    if (g_stat(path, &file) != 0)
-        return NULL;
-    return file.st_ino ? pool_printf("%ju:%ju", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino)
-                       : resolve_path(path); /* Windows gives no number */
 }
 
 static int stage(const Output *output, GPtrArray *staged) {
@@ -115,6 +115,9 @@ static int stage(const Output *output, GPtrArray *staged) {
     bool exists = g_stat(target, &old) == 0;
     if (exists && !g_file_test(target, G_FILE_TEST_IS_REGULAR))
         return g_file_test(target, G_FILE_TEST_IS_DIR) ? EISDIR : EEXIST;
+    int problem = obstacle_to_replacing(target);
+    if (problem)
+        return problem;
     char *temporary = pool_printf("%s.XXXXXX", target);
     int descriptor = g_mkstemp_full(temporary, O_WRONLY, 0666);
     if (descriptor < 0)
@@ -124,7 +127,7 @@ static int stage(const Output *output, GPtrArray *staged) {
     FILE *file = g_fopen(temporary, "wb");
     if (!file)
         return errno;
-    int problem = fwrite(output->contents, 1, output->size, file) == output->size ? 0 : errno;
+    problem = fwrite(output->contents, 1, output->size, file) == output->size ? 0 : errno;
     if (fclose(file) != 0 && !problem)
         problem = errno;
     if (exists)
@@ -138,22 +141,27 @@ static G_NORETURN void abandon(GPtrArray *staged, const char *path, int problem)
     cannot_write(path, problem);
 }
 
+/* Text that is equal for all paths of a file, which need not exist yet. */
+static char *place_of(const char *path) {
+    char *place = pool_printf("%s/%s", file_identity(folder_of(path)), base_name(path));
+    return ON_WINDOWS ? pool_take(g_utf8_casefold(place, -1)) : place;
+}
+
 /* The outputs that have to be written, each with the path that its links lead to. */
 static GPtrArray *plan(GPtrArray *outputs, GPtrArray *inputs) {
     GPtrArray *changed = pool_array();
     GHashTable *read = pool_names(), *places = pool_names();
     EACH(char, input, inputs) {
-        const char *identity = identity_of(input);
+        const char *identity = file_identity(input);
         if (identity)
             g_hash_table_insert(read, (char *)identity, input);
     }
     EACH(Output, output, outputs) {
-        const char *target = make_way(output->path), *identity = identity_of(target);
+        const char *target = make_way(output->path), *identity = file_identity(target);
         const char *input = identity ? g_hash_table_lookup(read, identity) : NULL;
         if (input)
             fail("%s would replace the input %s. Write somewhere else.", output->path, input);
-        if (!g_hash_table_add(
-                places, pool_printf("%s/%s", identity_of(folder_of(target)), base_name(target))))
+        if (!g_hash_table_add(places, place_of(target)))
             fail("%s would be written twice. Give each output its own name.", output->path);
         if (output_is_current(output))
             continue;
@@ -194,7 +202,7 @@ GPtrArray *output_leftovers(GPtrArray *outputs, const char *folder, const char *
     EACH(Output, output, outputs)
         g_ptr_array_add(names, (char *)base_name(output->path));
     EACH(const char, receipt, receipts) {
-        char *path = pool_take(g_build_filename(folder, base_name(receipt), NULL));
+        char *path = join_path(folder, base_name(receipt));
         if (!array_has(names, base_name(receipt)) && is_ours(path, NULL))
             g_ptr_array_add(leftovers, path);
     }

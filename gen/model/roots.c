@@ -1,11 +1,5 @@
 #include "model/roots.h"
 
-#ifdef G_OS_WIN32
-#define NVCC "nvcc.exe"
-#else
-#define NVCC "nvcc"
-#endif
-
 /* A release of the HPC SDK, or its compilers/ or cuda/ folder, stands for its newest toolkit. */
 static const char *toolkit_in_hpc_sdk(const char *path) {
     bool is_part = same(base_name(path), "compilers") || same(base_name(path), "cuda");
@@ -18,8 +12,7 @@ static const char *toolkit_in_hpc_sdk(const char *path) {
 
 static ToolkitRoot *root_new(const char *path, const char *origin) {
     ToolkitRoot *root = POOL_NEW(ToolkitRoot);
-    *root =
-        (ToolkitRoot){toolkit_in_hpc_sdk(pool_take(g_canonicalize_filename(path, NULL))), origin};
+    *root = (ToolkitRoot){toolkit_in_hpc_sdk(normal_path(path)), origin};
     return root;
 }
 
@@ -36,14 +29,13 @@ static void add_usual_roots(GPtrArray *roots, const char *base, const char *patt
 
 /* A launcher such as ccache is a link named nvcc, which runs the next nvcc on PATH. */
 static void add_nvcc_roots(GPtrArray *roots) {
-    GPtrArray *folders =
-        array_split(g_getenv("PATH") ? g_getenv("PATH") : "", G_SEARCHPATH_SEPARATOR_S);
+    GPtrArray *folders = folders_of_variable("PATH");
     EACH(const char, folder, folders) {
-        const char *nvcc = absolute_path(pool_take(g_build_filename(folder, NVCC, NULL)));
+        const char *nvcc = absolute_path(join_path(folder, "nvcc" EXE));
         const char *real = g_file_test(nvcc, G_FILE_TEST_IS_EXECUTABLE) ? resolve_path(nvcc) : NULL;
         if (!real || g_file_test(real, G_FILE_TEST_IS_DIR))
             continue;
-        bool is_launcher = g_str_has_suffix(real, "cache"); /* ccache, sccache, buildcache */
+        bool is_launcher = g_str_has_suffix(real, "cache" EXE); /* ccache, sccache, buildcache */
         if (!is_launcher)
             add_root(roots, folder_of(folder_of(real)), FROM_NVCC);
         if (!same(nvcc, real))
@@ -65,20 +57,20 @@ GPtrArray *toolkit_roots(const char *chosen) {
     add_root(roots, g_getenv("NVHPC_ROOT"), "NVHPC_ROOT");
     add_root(roots, g_getenv("CONDA_PREFIX"), "CONDA_PREFIX");
     add_root(roots, g_getenv("VIRTUAL_ENV"), "VIRTUAL_ENV");
-#ifdef G_OS_WIN32
-    add_usual_roots(roots, g_getenv("ProgramFiles"), "NVIDIA GPU Computing Toolkit/CUDA/v*");
-#else
+    if (ON_WINDOWS) {
+        add_usual_roots(roots, g_getenv("ProgramFiles"), "NVIDIA GPU Computing Toolkit/CUDA/v*");
+        return roots;
+    }
     add_root(roots, "/usr/local/cuda", "a usual place");
     add_usual_roots(roots, "/usr/local", "cuda-*");
     add_root(roots, "/opt/cuda", "a usual place");
     add_root(roots, "/usr", "a usual place");
     add_usual_roots(roots, "/opt/nvidia/hpc_sdk", "Linux_*/*.*");
-#endif
     return roots;
 }
 
 const ToolkitRoot *root_behind_nvcc(void) {
-    char *nvcc = pool_take(g_find_program_in_path("nvcc"));
+    char *nvcc = find_program("nvcc");
     const char *real = nvcc ? resolve_path(nvcc) : NULL;
     if (!real || g_file_test(pool_printf("%s/nvcc.profile", folder_of(real)), G_FILE_TEST_EXISTS))
         return NULL;

@@ -32,7 +32,7 @@ bool is_system_include_dir(const char *folder) {
 
 const char *header_in(GPtrArray *folders, const char *name) {
     EACH(const char, folder, folders) {
-        const char *path = pool_take(g_build_filename(folder, name, NULL));
+        const char *path = join_path(folder, name);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return path;
     }
@@ -117,7 +117,7 @@ static void add_include_dirs(GPtrArray *folders, const char *root) {
 }
 
 void toolkit_add_prefix(Toolkit *toolkit, const char *prefix) {
-    const char *root = pool_take(g_canonicalize_filename(prefix, NULL));
+    const char *root = normal_path(prefix);
     add_folders(toolkit->include_dirs, root, pool_printf("include/%d.*", toolkit->version / 1000));
     add_include_dirs(toolkit->include_dirs, root);
 }

@@ -2,18 +2,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#ifdef G_OS_UNIX
-#include <signal.h>
-#include <sys/resource.h>
-#include <unistd.h>
-#endif
 
-enum {
-    TIME_LIMIT_SECONDS = 20,
-    MEMORY_LIMIT_MIB = 768,
-    ERRORS_SHOWN = 10,
-    SIGNAL_STACK_SIZE = 64 * 1024
-};
+enum { TIME_LIMIT_SECONDS = 20, MEMORY_LIMIT_MIB = 768, ERRORS_SHOWN = 10 };
 
 static GMutex lock;
 static GCond finished;
@@ -23,8 +13,10 @@ static const char *resource_dir(void) {
     const char *version = take_string(clang_getClangVersion());
     int major = (int)g_ascii_strtoll(version + strcspn(version, "0123456789"), NULL, 10);
     const char *conda = g_getenv("CONDA_PREFIX");
-    const char *bases[] = {LLVM_LIBDIR, pool_printf("/usr/lib/llvm-%d/lib", major), "/usr/lib",
-                           "/usr/lib64", conda ? pool_printf("%s/lib", conda) : "/usr/local/lib"};
+    const char *dll = libclang_file(); /* in bin/, as is this program in its zip */
+    const char *bases[] = {dll ? join_path(folder_of(folder_of(dll)), "lib") : LLVM_LIBDIR,
+                           pool_printf("/usr/lib/llvm-%d/lib", major), "/usr/lib", "/usr/lib64",
+                           conda ? pool_printf("%s/lib", conda) : "/usr/local/lib"};
     for (size_t i = 0; i < G_N_ELEMENTS(bases); i++) {
         GPtrArray *found = glob_under(bases[i], pool_printf("clang/%d*/include/stddef.h", major));
         if (found->len > 0)
@@ -33,27 +25,13 @@ static const char *resource_dir(void) {
     return NULL;
 }
 
-#ifdef G_OS_UNIX
-static void report_crash(int signal_number) {
-    static const char message[] = "cuda-dyn: error: libclang crashed, most likely on a "
-                                  "declaration that is nested too deeply. Simplify the header.\n";
-    (void)signal_number;
-    _exit(write(STDERR_FILENO, message, sizeof message - 1) < 0 ? 2 : 1);
-}
-#endif
-
-/* libclang's own recovery cannot catch a stack overflow, for which the handler needs a stack of
- * its own on the thread that parses. */
+/* libclang's own recovery cannot catch a stack overflow. Ours can, on threads of our own. */
 static void prepare_process(void) {
     g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
-#ifdef G_OS_UNIX
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
-    static char memory[SIGNAL_STACK_SIZE];
-    stack_t stack = {.ss_sp = memory, .ss_size = sizeof memory};
-    sigaltstack(&stack, NULL);
-    struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK};
-    sigaction(SIGSEGV, &action, NULL);
-#endif
+    report_crashes("cuda-dyn: error: libclang crashed, most likely on a declaration that is nested "
+                   "too deeply. Simplify the header.\n");
+    guard_thread();
 }
 
 void parse_dispose(Parse *self) {
@@ -103,18 +81,11 @@ void parse_replace_file(Parse *self, const char *path, const char *text) {
 
 static void *run(void *data) {
     Parse *self = data;
-#ifdef G_OS_UNIX
-    char memory[SIGNAL_STACK_SIZE];
-    stack_t stack = {.ss_sp = memory, .ss_size = sizeof memory}, previous;
-    sigaltstack(&stack, &previous);
-#endif
+    guard_thread();
     clang_parseTranslationUnit2(self->index, self->path,
                                 (const char *const *)self->arguments->pdata,
                                 (int)self->arguments->len, (void *)self->unsaved->data,
                                 self->unsaved->len, self->options, &self->unit);
-#ifdef G_OS_UNIX
-    sigaltstack(&previous, NULL);
-#endif
     g_mutex_lock(&lock);
     self->done = true;
     g_cond_broadcast(&finished);
@@ -124,15 +95,6 @@ static void *run(void *data) {
 
 void parse_start(Parse *self) {
     self->thread = g_thread_new("parse", run, self);
-}
-
-static long peak_memory_mib(void) {
-#ifdef __linux__
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_maxrss / 1024 : 0;
-#else
-    return 0;
-#endif
 }
 
 void parse_wait(Parse *self) {

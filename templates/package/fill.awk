@@ -116,8 +116,9 @@ function print_fish(c,    o, kind) {
 }
 
 BEGIN {
-    read_commands()
-    if (!commands) {
+    if (program != "")
+        read_commands()
+    if (program != "" && !commands) {
         print "fill.awk: '" program " --help' lists no command. Does it run here?" > "/dev/stderr"
         exit 1
     }

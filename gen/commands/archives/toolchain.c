@@ -1,7 +1,6 @@
 #include "commands/archives/toolchain.h"
 
 #include "base/jobs.h"
-#include "base/signals.h"
 #include "base/template.h"
 
 typedef struct {
