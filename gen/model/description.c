@@ -28,7 +28,7 @@ static const char *match_path_end(GPtrArray *globs, const char *path) {
                 start--;
         }
         if (cuda_dyn_matches(glob, start))
-            return glob;
+            return start;
     }
     return NULL;
 }

@@ -74,7 +74,8 @@ typedef struct {
     /* [library] */
     const char *name, *title, *install, *install_headers;
     LibraryKind kind;
-    GPtrArray *headers, *include_first, *files, *constants_from, *since_headers, *version_headers;
+    GPtrArray *headers, *files; /* globs */
+    GPtrArray *include_first, *constants_from, *since_headers, *version_headers;
     const char *prelude; /* C, with \n for a line break */
     const char *version;
     VersionCall *version_call;
@@ -104,7 +105,7 @@ const char *description_api(const Description *self);
 
 const SystemFiles *description_files(const Description *self, System system, int major);
 
-/* Which of `self->headers` the path is, or NULL. */
+/* The end of the path that one of `self->headers` matches, or NULL. */
 const char *description_header_at(const Description *self, const char *path);
 bool description_owns(const Description *self, const char *path);
 

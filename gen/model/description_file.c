@@ -10,8 +10,9 @@
 
 enum { FORMAT = 1, LIMIT_MIB = 1 };
 
-/* What a key holds, which is the type of its field. */
-typedef enum { TEXT, LIST, KIND, CALL, IGNORED } Holds;
+/* What a key holds, which gives the type of its field. PROSE and CODE are texts with a use for #.
+ */
+typedef enum { TEXT, PROSE, CODE, LIST, KIND, CALL, IGNORED } Holds;
 
 /* What each text or item of a key must look like. */
 typedef struct {
@@ -22,12 +23,21 @@ typedef struct {
 static Rule identifier = {.pattern = "^[A-Za-z_][A-Za-z0-9_]*$", .remedy = "Use a C identifier."};
 static Rule name_glob = {.pattern = "^[A-Za-z0-9_*?]+$",
                          .remedy = "Use C names, with * and ?, and put commas between them."};
+#define NOT_TWO_FILES "^(?!.*\\.\\w+\\s)"
 static Rule header_name = {
-    .pattern = "^[^/<>\"*?\\\\:][^<>\"*?\\\\:]*$",
-    .remedy = "Write it as in #include, without the brackets, and pass its folder by -I."};
-static Rule file_name = {.pattern = "^(?!.*\\s#)[^/\\\\\"',;]+$",
-                         .remedy =
-                             "Give one file's name alone, without a folder, quotes or a comment."};
+    .pattern = NOT_TWO_FILES "[^/<>\"*?\\\\:][^<>\"*?\\\\:]*$",
+    .remedy = "Write one header as in #include, without the brackets, and pass its folder by -I."};
+static Rule header_glob = {.pattern = NOT_TWO_FILES "[^/<>\"\\\\:][^<>\"\\\\:]*$",
+                           .remedy = "Write each header as in #include, without the brackets, put "
+                                     "commas between them, and pass their folder by -I."};
+static Rule file_name = {.pattern = NOT_TWO_FILES "[^/\\\\\"',;]+$",
+                         .remedy = "Give one file's name alone, without a folder or quotes."};
+static Rule one_word = {.pattern = "^[^\\s\"']+$",
+                        .remedy = "Put commas between the names, and no quotes around them."};
+/* C would take "A, B" for B, and "A B" for a difference if B is negative. */
+static Rule one_value = {
+    .pattern = "^(?![^(]*,)(?!(?!sizeof\\b)[^(]*\\w\\s+\\w)[^\"]*$",
+    .remedy = "Give one constant, without quotes. Where a key takes several, put commas between."};
 static Rule folder_name = {.pattern = "^[^/\\\\:]+(/[^/\\\\:]+)*$",
                            .remedy = "Give a folder under a prefix, with /, such as nvvm/lib64."};
 static Rule build_mark = {.pattern = "^[^/\\\\:]+:\\s*\\S.*$", .remedy = "Write FILE: TEXT."};
@@ -46,66 +56,66 @@ typedef struct {
 #define SYSTEM(name, field) "system", name, offsetof(SystemFiles, field)
 
 static const Key keys[] = {
-    {"library", "format", 0, IGNORED, NULL}, /* parse() reads it first */
+    {"library", "format", 0, IGNORED, NULL}, /* check_format() reads it first */
     {LIBRARY("name", name), TEXT, NULL},
-    {LIBRARY("title", title), TEXT, NULL},
+    {LIBRARY("title", title), PROSE, NULL},
     {LIBRARY("kind", kind), KIND, NULL},
-    {LIBRARY("headers", headers), LIST, &header_name},
+    {LIBRARY("headers", headers), LIST, &header_glob},
     {LIBRARY("include-first", include_first), LIST, &header_name},
-    {LIBRARY("prelude", prelude), TEXT, NULL},
-    {LIBRARY("files", files), LIST, NULL},
-    {LIBRARY("version", version), TEXT, NULL},
+    {LIBRARY("prelude", prelude), CODE, NULL},
+    {LIBRARY("files", files), LIST, &header_glob},
+    {LIBRARY("version", version), TEXT, &one_value},
     {LIBRARY("version-header", version_headers), LIST, &header_name},
     {LIBRARY("version-call", version_call), CALL, NULL},
     {"library", "version-follows", 0, IGNORED, NULL}, /* stored descriptions may hold it */
-    {LIBRARY("stub-status", stub_status), TEXT, NULL},
+    {LIBRARY("stub-status", stub_status), TEXT, &one_value},
     {LIBRARY("unsafe-at-exit", unsafe_at_exit), LIST, &name_glob},
     {LIBRARY("gives-way-to", gives_way_to), TEXT, &header_name},
-    {LIBRARY("needs", needs), LIST, NULL},
-    {LIBRARY("opens", opens), LIST, NULL},
-    {LIBRARY("loads", loads), LIST, NULL},
-    {LIBRARY("neighbour", neighbours), LIST, NULL},
+    {LIBRARY("needs", needs), LIST, &one_word},
+    {LIBRARY("opens", opens), LIST, &one_word},
+    {LIBRARY("loads", loads), LIST, &one_word},
+    {LIBRARY("neighbour", neighbours), LIST, &one_word},
     {LIBRARY("prefix-variables", prefix_variables), LIST, &identifier},
     {LIBRARY("variant-macro", variant_macro), TEXT, &identifier},
     {LIBRARY("unless-macro", unless_macro), TEXT, &identifier},
     {LIBRARY("undeprecate-macro", undeprecate_macro), TEXT, &identifier},
-    {LIBRARY("keep-macros", keep_macros), LIST, NULL},
-    {LIBRARY("constants-from", constants_from), LIST, NULL},
-    {LIBRARY("overloaded", overloaded), LIST, NULL},
+    {LIBRARY("keep-macros", keep_macros), LIST, &one_word},
+    {LIBRARY("constants-from", constants_from), LIST, &header_glob},
+    {LIBRARY("overloaded", overloaded), LIST, &one_word},
     {LIBRARY("optional", optional), LIST, &name_glob},
-    {LIBRARY("since-headers", since_headers), LIST, NULL},
-    {LIBRARY("address-types", address_types), LIST, NULL},
+    {LIBRARY("since-headers", since_headers), LIST, &header_glob},
+    {LIBRARY("address-types", address_types), LIST, &one_word},
     {LIBRARY("symbol-prefixes", symbol_prefixes), LIST, &identifier},
-    {LIBRARY("install", install), TEXT, NULL},
-    {LIBRARY("install-headers", install_headers), TEXT, NULL},
+    {LIBRARY("install", install), PROSE, NULL},
+    {LIBRARY("install-headers", install_headers), PROSE, NULL},
 
     {FURTHER("guard", guard), TEXT, &identifier},
-    {FURTHER("headers", headers), LIST, &header_name},
+    {FURTHER("headers", headers), LIST, &header_glob},
     {FURTHER("sections", sections), LIST, &identifier},
     {FURTHER("aliased", aliased), TEXT, NULL},
     {FURTHER("aliases", aliases), LIST, NULL},
 
     {STATUS("type", type), TEXT, NULL},
     {STATUS("field", field), TEXT, &identifier},
-    {STATUS("missing-library", missing_library), TEXT, NULL},
-    {STATUS("missing-function", missing_function), TEXT, NULL},
-    {STATUS("missing-driver", missing_driver), TEXT, NULL},
-    {STATUS("success", success), LIST, NULL},
+    {STATUS("missing-library", missing_library), TEXT, &one_value},
+    {STATUS("missing-function", missing_function), TEXT, &one_value},
+    {STATUS("missing-driver", missing_driver), TEXT, &one_value},
+    {STATUS("success", success), LIST, &one_value},
     {STATUS("names", names), LIST, &name_glob},
     {STATUS("functions", functions), LIST, &name_glob},
     {STATUS("except", except), LIST, &name_glob},
-    {STATUS("text-functions", text_functions), LIST, NULL},
-    {STATUS("name-functions", name_functions), LIST, NULL},
+    {STATUS("text-functions", text_functions), LIST, &one_word},
+    {STATUS("name-functions", name_functions), LIST, &one_word},
 
     {SYSTEM("file", file), TEXT, &file_name},
     {SYSTEM("folders", folders), LIST, &folder_name},
-    {SYSTEM("parts", parts), LIST, NULL},
+    {SYSTEM("parts", parts), LIST, &file_name},
     {SYSTEM("full-parts", full_parts), LIST, &file_name},
     {SYSTEM("optional-parts", optional_parts), LIST, &file_name},
     {SYSTEM("opens", opens), LIST, &file_name},
     {SYSTEM("requires", required), LIST, &file_name},
     {SYSTEM("build-marks", build_marks), LIST, &build_mark},
-    {SYSTEM("preloads", preloads), LIST, NULL},
+    {SYSTEM("preloads", preloads), LIST, &file_name},
     {SYSTEM("build-call", build_call), CALL, NULL},
     {SYSTEM("build-major", build_major), TEXT, NULL},
     {0}};
@@ -143,38 +153,77 @@ static GPtrArray *keys_of_group(const char *where, const char *group) {
     return names;
 }
 
-/* GKeyFile gives no line numbers, and lets a repeated key win silently. */
-static void check_lines(const char *path, const char *text) {
+static Holds held_by(const char *where, const char *group, const char *name) {
+    const char *in_table = table_group(where, group);
+    for (const Key *key = keys; key->name; key++)
+        if (same(key->group, in_table) && same(key->name, name))
+            return key->holds;
+    return g_str_has_prefix(group, "cxx") ? CODE : LIST;
+}
+
+/* In prose, "#12" and "; or" are words. In a list, ";" also parts the items, which are one word. */
+static const char *without_comment(const char *value, Holds holds) {
+    const char *comment = holds == PROSE  ? "\\s#(\\s|$)"
+                          : holds == LIST ? "\\s(#|;[^#;]*[a-z]\\s+[A-Za-z])"
+                                          : "\\s[#;]";
+    if (holds == CODE || !strpbrk(value, "#;"))
+        return value;
+    char **parts = g_regex_split_simple(comment, value, 0, 0);
+    return ((char **)pool_own(parts, (GDestroyNotify)g_strfreev))[0];
+}
+
+/* The group that the line opens, or NULL. Only the NAME of [library NAME] keeps its case. */
+static const char *heading_in(const char *line) {
+    if (!g_regex_match_simple("^\\[[^]]*]\\s*([#;].*)?$", line, 0, 0))
+        return NULL;
+    char *group = g_strstrip(pool_copy(line + 1, strcspn(line + 1, "]")));
+    for (char *at = group; *at && *at != ' '; at++)
+        *at = g_ascii_tolower(*at);
+    return group;
+}
+
+/* The entry as GKeyFile is to read it. Where keys are the user's constants, they keep their case.
+ */
+static const char *clean_entry(const char *where, const char *group, const char *line,
+                               GHashTable *seen) {
+    const char *equals = strchr(line, '=');
+    if (!equals)
+        fail_at(where, "'%.80s' is not [group], key = value or a comment. Comments begin with #.",
+                line);
+    const char *key = g_strstrip(pool_copy(line, (size_t)(equals - line)));
+    if (!group)
+        fail_at(where, "%s comes before any group. Begin the file with [library].", key);
+    GPtrArray *known = keys_of_group(where, group);
+    key = known ? pool_take(g_ascii_strdown(key, -1)) : key;
+    if (known && !array_has(known, key))
+        fail_at(where, "[%s] %s: no such key.%s", group, key, suggestion(key, known));
+    if (!g_hash_table_add(seen, pool_printf("[%s] %s", group, key)))
+        fail_at(where, "[%s] %s: given twice. Keep one; a list takes commas.", group, key);
+    return pool_printf("%s =%s", key, without_comment(equals + 1, held_by(where, group, key)));
+}
+
+/* GKeyFile gives no line numbers, lets a repeated key win silently, minds the case of letters and
+ * knows no comment after a value. */
+static const char *clean_text(const char *path, const char *text) {
     GHashTable *seen = pool_names();
-    GPtrArray *known = NULL;
+    GString *clean = pool_string();
     const char *group = NULL;
-    char **lines = pool_own(g_strsplit(text, "\n", -1), (GDestroyNotify)g_strfreev);
-    for (int number = 1; lines[number - 1]; number++) {
-        char *line = g_strstrip(lines[number - 1]), *equals = strchr(line, '=');
-        if (!*line || *line == '#')
+    GPtrArray *lines = array_split(text, "\n");
+    EACH(char, line, lines) {
+        if (!*g_strstrip(line) || *line == '#' || *line == ';')
             continue;
-        const char *where = pool_printf("%s:%d", path, number);
+        const char *where = pool_printf("%s:%u", path, line_index + 1);
         if (!g_utf8_validate(line, -1, NULL))
             fail_at(where, "this line is not UTF-8. Save the file as UTF-8.");
         if (strstr(line, "\xc2\xa0"))
             fail_at(where, "this line holds a no-break space. Type a plain one.");
-        if (*line == '[' && g_str_has_suffix(line, "]")) {
-            group = pool_copy(line + 1, strlen(line) - 2);
-            known = keys_of_group(where, group);
-            continue;
-        }
-        if (!equals)
-            fail_at(where,
-                    "'%.80s' is not [group], key = value or a comment. Comments begin with #.",
-                    line);
-        const char *key = g_strstrip(pool_copy(line, (size_t)(equals - line)));
-        if (!group)
-            fail_at(where, "%s comes before any group. Begin the file with [library].", key);
-        if (known && !array_has(known, key))
-            fail_at(where, "[%s] %s: no such key.%s", group, key, suggestion(key, known));
-        if (!g_hash_table_add(seen, pool_printf("[%s] %s", group, key)))
-            fail_at(where, "[%s] %s: given twice. Keep one; a list takes commas.", group, key);
+        const char *heading = heading_in(line);
+        if (heading)
+            table_group(where, group = heading);
+        append(clean, heading ? pool_printf("[%s]", group) : clean_entry(where, group, line, seen),
+               "\n", NULL);
     }
+    return clean->str;
 }
 
 /* Not g_key_file_get_string, which rejects the backslashes of Windows paths. */
@@ -185,7 +234,7 @@ static const char *value_of(GKeyFile *file, const char *group, const char *key) 
 
 static const char *checked(const Description *self, const char *group, const Key *key,
                            const char *value) {
-    Rule *rule = key->rule;
+    Rule *rule = self->built_in ? NULL : key->rule;
     if (rule && !rule->compiled)
         rule->compiled = g_regex_new(rule->pattern, 0, 0, NULL);
     if (rule && *value && !g_regex_match(rule->compiled, value, 0, NULL))
@@ -206,7 +255,8 @@ static GPtrArray *read_list(const Description *self, const char *group, const Ke
 static guint read_choice(const Description *self, const char *group, const Key *key,
                          const char *word, const char *words) {
     guint place = 0;
-    if (!g_ptr_array_find_with_equal_func(array_split(words, " "), word, g_str_equal, &place))
+    if (!g_ptr_array_find_with_equal_func(
+            array_split(words, " "), pool_take(g_ascii_strdown(word, -1)), g_str_equal, &place))
         description_fail(self, group, key->name, "'%s' will not do. Use one of: %s.", word,
                          replace_all(words, " ", ", "));
     return place;
@@ -214,12 +264,13 @@ static guint read_choice(const Description *self, const char *group, const Key *
 
 static VersionCall *read_call(const Description *self, const char *group, const Key *key,
                               const char *value) {
-    char function[200], form[20];
+    char function[200], form[20], rest;
     VersionCall *call = POOL_NEW(VersionCall);
     call->major_unit = call->minor_unit = 1;
-    int count =
-        sscanf(value, "%199s %19s %9u %9u", function, form, &call->major_unit, &call->minor_unit);
-    if ((count != 2 && count != 4) || !call->major_unit || !call->minor_unit)
+    int count = sscanf(value, "%199s %19s %9u %9u %c", function, form, &call->major_unit,
+                       &call->minor_unit, &rest);
+    bool has_two_words = g_regex_match_simple("^\\S+\\s+\\S+$", value, 0, 0);
+    if ((!has_two_words && count != 4) || count < 2 || !call->major_unit || !call->minor_unit)
         description_fail(self, group, key->name,
                          "'%s' will not do. Write FUNCTION FORM [MAJOR_UNIT MINOR_UNIT].", value);
     call->function = pool_copy(function, strlen(function));
@@ -237,7 +288,7 @@ static void read_group(const Description *self, GKeyFile *file, const char *grou
         void *field = (char *)target + key->offset;
         if (key->holds == LIST && (value || !*(GPtrArray **)field))
             *(GPtrArray **)field = read_list(self, group, key, value ? value : "");
-        else if (value && key->holds == TEXT)
+        else if (value && key->holds <= CODE)
             *(const char **)field = checked(self, group, key, value);
         else if (value && *value && key->holds == KIND)
             *(LibraryKind *)field = read_choice(self, group, key, value, "system toolkit driver");
@@ -281,6 +332,7 @@ static GPtrArray *read_values(const Description *self, GKeyFile *file, const cha
     GPtrArray *lines = pool_array(), *values = keys_in(file, group);
     EACH(const char, value, values) {
         const Key key = {.name = value, .rule = &name_glob};
+        checked(self, group, &(Key){.name = value, .rule = &one_value}, value);
         ValueFor *line = POOL_NEW(ValueFor);
         *line = (ValueFor){value, read_list(self, group, &key, value_of(file, group, value))};
         g_ptr_array_add(lines, line);
@@ -390,21 +442,30 @@ static Description *read_description(const char *path, bool built_in, GKeyFile *
     return self;
 }
 
-/* One description, or one for each file of an API. The slower checks are skipped for a built-in
- * one, which the tests put through them as a user's. */
-static GPtrArray *parse(const char *path, const char *text, bool built_in) {
-    text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-    g_autoptr(GKeyFile) file = g_key_file_new();
-    GError *error = NULL;
-    bool loaded = g_key_file_load_from_data(file, text, strlen(text), 0, &error);
-    const char *format = value_of(file, "library", "format"); /* a later one may have other keys */
+/* Before all else, since a later format may have other keys. */
+static void check_format(const char *path, const char *text) {
+    g_autoptr(GRegex) line =
+        g_regex_new("(?im)^\\h*format\\h*=\\h*([^\\s#;]*)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    const char *format =
+        g_regex_match(line, text, 0, &match) ? pool_take(g_match_info_fetch(match, 1)) : NULL;
     if (format && !same(format, decimal(FORMAT)))
         fail_at(path,
                 "[library] format: is %s, and this cuda-dyn reads format %d. Upgrade cuda-dyn.",
                 format, FORMAT);
-    if (!built_in)
-        check_lines(path, text);
-    if (!loaded)
+}
+
+/* One description, or one for each file of an API. The slower checks are skipped for a built-in
+ * one, which the tests put through them as a user's. */
+static GPtrArray *parse(const char *path, const char *text, bool built_in) {
+    text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+    if (!built_in) {
+        check_format(path, text);
+        text = clean_text(path, text);
+    }
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    GError *error = NULL;
+    if (!g_key_file_load_from_data(file, text, strlen(text), 0, &error))
         fail_at(path, "%s", error->message);
     GPtrArray *descriptions = pool_array(), *groups = groups_in(file);
     EACH(const char, group, groups)

@@ -122,7 +122,12 @@ test_mistakes_name_the_file_the_key_and_the_fix() {
     mistaken '2a needs = nothing' '[library] needs' "'nothing'"
     mistaken '/^type/a except = odd_a odd_b' '[status] except' 'put commas'
     mistaken 's/= odd$/=\xc2\xa0odd/' 'wrong.ini:2: error:' 'no-break space'
-    mistaken 's/{major}/3 # the soname/' '[linux] file' 'or a comment'
+    mistaken 's/{major}/3 libodd.so/' '[linux] file' "one file's name"
+    mistaken 's/odd.h/odd.h stdio.h/' '[library] headers' commas
+    mistaken 's/ODD_ABSENT/ODD_OK, &/' '[status] missing-library' 'one constant'
+    mistaken '/^type/a success = ODD_OK ODD_ABSENT' '[status] success' 'one constant'
+    mistaken '2a version-call = odd_old number please' '[library] version-call' 'FUNCTION FORM'
+    mistaken '2a NAME = other' '[library] name: given twice'
     mistaken '2a format = 2' '[library] format' 'Upgrade cuda-dyn'
     mistaken '2a nonsense' 'wrong.ini:3: error:' 'key = value'
     mistaken '/^type/a text-functions = odd_mirror' '[status] text-functions' 'no known form'
@@ -138,6 +143,18 @@ test_description_as_people_save_it() {
     "$CUDA_DYN" generate --standalone --describe "$FIXTURES/odd.ini" -I "$FIXTURES" -o clean 2>/dev/null
     "$CUDA_DYN" generate --standalone --describe 'mes données/odd.ini' -I 'mes données' -o saved 2>/dev/null
     diff -r clean saved
+}
+
+test_case_and_comments_do_not_change_a_description() {
+    local lines='title = Odd; see #12\nprelude = #include <stddef.h>\ninclude-first = stdio.h ; math.h' comment
+    sed "2a $lines" "$FIXTURES/odd.ini" >clean.ini
+    "$CUDA_DYN" generate --describe clean.ini -I "$FIXTURES" -o clean 2>/dev/null
+    has clean/cuda_dyn.c 'Odd; see #12'
+    for comment in '/^prelude/I! s/.$/& # a remark, of mine/' '/^(prelude|title)/I! s/.$/&\t; my own/' '1i ; mine'; do
+        sed -E 's/^\[.*/\U&/; s/^[a-z-]+ =/\u&/' clean.ini | sed -E "$comment" >typed.ini
+        "$CUDA_DYN" generate --describe typed.ini -I "$FIXTURES" -o typed 2>/dev/null
+        diff -r clean typed
+    done
 }
 
 test_users_text_stays_text() {
