@@ -2,11 +2,52 @@
 #include "base/tokens.h"
 #include "scan/view.h"
 
-enum { DEEPEST = 256 };
+enum { DEEPEST = 256, MOST_PARTS = 4096, MOST_FIELDS = 65536 };
 
 static void check_depth(unsigned depth) {
     if (depth > DEEPEST)
         fail("a type in the headers is nested more than %d deep, the limit. Simplify it.", DEEPEST);
+}
+
+/* Takes one from `budget` for each part of a canonical type, and stops when that is spent. */
+static void count_parts(CXType type, int *budget) {
+    if (type.kind == CXType_Invalid || --*budget < 0)
+        return;
+    count_parts(clang_getPointeeType(type), budget);
+    count_parts(clang_getElementType(type), budget);
+    count_parts(clang_Type_getValueType(type), budget);
+    count_parts(clang_getResultType(type), budget);
+    for (int i = 0; i < clang_getNumArgTypes(type); i++)
+        count_parts(clang_getArgType(type, i), budget);
+    for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++)
+        count_parts(clang_Type_getTemplateArgumentAsType(type, i), budget);
+}
+
+static enum CXVisitorResult count_fields(CXCursor field, CXClientData data) {
+    int *budget = data;
+    CXType type = clang_getCanonicalType(clang_getCursorType(field));
+    if (--*budget >= 0 && type.kind == CXType_Record)
+        clang_Type_visitFields(type, count_fields, budget);
+    return *budget < 0 ? CXVisit_Break : CXVisit_Continue;
+}
+
+/* A type that names an earlier one twice doubles with each line. libclang parses that quickly,
+ * but writes the whole type out to spell it, and visits every inner field to give an offset. */
+static void check_parts(CXType type) {
+    int budget = MOST_PARTS;
+    count_parts(clang_getCanonicalType(type), &budget);
+    if (budget < 0)
+        fail("the type %.100s has over %d parts when it is written out, the limit. Simplify it.",
+             take_string(clang_getTypeSpelling(type)), MOST_PARTS);
+}
+
+static void check_fields(CXType record) {
+    int budget = MOST_FIELDS;
+    clang_Type_visitFields(record, count_fields, &budget);
+    if (budget < 0)
+        fail("%.100s has over %d fields with those of the structs within it, the limit. Simplify "
+             "it.",
+             take_string(clang_getTypeSpelling(record)), MOST_FIELDS);
 }
 
 static Type *builtin_type(View *self, CXType type) {
@@ -136,6 +177,8 @@ static Type *unqualified_type(View *self, CXType type) {
 
 Type *view_type(View *self, CXType type) {
     check_depth(++self->depth);
+    if (self->depth == 1)
+        check_parts(type);
     Type *result = unqualified_type(self, type);
     Type *qualified = result;
     while (qualified->kind == TYPE_ARRAY) /* an array's qualifiers are its elements' */
@@ -319,6 +362,7 @@ static void complete_record(View *self, CXCursor cursor) {
     Decl *record = g_hash_table_lookup(self->decls, identity_of(cursor));
     CXType type = clang_getCursorType(cursor);
     Fields fields = {self, record, 1, G_MAXINT, false};
+    check_fields(type);
     record->members = pool_array();
     record->size = clang_Type_getSizeOf(type);
     record->actual_alignment = clang_Type_getAlignOf(type);

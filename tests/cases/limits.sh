@@ -79,3 +79,19 @@ test_notes_stay_short_unless_verbose() {
     has notes 'print99, print100' 'local100 is not bound'
     lacks notes ' more '
 }
+
+# doubling FIRST NEXT LAST: sixty lines, each of which names the one before it twice.
+doubling() {
+    echo "$1"
+    for i in $(seq 60); do echo "$2" | sed "s/NEW/t$i/g; s/OLD/t$((i - 1))/g"; done
+    echo "$3"
+}
+
+test_type_that_doubles_without_end_is_refused() {
+    doubling 'typedef int t0;' 'typedef void (*NEW)(OLD, OLD *);' 'void f(t60);' >big.h
+    refused_header 'over 4096 parts'
+    doubling 'extern int t0;' 'extern _Atomic(typeof(OLD) (*)(typeof(OLD))) NEW;' 'void f(void);' >big.h
+    refused_header 'over 4096 parts'
+    doubling 'union t0 { int a; };' 'union NEW { union OLD a, b; };' 'void f(union t60 *);' >big.h
+    refused_header 'over 65536 fields'
+}

@@ -137,7 +137,7 @@ int main(void) {
                cudaMemAdvise_checked(&version, 4, cudaMemAdviseSetReadMostly, place));
 }
 END
-    generate --libs cudart --also-toolkit "$(other_toolkit 12.9)" 2>notes
+    generate --libs cudart --also-toolkit "$(other_toolkit 12.9)" --verbose 2>notes
     has notes cudaGetDeviceProperties cudaMemAdvise
     lacks notes cudaMalloc, cudaRuntimeGetVersion
     cc -Wall -Werror "${CUDA_FLAGS[@]}" use.c cuda_dyn.c -o use
