@@ -3,7 +3,7 @@
 # folders see libclang. A .c and its .h count as one file.
 
 BEGIN {
-    count = split("src/os gen/base gen/model gen/scan src/search gen/resolve gen/emit " \
+    count = split("src/os src/search gen/base gen/model gen/scan gen/resolve gen/emit " \
                   "gen/kernels gen/commands gen/main.c src/dispatch src/nvcc src/kernels", order)
     for (i = 1; i <= count; i++) rank[order[i]] = i
 }

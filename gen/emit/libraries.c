@@ -8,26 +8,56 @@ static const char *literal(const char *text) {
     return text ? c_literal(text) : "NULL";
 }
 
-static const char *texts_literal(GPtrArray *texts) {
+static const char *list_literal(const char *list) {
     GPtrArray *items = pool_array();
-    EACH(const char, text, texts) {
+    CUDA_DYN_EACH(text, list) {
         const char *quoted = c_literal(text);
         g_ptr_array_add(items, pool_printf("%.*s\\0\"", (int)strlen(quoted) - 1, quoted));
     }
     return items->len ? array_join(items, items->len > 4 ? "\n    " : " ") : "\"\"";
 }
 
-static const char *list_literal(const char *list) {
-    GPtrArray *texts = pool_array();
-    CUDA_DYN_EACH(text, list)
-        g_ptr_array_add(texts, (char *)text);
-    return texts_literal(texts);
+static const char *kind_literal(enum cuda_dyn_kind kind) {
+    static const char *const names[] = {[KIND_SYSTEM] = "CUDA_DYN_SYSTEM_LIBRARY",
+                                        [KIND_TOOLKIT] = "CUDA_DYN_TOOLKIT_LIBRARY",
+                                        [KIND_DRIVER] = "CUDA_DYN_DRIVER_LIBRARY"};
+    return names[kind];
 }
 
-static const char *call_literal(const struct cuda_dyn_version_call *call) {
-    static const char *const forms[] = {"NUMBER", "STRING", "OUTPUT", "TWO_OUTPUTS", "PROPERTY"};
-    return pool_printf("{%s, CUDA_DYN_GIVES_%s, %d, %d}", literal(call->symbol), forms[call->gives],
-                       call->major_unit, call->minor_unit);
+static const char *call_literal(VersionCall call) {
+#define FORM_NAME(name, word, outline) #name,
+    static const char *const forms[] = {CUDA_DYN_VERSION_FORMS(FORM_NAME)};
+    return pool_printf("{%s, %s, %d, %d}", literal(call.symbol), forms[call.gives], call.major_unit,
+                       call.minor_unit);
+}
+
+/* How each type of field is printed. */
+#define LITERAL_text literal
+#define LITERAL_list list_literal
+#define LITERAL_number decimal
+#define LITERAL_kind kind_literal
+#define LITERAL_call call_literal
+#define LITERAL_family(list)                                                                       \
+    (info->kind == CUDA_DYN_TOOLKIT_LIBRARY ? "cuda_dyn_toolkit_family" : list_literal(list))
+#define LITERAL_dependencies(dependencies) (info->steps ? array : "NULL")
+#define LITERAL_steps(steps) ((steps) ? "&cuda_dyn_dependency_steps" : "NULL")
+#define PRINT_FIELD(type, field)                                                                   \
+    append(out, "    /* " #field " */ ", LITERAL_##type(info->field), ",\n", NULL);
+#define PRINT_KEY(type, field, key, rule) PRINT_FIELD(type, field)
+
+static const char *library_fields(const struct cuda_dyn_info *info) {
+    GString *out = pool_string();
+    CUDA_DYN_LIBRARY_FIELDS(PRINT_FIELD)
+    CUDA_DYN_LIBRARY_KEYS(PRINT_KEY)
+    return out->str;
+}
+
+/* `array` is the name of its dependencies. */
+static const char *system_fields(const struct cuda_dyn_info *info, const char *array) {
+    GString *out = pool_string();
+    CUDA_DYN_SYSTEM_KEYS(PRINT_KEY)
+    CUDA_DYN_SYSTEM_FIELDS(PRINT_FIELD)
+    return out->str;
 }
 
 static const char *dependencies_array(const struct cuda_dyn_info *info, const char *array) {
@@ -43,16 +73,6 @@ static const char *dependencies_array(const struct cuda_dyn_info *info, const ch
         append(out, "    {CUDA_DYN_", roles[other->role], ", ", literal(other->file), ", ",
                literal(other->detail), "},\n", NULL);
     return g_string_append(out, "    {CUDA_DYN_PART, NULL, NULL}};\n")->str;
-}
-
-static const char *files_fields(const struct cuda_dyn_info *info, const char *array) {
-    return pool_printf("    /* file */ %s,\n    /* folders */ %s,\n    /* family */ %s,\n"
-                       "    /* build */ %s, %d,\n    /* dependencies */ %s, %s",
-                       literal(info->file), list_literal(info->folders),
-                       info->kind == CUDA_DYN_TOOLKIT_LIBRARY ? "cuda_dyn_toolkit_family"
-                                                              : list_literal(info->family),
-                       call_literal(&info->build), info->build_major, info->steps ? array : "NULL",
-                       info->steps ? "&cuda_dyn_dependency_steps" : "NULL");
 }
 
 /* All of a toolkit's libraries have the same family, which is printed once. */
@@ -71,22 +91,15 @@ static const char *family_definition(GPtrArray *libraries) {
 
 static const char *info_definition(const struct cuda_dyn_info *const on[SYSTEM_COUNT],
                                    const char *id) {
-    static const char *const kinds[] = {"SYSTEM", "TOOLKIT", "DRIVER"};
     const struct cuda_dyn_info *info = on[SYSTEM_LINUX], *windows = on[SYSTEM_WINDOWS];
     const char *array = pool_printf("cuda_dyn_dependencies_%s", id);
     const char *arrays =
         pool_printf("#ifdef _WIN32\n%s#else\n%s#endif\n", dependencies_array(windows, array),
                     dependencies_array(info, array));
-    return template_fill(
-        "templates/info.c.in", "id", id, "arrays", info->steps || windows->steps ? arrays : "",
-        "name", literal(info->name), "title", literal(info->title), "remedy", literal(info->remedy),
-        "variable", literal(info->variable), "prefix-variables",
-        list_literal(info->prefix_variables), "kind", kinds[info->kind], "cuda-major",
-        decimal(info->cuda_major), "version", call_literal(&info->version), "stub-status",
-        decimal(info->stub_status), "no-library", decimal(info->no_library), "no-function",
-        decimal(info->no_function), "tied", decimal(info->tied), "refusals",
-        list_literal(info->refusals), "versions", list_literal(info->versions), "windows",
-        files_fields(windows, array), "linux", files_fields(info, array), NULL);
+    return template_fill("templates/info.c.in", "id", id, "arrays",
+                         info->steps || windows->steps ? arrays : "", "library",
+                         library_fields(info), "windows", system_fields(windows, array), "linux",
+                         system_fields(info, array), NULL);
 }
 
 static void append_library(GString *out, const Library *library) {
@@ -96,16 +109,14 @@ static void append_library(GString *out, const Library *library) {
     append(out, "static struct cuda_dyn_state *const cuda_dyn_ahead_of_", name, "[] = {", NULL);
     EACH(Library, ahead, library->ahead)
         append(out, "&cuda_dyn_state_", ahead->about->name, ", ", NULL);
-    append(out, "NULL};\n",
-           template_fill(
-               "templates/state.c.in", "name", name, "id", decimal(library->about->id),
-               "other-info",
-               *library->other_info ? pool_printf("&cuda_dyn_info_%s", other) : "NULL",
-               "last-error", same(name, "cudart") ? "&cuda_dyn_runtime_last_error" : "NULL",
-               "kernel-steps", same(name, "cudart") ? "&cuda_dyn_runtime_kernel_steps" : "NULL",
-               "no-driver", decimal(library->status ? library->status->missing_driver : 0),
-               "unsafe-at-exit", texts_literal(library->about->unsafe_at_exit), NULL),
-           NULL);
+    append(
+        out, "NULL};\n",
+        template_fill(
+            "templates/state.c.in", "name", name, "id", decimal(library->about->id), "other-info",
+            *library->other_info ? pool_printf("&cuda_dyn_info_%s", other) : "NULL", "last-error",
+            same(name, "cudart") ? "&cuda_dyn_runtime_last_error" : "NULL", "kernel-steps",
+            same(name, "cudart") ? "&cuda_dyn_runtime_kernel_steps" : "NULL", NULL),
+        NULL);
 }
 
 /* An entry of the note for packagers. */

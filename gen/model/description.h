@@ -1,23 +1,30 @@
 /* A description says what differs between libraries. It is an INI file, built in or the user's,
  * that is read once into the structs below; docs/descriptions.md defines each key.
  *
- * To add a key, add a field here and a row to the table in description_file.c. A text that the file
- * does not give is NULL, and a list is empty. */
+ * To add a key, add a field here and a row to the table in description_file.c. A key that the
+ * runtime reads is one row in src/search/info.h instead. A text that the file does not give is
+ * NULL, and a list is empty. */
 #pragma once
 
 #include "base/base.h"
+#include "search/info.h"
 
-typedef enum { KIND_SYSTEM, KIND_TOOLKIT, KIND_DRIVER } LibraryKind;
+typedef enum {
+    KIND_SYSTEM = CUDA_DYN_SYSTEM_LIBRARY,
+    KIND_TOOLKIT = CUDA_DYN_TOOLKIT_LIBRARY,
+    KIND_DRIVER = CUDA_DYN_DRIVER_LIBRARY
+} LibraryKind;
 typedef enum { SYSTEM_LINUX, SYSTEM_WINDOWS, SYSTEM_COUNT } System;
 
-/* How a function gives a version. */
-typedef enum { GIVES_NUMBER, GIVES_STRING, GIVES_OUTPUT, GIVES_TWO_OUTPUTS, GIVES_PROPERTY } Gives;
+typedef struct cuda_dyn_version_call VersionCall;
+#define FORM_WORD(name, word, outline) " " word
+#define VERSION_FORM_WORDS (&CUDA_DYN_VERSION_FORMS(FORM_WORD)[1])
 
-typedef struct {
-    const char *function;
-    Gives gives;
-    unsigned major_unit, minor_unit; /* with 1000 and 10, 12090 is 12.9 */
-} VersionCall;
+/* The field for a row of src/search/info.h. A number is still an expression here. */
+#define WRITTEN_text const char *
+#define WRITTEN_number const char *
+#define WRITTEN_list GPtrArray *
+#define RUNTIME_KEY(type, field, key, rule) WRITTEN_##type field;
 
 /* [status] */
 typedef struct {
@@ -49,8 +56,7 @@ typedef struct {
     const char *group; /* for messages */
     System system;
     int major; /* -1 for the group that serves all others */
-    const char *file;
-    GPtrArray *folders;
+    CUDA_DYN_SYSTEM_KEYS(RUNTIME_KEY)
     GPtrArray *parts, *full_parts, *optional_parts, *preloads;
     GPtrArray *opens, *required; /* names of other libraries, or of files */
     GPtrArray *build_marks;      /* "FILE: TEXT" */
@@ -72,6 +78,7 @@ typedef struct {
     const char *api; /* "npp" for each of its files, which are libraries of their own; else NULL */
 
     /* [library] */
+    CUDA_DYN_LIBRARY_KEYS(RUNTIME_KEY)
     const char *name, *title, *install, *install_headers;
     LibraryKind kind;
     GPtrArray *headers, *files; /* globs */
@@ -79,11 +86,8 @@ typedef struct {
     const char *prelude; /* C, with \n for a line break */
     const char *version;
     VersionCall *version_call;
-    const char *stub_status;
-    const char *gives_way_to;  /* the header of another library with the same functions */
-    GPtrArray *unsafe_at_exit; /* globs */
-    GPtrArray *needs, *opens, *loads, *neighbours; /* names of other libraries */
-    GPtrArray *prefix_variables;
+    const char *gives_way_to;      /* the header of another library with the same functions */
+    GPtrArray *opens, *neighbours; /* names of other libraries */
     const char *variant_macro, *unless_macro, *undeprecate_macro;
     GPtrArray *keep_macros, *optional; /* globs */
     GPtrArray *overloaded;             /* globs */

@@ -55,8 +55,18 @@ typedef struct {
 #define STATUS(name, field) "status", name, offsetof(StatusDescription, field)
 #define SYSTEM(name, field) "system", name, offsetof(SystemFiles, field)
 
+#define HOLDS_text TEXT
+#define HOLDS_number TEXT
+#define HOLDS_list LIST
+#define LIBRARY_ROW(type, field, key, rule) {LIBRARY(key, field), HOLDS_##type, rule},
+#define SYSTEM_ROW(type, field, key, rule) {SYSTEM(key, field), HOLDS_##type, rule},
+
 static const Key keys[] = {
+    /* clang-format off */
+    CUDA_DYN_LIBRARY_KEYS(LIBRARY_ROW)
+    CUDA_DYN_SYSTEM_KEYS(SYSTEM_ROW)
     {"library", "format", 0, IGNORED, NULL}, /* check_format() reads it first */
+    /* clang-format on */
     {LIBRARY("name", name), TEXT, NULL},
     {LIBRARY("title", title), PROSE, NULL},
     {LIBRARY("kind", kind), KIND, NULL},
@@ -68,14 +78,9 @@ static const Key keys[] = {
     {LIBRARY("version-header", version_headers), LIST, &header_name},
     {LIBRARY("version-call", version_call), CALL, NULL},
     {"library", "version-follows", 0, IGNORED, NULL}, /* stored descriptions may hold it */
-    {LIBRARY("stub-status", stub_status), TEXT, &one_value},
-    {LIBRARY("unsafe-at-exit", unsafe_at_exit), LIST, &name_glob},
     {LIBRARY("gives-way-to", gives_way_to), TEXT, &header_name},
-    {LIBRARY("needs", needs), LIST, &one_word},
     {LIBRARY("opens", opens), LIST, &one_word},
-    {LIBRARY("loads", loads), LIST, &one_word},
     {LIBRARY("neighbour", neighbours), LIST, &one_word},
-    {LIBRARY("prefix-variables", prefix_variables), LIST, &identifier},
     {LIBRARY("variant-macro", variant_macro), TEXT, &identifier},
     {LIBRARY("unless-macro", unless_macro), TEXT, &identifier},
     {LIBRARY("undeprecate-macro", undeprecate_macro), TEXT, &identifier},
@@ -107,8 +112,6 @@ static const Key keys[] = {
     {STATUS("text-functions", text_functions), LIST, &one_word},
     {STATUS("name-functions", name_functions), LIST, &one_word},
 
-    {SYSTEM("file", file), TEXT, &file_name},
-    {SYSTEM("folders", folders), LIST, &folder_name},
     {SYSTEM("parts", parts), LIST, &file_name},
     {SYSTEM("full-parts", full_parts), LIST, &file_name},
     {SYSTEM("optional-parts", optional_parts), LIST, &file_name},
@@ -267,14 +270,14 @@ static VersionCall *read_call(const Description *self, const char *group, const 
     char function[200], form[20], rest;
     VersionCall *call = POOL_NEW(VersionCall);
     call->major_unit = call->minor_unit = 1;
-    int count = sscanf(value, "%199s %19s %9u %9u %c", function, form, &call->major_unit,
+    int count = sscanf(value, "%199s %19s %9d %9d %c", function, form, &call->major_unit,
                        &call->minor_unit, &rest);
     bool has_two_words = g_regex_match_simple("^\\S+\\s+\\S+$", value, 0, 0);
-    if ((!has_two_words && count != 4) || count < 2 || !call->major_unit || !call->minor_unit)
+    if ((!has_two_words && count != 4) || count < 2 || call->major_unit < 1 || call->minor_unit < 1)
         description_fail(self, group, key->name,
                          "'%s' will not do. Write FUNCTION FORM [MAJOR_UNIT MINOR_UNIT].", value);
-    call->function = pool_copy(function, strlen(function));
-    call->gives = read_choice(self, group, key, form, "number string output two-outputs property");
+    call->symbol = pool_copy(function, strlen(function));
+    call->gives = read_choice(self, group, key, form, VERSION_FORM_WORDS);
     return call;
 }
 

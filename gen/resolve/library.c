@@ -36,24 +36,20 @@ int library_major(const Model *model, Library *library) {
 const VersionCall *library_version_call(const Model *model, const Library *library,
                                         const VersionCall *call, const char *group,
                                         const char *key) {
-    static const char *const outlines[] = {[GIVES_NUMBER] = "i:",
-                                           [GIVES_STRING] = "p:",
-                                           [GIVES_OUTPUT] = "i:p",
-                                           [GIVES_TWO_OUTPUTS] = "i:pp",
-                                           [GIVES_PROPERTY] = "i:ip"};
-    const Decl *function = call ? function_named(model, call->function) : NULL;
-    if (call && !function && library->present && !is_optional(library, call->function))
-        fail_unknown_name(model, library, group, key, call->function, "function");
+#define FORM_OUTLINE(name, word, outline) outline,
+    static const char *const outlines[] = {CUDA_DYN_VERSION_FORMS(FORM_OUTLINE)};
+    const Decl *function = call ? function_named(model, call->symbol) : NULL;
+    if (call && !function && library->present && !is_optional(library, call->symbol))
+        fail_unknown_name(model, library, group, key, call->symbol, "function");
     if (!function)
         return call;
     if (!same(outline_of(function), outlines[call->gives]))
         description_fail(library->about, group, key,
-                         "that form will not do for %s. Write the one that fits the function: "
-                         "number, string, output, two-outputs or property.",
-                         call->function);
+                         "that form will not do for %s. Write the one that fits the function: %s.",
+                         call->symbol, replace_all(VERSION_FORM_WORDS, " ", ", "));
     VersionCall *exact = POOL_NEW(VersionCall);
     *exact = *call;
-    exact->function = function->symbol;
+    exact->symbol = function->symbol;
     return exact;
 }
 

@@ -125,21 +125,19 @@ static const char *family_of(const Request *self) {
     const Description *about = self->library->about;
     GPtrArray *patterns = pool_array();
     EACH(Library, other, self->model->libraries) {
-        bool is_kin = about->kind == KIND_TOOLKIT ? other->about->kind == KIND_TOOLKIT
-                                                  : array_has(about->needs, other->about->name);
-        const char *pattern = is_kin ? file_pattern(self, other) : NULL;
+        bool is_family = about->kind == KIND_TOOLKIT ? other->about->kind == KIND_TOOLKIT
+                                                     : array_has(about->needs, other->about->name);
+        const char *pattern = is_family ? file_pattern(self, other) : NULL;
         if (pattern)
             array_add_once(patterns, pattern);
     }
     return packed(patterns);
 }
 
-static struct cuda_dyn_version_call version_call(const Request *self, const VersionCall *call,
-                                                 const char *group, const char *key) {
+static VersionCall version_call(const Request *self, const VersionCall *call, const char *group,
+                                const char *key) {
     call = library_version_call(self->model, self->library, call, group, key);
-    return call ? (struct cuda_dyn_version_call){call->function, (enum cuda_dyn_gives)call->gives,
-                                                 (int)call->major_unit, (int)call->minor_unit}
-                : (struct cuda_dyn_version_call){0};
+    return call ? *call : (VersionCall){0};
 }
 
 /* What tells the CUDA version of a build. */
@@ -191,14 +189,44 @@ static void add_files(Request *self, struct cuda_dyn_info *info) {
     }
 }
 
-static const char *folders_of(const Request *self) {
-    GPtrArray *folders = pool_array();
-    EACH(const char, pattern, files_of(self, self->library)->folders) {
-        const char *folder = fill(self, self->library, "folders", pattern);
-        if (folder)
-            g_ptr_array_add(folders, (char *)folder);
+/* These three give a key's value to the runtime, by its type. */
+
+static const char *text_of(const Request *self, const char *group, const char *key,
+                           const char *text) {
+    return same(group, "library") ? text : fill(self, self->library, key, text);
+}
+
+static const char *list_of(const Request *self, const char *group, const char *key,
+                           GPtrArray *items) {
+    GPtrArray *texts = pool_array();
+    EACH(const char, item, items) {
+        const char *text = text_of(self, group, key, item);
+        if (text)
+            g_ptr_array_add(texts, (char *)text);
     }
-    return packed(folders);
+    return packed(texts);
+}
+
+static int number_of(const Request *self, const char *group, const char *key,
+                     const char *expression) {
+    int64_t value = 0;
+    if (expression && !evaluate(self->model, expression, &value))
+        fail_unknown_name(self->model, self->library, group, key, expression, "integer constant");
+    return (int)value;
+}
+
+static void add_keys(const Request *self, struct cuda_dyn_info *info) {
+    const SystemFiles *files = files_of(self, self->library);
+    Description about = *self->library->about;
+    about.prefix_variables =
+        array_split(about.kind == KIND_SYSTEM ? "" : "CUDA_HOME CUDA_PATH", " ");
+    g_ptr_array_extend(about.prefix_variables, self->library->about->prefix_variables, NULL, NULL);
+#define LIBRARY_KEY(type, field, key, rule)                                                        \
+    info->field = type##_of(self, "library", key, about.field);
+#define SYSTEM_KEY(type, field, key, rule)                                                         \
+    info->field = type##_of(self, files->group, key, files->field);
+    CUDA_DYN_LIBRARY_KEYS(LIBRARY_KEY)
+    CUDA_DYN_SYSTEM_KEYS(SYSTEM_KEY)
 }
 
 static const char *versions_of(const Model *model, const Library *library) {
@@ -219,34 +247,26 @@ struct cuda_dyn_info *library_info(const Model *model, Library *library, System 
     Request self = {model, library, system, prefix,
                     pool_own(g_array_sized_new(TRUE, TRUE, sizeof(struct cuda_dyn_dependency), 1),
                              (GDestroyNotify)g_array_unref)};
-    GPtrArray *variables =
-        array_split(about->kind == KIND_SYSTEM ? "" : "CUDA_HOME CUDA_PATH", " ");
-    g_ptr_array_extend(variables, about->prefix_variables, NULL, NULL);
-    int64_t stub = 0;
-    if (about->stub_status && !evaluate(model, about->stub_status, &stub))
-        fail_unknown_name(model, library, "library", "stub-status", about->stub_status,
-                          "integer constant");
     struct cuda_dyn_info *info = POOL_NEW(struct cuda_dyn_info);
     *info = (struct cuda_dyn_info){
         .name = about->name,
+        .api = description_api(about),
         .title = about->title,
         .remedy = about->install ? about->install : pool_printf("Install %s.", about->title),
         .variable = variable_of(&self, library),
-        .prefix_variables = packed(variables),
         .kind = (enum cuda_dyn_kind)about->kind,
         .cuda_major = about->kind == KIND_TOOLKIT
                           ? MAX(library_major(model, model_library(model, "cuda")), 0)
                           : 0,
         .version = version_call(&self, about->version_call, "library", "version-call"),
-        .stub_status = (int)stub,
         .no_library = library->status ? (int)library->status->missing_library : 0,
         .no_function = library->status ? (int)library->status->missing_function : 0,
+        .no_driver = library->status ? (int)library->status->missing_driver : 0,
         .tied = library->tied,
         .refusals = "",
-        .versions = versions_of(model, library),
-        .folders = folders_of(&self),
-        .family = family_of(&self),
-        .file = fill(&self, library, "file", files_of(&self, library)->file)};
+        .versions = system == SYSTEM_LINUX ? versions_of(model, library) : "",
+        .family = family_of(&self)};
+    add_keys(&self, info);
     if (info->file)
         add_files(&self, info);
     return info;

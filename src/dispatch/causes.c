@@ -31,7 +31,7 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_driver_cause(struct cuda_dyn_state *state,
                                                    int in_full) {
     const struct cuda_dyn_loaded *library = CUDA_DYN_PEEK(state);
     const struct cuda_dyn_loaded *driver = *state->ahead ? CUDA_DYN_PEEK(*state->ahead) : NULL;
-    if (!status || status != state->no_driver || !library || !library->lookup || !driver)
+    if (!status || status != state->info[0]->no_driver || !library || !library->lookup || !driver)
         return NULL;
     if (!driver->lookup)
         return in_full ? driver->text : driver->summary;

@@ -47,8 +47,6 @@ struct cuda_dyn_state {
     struct cuda_dyn_state *const *ahead; /* the libraries to load first, ending with NULL */
     const struct cuda_dyn_last_error *last_error;     /* NULL unless it is the CUDA runtime */
     const struct cuda_dyn_kernel_steps *kernel_steps; /* the same */
-    int no_driver;              /* the status that it gives when it cannot use the driver, or 0 */
-    const char *unsafe_at_exit; /* a list of globs: what must not be called after its destructors */
     void *loaded;
     void *ended;     /* NULL, or why it can no longer be called */
     void *destroyed; /* not NULL once its destructors have run */

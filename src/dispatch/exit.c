@@ -14,7 +14,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state, const c
 }
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_why_ended(struct cuda_dyn_state *state, const char *symbol) {
-    CUDA_DYN_EACH(glob, CUDA_DYN_GET(&state->destroyed) ? state->unsafe_at_exit : "")
+    CUDA_DYN_EACH(glob, CUDA_DYN_GET(&state->destroyed) ? state->info[0]->unsafe_at_exit : "")
         if (cuda_dyn_matches(glob, symbol))
             return cuda_dyn_shut_down;
     /* A library would start the driver by itself. */

@@ -35,9 +35,45 @@ CUDA_DYN_PRIVATE int cuda_dyn_ran_short(const struct cuda_dyn_search *search) {
     return cuda_dyn_shortages() != search->shortages;
 }
 
+/* Whether an item of the text, between commas or spaces, is this word in any case. */
+static int cuda_dyn_has_word(const char *text, const char *word) {
+    for (size_t length; *(text += strspn(text, ", ")); text += length) {
+        size_t same = 0;
+        length = strcspn(text, ", ");
+        while (same < length && word[same] && (text[same] | ' ') == (word[same] | ' '))
+            same++;
+        if (same == length && !word[same])
+            return 1;
+    }
+    return 0;
+}
+
+/* A library opens the driver and its needs by itself, so it must stay away with them. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_disabled_with(const struct cuda_dyn_info *info) {
+    char *names = cuda_dyn_os_getenv("CUDA_DYN_DISABLE");
+    if (!names)
+        return NULL;
+    const char *found = NULL;
+    CUDA_DYN_EACH(other, info->needs)
+        found = cuda_dyn_has_word(names, other) ? other : found;
+    CUDA_DYN_EACH(other, info->loads)
+        found = cuda_dyn_has_word(names, other) ? other : found;
+    if (cuda_dyn_has_word(names, "1") || cuda_dyn_has_word(names, "all") ||
+        cuda_dyn_has_word(names, info->name) || cuda_dyn_has_word(names, info->api))
+        found = info->name;
+    free(names);
+    return found;
+}
+
 /* Returns whether there is more to say. */
 static int cuda_dyn_begin_account(const struct cuda_dyn_search *search, char **text) {
     const char *obstacle = cuda_dyn_os_unavailable();
+    const char *disabled = cuda_dyn_disabled_with(search->info);
+    if (disabled) {
+        cuda_dyn_append(text, "%s is not available, as CUDA_DYN_DISABLE hides %s.",
+                        search->info->title, disabled == search->info->name ? "it" : disabled);
+        return 0;
+    }
     if (obstacle || (!search->file && !search->tried)) {
         cuda_dyn_append(text, "%s is not available %s", search->info->title,
                         obstacle ? obstacle : "on this system");

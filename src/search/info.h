@@ -1,18 +1,24 @@
 /* What the runtime knows of one library. The generator works it out from the description, and then
- * either prints it into cuda_dyn.c or, for `doctor`, searches with it directly. */
+ * either prints it into cuda_dyn.c or, for `doctor`, searches with it directly.
+ *
+ * Each field is one row of a list below. The generator expands the same lists to read the keys and
+ * to print the struct, so a new key needs only its row, and the code that uses it. */
 #pragma once
 
-/* In the order of the generator's LibraryKind. */
 enum cuda_dyn_kind { CUDA_DYN_SYSTEM_LIBRARY, CUDA_DYN_TOOLKIT_LIBRARY, CUDA_DYN_DRIVER_LIBRARY };
 
-/* How a function gives a version, in the order of the generator's Gives. */
-enum cuda_dyn_gives {
-    CUDA_DYN_GIVES_NUMBER,
-    CUDA_DYN_GIVES_STRING,
-    CUDA_DYN_GIVES_OUTPUT,
-    CUDA_DYN_GIVES_TWO_OUTPUTS,
-    CUDA_DYN_GIVES_PROPERTY
-};
+/* clang-format off */
+/* How a function gives a version: FORM(name, its word in a description, "result:parameters"), with
+ * i for an integer and p for a pointer. */
+#define CUDA_DYN_VERSION_FORMS(FORM) \
+    FORM(CUDA_DYN_GIVES_NUMBER, "number", "i:") \
+    FORM(CUDA_DYN_GIVES_STRING, "string", "p:") \
+    FORM(CUDA_DYN_GIVES_OUTPUT, "output", "i:p") \
+    FORM(CUDA_DYN_GIVES_TWO_OUTPUTS, "two-outputs", "i:pp") \
+    FORM(CUDA_DYN_GIVES_PROPERTY, "property", "i:ip")
+/* clang-format on */
+#define CUDA_DYN_FORM_NAME(name, word, outline) name,
+enum cuda_dyn_gives { CUDA_DYN_VERSION_FORMS(CUDA_DYN_FORM_NAME) CUDA_DYN_GIVES_NOTHING };
 
 struct cuda_dyn_version_call {
     const char *symbol; /* NULL if there is nothing to ask */
@@ -43,28 +49,59 @@ struct cuda_dyn_dependency {
     const char *detail;
 };
 
-struct cuda_dyn_info {
-    const char *name, *title, *remedy;
-    const char *variable;         /* names the one file to load */
-    const char *prefix_variables; /* a list; each names an installation */
-    enum cuda_dyn_kind kind;
-    int cuda_major; /* of the toolkit that it belongs to, or 0 */
-    struct cuda_dyn_version_call version;
-    int stub_status;             /* what `version` returns in a stub, or 0 */
-    int no_library, no_function; /* the statuses for what is missing */
-    int tied;             /* each of two toolkits has its own build, and the two must not mix */
-    const char *refusals; /* a list of symbols that must not be called, each followed by why */
+/* clang-format off */
+/* Keys of [library]: KEY(type, field, key, the rule of description_file.c for its text). */
+#define CUDA_DYN_LIBRARY_KEYS(KEY) \
+    KEY(list, needs, "needs", NULL) /* names of libraries */ \
+    KEY(list, loads, "loads", NULL) \
+    KEY(list, prefix_variables, "prefix-variables", &identifier) /* each names an installation */ \
+    KEY(list, unsafe_at_exit, "unsafe-at-exit", &name_glob) /* not after its destructors */ \
+    KEY(number, stub_status, "stub-status", NULL) /* what `version` returns in a stub, or 0 */
 
-    /* These differ between systems. */
-    const char *versions; /* a list of symbols, each followed by its "symbol@VERSION" */
-    const char *file;     /* may hold a wildcard; NULL if the system has no such library */
-    const char *folders;  /* a list of its own folders under a prefix, besides the usual ones */
-    const char *family;   /* a list of patterns: the libraries that share an installation with it */
-    struct cuda_dyn_version_call build; /* must give `build_major` */
-    int build_major;
-    /* Both NULL for a driver that is one file, which then costs none of those steps' code. */
-    const struct cuda_dyn_dependency *dependencies;
-    const struct cuda_dyn_steps *steps;
+/* Keys of [linux] and [windows], with {major} filled in. */
+#define CUDA_DYN_SYSTEM_KEYS(KEY) \
+    KEY(text, file, "file", &file_name) /* may hold a wildcard; NULL if the system has none */ \
+    KEY(list, folders, "folders", &folder_name) /* its own under a prefix, besides the usual */
+
+/* What resolve/library_info.c works out: FIELD(type, field). */
+#define CUDA_DYN_LIBRARY_FIELDS(FIELD) \
+    FIELD(text, name) \
+    FIELD(text, api) /* "npp" for each of its files, else the name */ \
+    FIELD(text, title) \
+    FIELD(text, remedy) \
+    FIELD(text, variable) /* names the one file to load */ \
+    FIELD(kind, kind) \
+    FIELD(number, cuda_major) /* of the toolkit that it belongs to, or 0 */ \
+    FIELD(call, version) \
+    FIELD(number, no_library) /* the statuses for what is missing, or 0 */ \
+    FIELD(number, no_function) \
+    FIELD(number, no_driver) \
+    FIELD(number, tied) /* each of two toolkits has its own build, and the two must not mix */ \
+    FIELD(list, refusals) /* symbols that must not be called, each followed by why */
+
+#define CUDA_DYN_SYSTEM_FIELDS(FIELD) \
+    FIELD(list, versions) /* symbols, each followed by its "symbol@VERSION" */ \
+    FIELD(family, family) /* patterns of the libraries that share an installation with it */ \
+    FIELD(call, build) /* must give `build_major` */ \
+    FIELD(number, build_major) \
+    FIELD(dependencies, dependencies) \
+    FIELD(steps, steps) /* NULL for a driver that is one file, which then costs none of their code */
+/* clang-format on */
+
+typedef const char *cuda_dyn_field_text, *cuda_dyn_field_list, *cuda_dyn_field_family;
+typedef int cuda_dyn_field_number;
+typedef enum cuda_dyn_kind cuda_dyn_field_kind;
+typedef struct cuda_dyn_version_call cuda_dyn_field_call;
+typedef const struct cuda_dyn_dependency *cuda_dyn_field_dependencies;
+typedef const struct cuda_dyn_steps *cuda_dyn_field_steps;
+
+#define CUDA_DYN_INFO_FIELD(type, field) cuda_dyn_field_##type field;
+#define CUDA_DYN_INFO_KEY(type, field, key, rule) CUDA_DYN_INFO_FIELD(type, field)
+struct cuda_dyn_info {
+    CUDA_DYN_LIBRARY_FIELDS(CUDA_DYN_INFO_FIELD)
+    CUDA_DYN_LIBRARY_KEYS(CUDA_DYN_INFO_KEY)
+    CUDA_DYN_SYSTEM_KEYS(CUDA_DYN_INFO_KEY)
+    CUDA_DYN_SYSTEM_FIELDS(CUDA_DYN_INFO_FIELD)
 };
 
 #define CUDA_DYN_EACH_FILE(item, info, wanted)                                                     \

@@ -63,7 +63,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search,
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
-    if (cuda_dyn_os_unavailable())
+    if (cuda_dyn_os_unavailable() || cuda_dyn_disabled_with(search->info))
         return 0;
     cuda_dyn_try_everywhere(search);
     if (!search->path && search->last_resort) {

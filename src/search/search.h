@@ -56,6 +56,9 @@ extern CUDA_DYN_HIDDEN const struct cuda_dyn_steps cuda_dyn_dependency_steps;
 
 CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search,
                                             const struct cuda_dyn_info *info, const char *folders);
+/* The library's name if CUDA_DYN_DISABLE hides it, or that of a hidden one that it uses, or NULL.
+ */
+CUDA_DYN_PRIVATE const char *cuda_dyn_disabled_with(const struct cuda_dyn_info *info);
 CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE void cuda_dyn_end_search(struct cuda_dyn_search *search);
 
