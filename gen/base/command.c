@@ -1,5 +1,7 @@
 #include "base/command.h"
 
+#include "base/template.h"
+
 static void own_values(const GOptionEntry *option) {
     for (; option && option->long_name; option++)
         if (option->arg == G_OPTION_ARG_FILENAME)
@@ -61,5 +63,6 @@ char *loader_prefix(char *option) {
     const char *objection = option ? objection_to_lower_name(option) : NULL;
     if (objection)
         fail("--prefix %s", objection);
+    set_loader_prefix(option ? option : "cuda");
     return option ? option : "cuda";
 }

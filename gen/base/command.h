@@ -16,5 +16,5 @@ typedef struct {
 GPtrArray *command_parse(const Command *command, char **arguments, const GOptionEntry *options,
                          GPtrArray *passed_on);
 
-/* The value of --prefix, checked, or the default for NULL. */
+/* Checks the value of --prefix, or takes the default for NULL, and puts it in force. */
 char *loader_prefix(char *option);

@@ -1,9 +1,25 @@
 #include "base/template.h"
 
+static const char *loader = "cuda";
+
+void set_loader_prefix(const char *prefix) {
+    loader = prefix;
+}
+
+const char *prefixed(const char *text) {
+    static GHashTable *known;
+    if (same(loader, "cuda"))
+        return text;
+    known = known ? known : pool_names();
+    if (!g_hash_table_contains(known, text))
+        g_hash_table_insert(known, (char *)text, (char *)template_rename(text, loader));
+    return g_hash_table_lookup(known, text);
+}
+
 const char *embedded_text(const char *path) {
     for (const Embedded *file = embedded_files; file->path; file++)
         if (same(file->path, path))
-            return file->text;
+            return prefixed(file->text);
     fail("%s was not built into this program. Rebuild it with make.", path);
 }
 

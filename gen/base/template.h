@@ -3,6 +3,12 @@
 
 #include "base/base.h"
 
+/* --prefix NAME turns cuda_dyn into NAME_dyn, in either case. Only our own text is renamed, before
+ * any text of the user's or a library's joins it: a template as it is read, and a literal by a call
+ * of prefixed(). */
+void set_loader_prefix(const char *prefix);
+const char *prefixed(const char *text) G_GNUC_FORMAT(1);
+
 /* A file of this repository that is built into the program, by its path from the root. */
 typedef struct {
     const char *path;

@@ -236,7 +236,7 @@ GPtrArray *generation_run_majors(const Options *o, const LoadRequest *request, G
         Emission *emission = POOL_NEW(Emission);
         *emission = emission_of(o, models->pdata[major_index], origin);
         if (emission->restatement)
-            g_ptr_array_add(emission->restatement->signs, FOLLOWS_HEADERS);
+            g_ptr_array_add(emission->restatement->signs, (char *)prefixed(FOLLOWS_HEADERS));
         g_ptr_array_add(emissions, emission);
     }
     messages_concern(NULL);

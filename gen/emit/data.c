@@ -8,17 +8,18 @@
 enum { UNKNOWN_SIZE = 65536 };
 
 static const char *type_definition(const Decl *variable) {
-    const char *name = pool_printf("cuda_dyn_type_of_%s", variable->name);
+    const char *name = pool_printf(prefixed("cuda_dyn_type_of_%s"), variable->name);
     const char *spelled = syntax_declare(variable->type, name);
     /* An anonymous struct that is written out again is another type. */
-    return strchr(spelled, '{') ? pool_printf("CUDA_DYN_TYPE_OF_(%s) %s", variable->name, name)
-                                : spelled;
+    return strchr(spelled, '{')
+               ? pool_printf(prefixed("CUDA_DYN_TYPE_OF_(%s) %s"), variable->name, name)
+               : spelled;
 }
 
 static void append_copy(GString *out, const Model *model, const Decl *function,
                         const char *ending) {
     Decl copy = *function;
-    copy.name = pool_printf("cuda_dyn_inline_%s", function->name);
+    copy.name = pool_printf(prefixed("cuda_dyn_inline_%s"), function->name);
     GString *text = g_string_append(pool_string(), "static inline ");
     syntax_prototype(text, &copy);
     g_string_append(text, ending);
@@ -28,7 +29,8 @@ static void append_copy(GString *out, const Model *model, const Decl *function,
 static const char *variable_macro(const Decl *variable) {
     const char *name = variable->name;
     return pool_printf(
-        "\ntypedef %s;\n#undef %s\nCUDA_DYN_DATA_(%s)\n#define %s (*cuda_dyn_data_%s())\n",
+        prefixed(
+            "\ntypedef %s;\n#undef %s\nCUDA_DYN_DATA_(%s)\n#define %s (*cuda_dyn_data_%s())\n"),
         type_definition(variable), name, name, name, name);
 }
 
@@ -42,7 +44,7 @@ const char *emit_data_macros(const Model *model) {
         if (!decl->reads_data || !decl->chosen || decl->visibility != SEEN_IN_C)
             continue;
         append_copy(declared, model, decl,
-                    pool_printf(";\n#define %s cuda_dyn_inline_%s\n", name, name));
+                    pool_printf(prefixed(";\n#define %s cuda_dyn_inline_%s\n"), name, name));
         append_copy(defined, model, decl, pool_printf(" %s\n", decl->body));
     }
     if (variables->len + declared->len == 0)
@@ -71,7 +73,7 @@ const char *emit_data_entry(const Decl *variable) {
         stand_in = "POINTER_TO_ZEROS";
         size = size_pointed_to(pointee);
     }
-    return pool_printf("CUDA_DYN_DATA_SYMBOL(%s, %s, %s, %s, %s)\n",
+    return pool_printf(prefixed("CUDA_DYN_DATA_SYMBOL(%s, %s, %s, %s, %s)\n"),
                        library_of(variable)->about->name, variable->name,
                        c_literal(variable->data_symbol), stand_in, decimal(size));
 }

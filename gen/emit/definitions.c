@@ -1,5 +1,6 @@
 #include "emit/definitions.h"
 
+#include "base/template.h"
 #include "base/tokens.h"
 
 static bool is_defined_by(const Decl *decl, const Library *library) {
@@ -50,6 +51,7 @@ const char *emit_renamed_definitions(const Model *model, const Library *library)
     GString *out = pool_string();
     EACH(Decl, decl, model->decls)
         if (is_defined_by(decl, library))
-            append(out, "#define ", decl->name, " cuda_dyn_unused_", decl->name, "\n", NULL);
+            append(out, "#define ", decl->name, prefixed(" cuda_dyn_unused_"), decl->name, "\n",
+                   NULL);
     return out->str;
 }

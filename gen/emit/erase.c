@@ -1,5 +1,6 @@
 #include "emit/erase.h"
 
+#include "base/template.h"
 #include "base/tokens.h"
 #include "model/syntax.h"
 
@@ -31,8 +32,8 @@ static Decl *erase_record(Eraser *self, const Decl *record) {
     copy->members = pool_array();
     g_hash_table_insert(self->copies, (void *)record, copy);
     const char *name = record->name ? record->name : record->alias ? record->alias->name : NULL;
-    copy->name = name ? pool_printf("cuda_dyn_value_%s%s", name, record->name ? "" : "_")
-                      : pool_printf("cuda_dyn_value_%u", g_hash_table_size(self->copies));
+    copy->name = name ? pool_printf(prefixed("cuda_dyn_value_%s%s"), name, record->name ? "" : "_")
+                      : pool_printf(prefixed("cuda_dyn_value_%u"), g_hash_table_size(self->copies));
     EACH(Member, field, record->members) {
         Member *erased = POOL_NEW(Member);
         *erased = *field;

@@ -1,5 +1,6 @@
 #include "emit/function_macros.h"
 
+#include "base/template.h"
 #include "emit/vendor.h"
 #include "model/macros.h"
 #include "model/syntax.h"
@@ -23,11 +24,11 @@ static bool append_checked(GString *out, const Model *model, const char *name,
         return false;
     }
     if (function->symbol || function->callee)
-        append(out, "#define ", name, "_checked(...) CUDA_DYN_IN_", about->name, "_(", name,
-               ", #__VA_ARGS__, __VA_ARGS__)\n", NULL);
+        append(out, "#define ", name, prefixed("_checked(...) CUDA_DYN_IN_"), about->name, "_(",
+               name, ", #__VA_ARGS__, __VA_ARGS__)\n", NULL);
     else
-        append(out, "#define ", name, "_checked(...) CUDA_DYN_CHECK_", about->upper_name, "(", name,
-               "(__VA_ARGS__))\n", NULL);
+        append(out, "#define ", name, prefixed("_checked(...) CUDA_DYN_CHECK_"), about->upper_name,
+               "(", name, "(__VA_ARGS__))\n", NULL);
     return true;
 }
 
@@ -54,12 +55,13 @@ static const char *minor_version_macro(const Model *model) {
         if (!decl->chosen || !has_minor_version(model, decl->callee))
             continue;
         GString *out = pool_string();
-        append(out, "#ifndef CUDA_VERSION\n#define CUDA_DYN_MINOR_ \"",
+        append(out, prefixed("#ifndef CUDA_VERSION\n#define CUDA_DYN_MINOR_ \""),
                strrchr(decl->callee->symbol, '_') + 1, "\"\n", NULL);
         for (int minor = 0; minor < 10; minor++)
             g_string_append_printf(
-                out, "#elif CUDA_VERSION / 10 %% 10 == %d\n#define CUDA_DYN_MINOR_ \"%d\"\n", minor,
-                minor);
+                out,
+                prefixed("#elif CUDA_VERSION / 10 %% 10 == %d\n#define CUDA_DYN_MINOR_ \"%d\"\n"),
+                minor, minor);
         return g_string_append(out, "#endif\n")->str;
     }
     return "";
@@ -71,13 +73,14 @@ static void append_entry(GString *out, const Model *model, const Decl *decl) {
         return;
     const char *symbol = pool_printf("\"%s\"", exported->symbol);
     if (exported != decl && has_minor_version(model, exported)) {
-        symbol = pool_printf("%.*s\" CUDA_DYN_MINOR_", (int)strlen(symbol) - 2, symbol);
+        symbol = pool_printf(prefixed("%.*s\" CUDA_DYN_MINOR_"), (int)strlen(symbol) - 2, symbol);
         exported = decl;
     }
     bool spelled = is_overloaded(exported);
-    append(out, "#define CUDA_DYN_FN_", decl->reads_data ? "cuda_dyn_inline_" : "", decl->name,
-           "(F) F(CUDA_DYN_", library_of(exported)->about->upper_name, ", ", symbol, ", ",
-           spelled ? "CUDA_DYN_NULL_(" : "&",
+    append(out, prefixed("#define CUDA_DYN_FN_"),
+           decl->reads_data ? prefixed("cuda_dyn_inline_") : "", decl->name,
+           prefixed("(F) F(CUDA_DYN_"), library_of(exported)->about->upper_name, ", ", symbol, ", ",
+           spelled ? prefixed("CUDA_DYN_NULL_(") : "&",
            spelled ? syntax_pointer_to(exported->type) : exported->name, spelled ? "))\n" : ")\n",
            NULL);
 }
@@ -170,10 +173,10 @@ static void append_must_use(GString *out, const Decl *function, const char *unle
     if (unless)
         append(out, "#ifndef ", unless, "\n", NULL);
     if (function->body)
-        append(out, "#define ", name, "(...) cuda_dyn_must_use_", library_of(function)->about->name,
-               "_(", name, "(__VA_ARGS__))\n", NULL);
+        append(out, "#define ", name, prefixed("(...) cuda_dyn_must_use_"),
+               library_of(function)->about->name, "_(", name, "(__VA_ARGS__))\n", NULL);
     else
-        append(out, "CUDA_DYN_MUST_USE_(", name, ")\n", NULL);
+        append(out, prefixed("CUDA_DYN_MUST_USE_("), name, ")\n", NULL);
     g_string_append(out, unless ? "#endif\n" : "");
 }
 
@@ -190,12 +193,12 @@ static void append_run(GString *all, const Model *model, GPtrArray *run) {
         else
             g_ptr_array_add(names, (char *)decl->name);
         if (names->len == 4) {
-            append(out, "CUDA_DYN_MUST_USE_4_(", array_join(names, ", "), ")\n", NULL);
+            append(out, prefixed("CUDA_DYN_MUST_USE_4_("), array_join(names, ", "), ")\n", NULL);
             g_ptr_array_set_size(names, 0);
         }
     }
     EACH(const char, name, names)
-        append(out, "CUDA_DYN_MUST_USE_(", name, ")\n", NULL);
+        append(out, prefixed("CUDA_DYN_MUST_USE_("), name, ")\n", NULL);
     g_string_append(out, "#endif\n");
     g_string_append(all, emit_unless_absent(model, library_of(first), out->str));
     g_ptr_array_set_size(run, 0);

@@ -44,11 +44,11 @@ static char *library_constants(const Model *model) {
     GString *out = pool_string();
     EACH(Library, library, model->libraries)
         if (library->chosen)
-            g_string_append_printf(out, "#define CUDA_DYN_%s %d\n", library->about->upper_name,
-                                   library->about->id);
+            g_string_append_printf(out, prefixed("#define CUDA_DYN_%s %d\n"),
+                                   library->about->upper_name, library->about->id);
     EACH(Library, library, model->libraries)
         if (stands_for_api(model, library))
-            append_api_name(out, "CUDA_DYN_", library->about);
+            append_api_name(out, prefixed("CUDA_DYN_"), library->about);
     return out->str;
 }
 
@@ -56,7 +56,7 @@ static char *failure_declarations(const Model *model) {
     GString *out = pool_string();
     EACH(Library, library, model->libraries)
         if (library->chosen && library->status)
-            g_string_append_printf(out, "CUDA_DYN_FAILED_(cuda_dyn_failed_%s_);\n",
+            g_string_append_printf(out, prefixed("CUDA_DYN_FAILED_(cuda_dyn_failed_%s_);\n"),
                                    library->about->name);
     return out->str;
 }
@@ -89,7 +89,7 @@ static char *status_checks(const Model *model) {
                                       "field", field ? pool_printf(".%s", field->name) : "",
                                       "is-success", array_join(tests, " || "), NULL));
         if (stands_for_api(model, library))
-            append_api_name(out, "CUDA_DYN_CHECK_", library->about);
+            append_api_name(out, prefixed("CUDA_DYN_CHECK_"), library->about);
         g_string_append(out, guard ? "#endif\n" : "");
         g_string_append(all, emit_unless_absent(model, library, out->str));
     }

@@ -9,7 +9,7 @@ static const char *version_of(const Library *library) {
 }
 
 static char *symbol_of(const Library *library) {
-    return pool_printf("cuda_dyn_for_%s_%s", library->about->name, version_of(library));
+    return pool_printf(prefixed("cuda_dyn_for_%s_%s"), library->about->name, version_of(library));
 }
 
 const char *emit_identity_references(const Model *model) {
@@ -34,9 +34,9 @@ const char *emit_identity_definitions(const Model *model) {
         NULL);
     EACH(Library, library, model->libraries) {
         if (library->present)
-            append(out, "CUDA_DYN_API char ", symbol_of(library), " = 1;\n", NULL);
+            append(out, prefixed("CUDA_DYN_API char "), symbol_of(library), " = 1;\n", NULL);
         if (library->chosen)
-            append(out, "CUDA_DYN_HIDDEN char cudadyn_two_different_loaders_of_",
+            append(out, prefixed("CUDA_DYN_HIDDEN char cudadyn_two_different_loaders_of_"),
                    library->about->name, "_in_one_program = 1;\n", NULL);
     }
     return out->str;

@@ -4,7 +4,7 @@
 #include "emit/vendor.h"
 
 /* In cuda_dyn.h, what needs the libraries' headers lies between this and the last #endif. */
-#define BODY_BEGINS "#define CUDA_DYN_LIBRARIES_H\n"
+#define BODY_BEGINS prefixed("#define CUDA_DYN_LIBRARIES_H\n")
 
 /* A line or a paragraph. */
 typedef struct {
@@ -52,7 +52,8 @@ static void weave(GPtrArray *pieces, GPtrArray *texts, Emission *owner) {
 static const char *condition_for(GPtrArray *emissions) {
     GPtrArray *tests = pool_array();
     EACH(Emission, emission, emissions)
-        g_ptr_array_add(tests, pool_printf("CUDA_DYN_CUDA_MAJOR == %s", major_of(emission)));
+        g_ptr_array_add(tests,
+                        pool_printf(prefixed("CUDA_DYN_CUDA_MAJOR == %s"), major_of(emission)));
     return array_join(tests, " || ");
 }
 
@@ -93,9 +94,10 @@ static const char *choice_of_major(GPtrArray *emissions, const char *defines) {
         g_ptr_array_insert(majors, 0, (char *)major_of(emission));
     const char *otherwise =
         newest->restatement
-            ? pool_printf("#define CUDA_DYN_CUDA_MAJOR %s", major_of(newest))
-            : "#error \"cuda_dyn cannot find cuda.h, which tells the version of CUDA. Add the "
-              "toolkit's include folder.\"";
+            ? pool_printf(prefixed("#define CUDA_DYN_CUDA_MAJOR %s"), major_of(newest))
+            : prefixed(
+                  "#error \"cuda_dyn cannot find cuda.h, which tells the version of CUDA. Add the "
+                  "toolkit's include folder.\"");
     return template_fill("templates/major.h.in", "installed", headers_installed(emissions),
                          "include", emit_quietly(pool_printf("%s#include <cuda.h>", defines)),
                          "otherwise", otherwise, "is-known", condition_for(emissions), "majors",
@@ -123,7 +125,7 @@ char *merge_headers(GPtrArray *emissions) {
         append(out, line->text, "\n", NULL);
     const Emission *newest = emissions->pdata[0];
     const char *defines =
-        pool_printf("%s%s", newest->restatement ? "#define " FOLLOWS_HEADERS "\n" : "",
+        pool_printf("%s%s", newest->restatement ? prefixed("#define " FOLLOWS_HEADERS "\n") : "",
                     emit_defines(newest->model));
     append(out, choice_of_major(emissions, defines), "\n", under_conditions(body, emissions),
            "\n#endif\n", NULL);

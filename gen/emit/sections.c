@@ -1,6 +1,6 @@
 #include "emit/sections.h"
 
-#include "base/base.h"
+#include "base/template.h"
 
 /* A definition begins in the first column. Each pattern's group is the name that it defines. */
 #define NAME "\\b(cuda_dyn_\\w+)"
@@ -11,8 +11,8 @@
 
 static const char *mark(const char *text, const char *pattern, const char *section) {
     g_autoptr(GRegex) definition =
-        g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
-    const char *marked = pool_printf("CUDA_DYN_SECTION(\"%s.\\1\")\n\\0", section);
+        g_regex_new(prefixed(pattern), G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
+    const char *marked = pool_printf(prefixed("CUDA_DYN_SECTION(\"%s.\\1\")\n\\0"), section);
     return pool_take(g_regex_replace(definition, text, -1, 0, marked, 0, NULL));
 }
 

@@ -16,10 +16,10 @@ static char *version_checks(const Model *model) {
         g_string_append_printf(
             out, "#if defined(%s) && (%s) != %d\n#error %s\n#endif\n", macro, expression,
             library->major,
-            c_literal(
-                pool_printf("cuda_dyn was generated from headers whose %s is %d, and these are "
-                            "of another major version. Generate it again from these.",
-                            expression, library->major)));
+            c_literal(pool_printf(
+                prefixed("cuda_dyn was generated from headers whose %s is %d, and these are "
+                         "of another major version. Generate it again from these."),
+                expression, library->major)));
     }
     return out->str;
 }
@@ -65,16 +65,17 @@ char *emit_absences(const Model *model) {
     GString *out = pool_string();
     EACH(Library, library, model->libraries)
         if (model->one_of_majors && library->chosen)
-            append(out, "#if !", test_of_presence(model, library), "\n#define CUDA_DYN_LACKS_",
-                   library->about->upper_name, "_\n#endif\n", NULL);
+            append(out, "#if !", test_of_presence(model, library),
+                   prefixed("\n#define CUDA_DYN_LACKS_"), library->about->upper_name, "_\n#endif\n",
+                   NULL);
     return out->str;
 }
 
 const char *emit_unless_absent(const Model *model, const Library *library, const char *text) {
     if (!model->one_of_majors || !library)
         return text;
-    return pool_printf("\n#ifndef CUDA_DYN_LACKS_%s_\n%s#endif\n", library->about->upper_name,
-                       text + (*text == '\n'));
+    return pool_printf(prefixed("\n#ifndef CUDA_DYN_LACKS_%s_\n%s#endif\n"),
+                       library->about->upper_name, text + (*text == '\n'));
 }
 
 char *emit_quietly(const char *text) {

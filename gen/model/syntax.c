@@ -1,5 +1,6 @@
 #include "model/syntax.h"
 
+#include "base/template.h"
 #include "base/tokens.h"
 
 typedef struct {
@@ -37,9 +38,10 @@ static const char *alignment_text(const char *expression, int64_t here) {
         return "";
     if (here > 0 && strstr(expression, "long") && !strstr(expression, "long long") &&
         !strstr(expression, "double"))
-        return pool_printf("CUDA_DYN_ALIGN_LONGS_(%d, %d) ", (int)here, (int)here / 2);
+        return pool_printf(prefixed("CUDA_DYN_ALIGN_LONGS_(%d, %d) "), (int)here, (int)here / 2);
     bool is_type = g_ascii_isalpha(*expression) && !strchr(expression, '(');
-    return pool_printf(is_type ? "CUDA_DYN_ALIGN_(__alignof(%s)) " : "CUDA_DYN_ALIGN_(%s) ",
+    return pool_printf(is_type ? prefixed("CUDA_DYN_ALIGN_(__alignof(%s)) ")
+                               : prefixed("CUDA_DYN_ALIGN_(%s) "),
                        expression);
 }
 
@@ -106,15 +108,16 @@ static void append_fields(GString *out, const Decl *decl, int indent) {
     EACH(Member, field, decl->members) {
         bool anonymous = !*field->name && field->bits < 0;
         append_indent(out, indent);
-        append(out, anonymous ? "CUDA_DYN_ANONYMOUS_ " : "", alignment_text(field->alignment, 0),
-               NULL);
+        append(out, anonymous ? prefixed("CUDA_DYN_ANONYMOUS_ ") : "",
+               alignment_text(field->alignment, 0), NULL);
         declare(out, field->type,
-                is_cxx_keyword(field->name) ? pool_printf("CUDA_DYN_KEYWORD_(%s)", field->name)
-                                            : field->name,
+                is_cxx_keyword(field->name)
+                    ? pool_printf(prefixed("CUDA_DYN_KEYWORD_(%s)"), field->name)
+                    : field->name,
                 (Style){.indent = indent});
         if (field->bits >= 0)
             g_string_append_printf(out, " : %d", field->bits);
-        g_string_append(out, field->packed ? " CUDA_DYN_PACKED_;\n" : ";\n");
+        g_string_append(out, field->packed ? prefixed(" CUDA_DYN_PACKED_;\n") : ";\n");
     }
     if (decl->cxx_members)
         g_string_append_printf(out, "#ifdef __cplusplus\n%s#endif\n", decl->cxx_members);
@@ -124,15 +127,16 @@ static void define_tag(GString *out, const Decl *decl, int indent) {
     static const char *const modes[] = {[1] = "QI", [2] = "HI", [8] = "DI"};
     bool fixed = decl->kind == DECL_ENUM && has_fixed_type(decl);
     append(out, syntax_keyword(decl), " ",
-           fixed ? pool_printf("CUDA_DYN_MODE_(%s) ", modes[decl->size]) : "",
-           decl->attributes ? decl->attributes : "", decl->packed ? "CUDA_DYN_PACKED_ " : "",
+           fixed ? pool_printf(prefixed("CUDA_DYN_MODE_(%s) "), modes[decl->size]) : "",
+           decl->attributes ? decl->attributes : "",
+           decl->packed ? prefixed("CUDA_DYN_PACKED_ ") : "",
            alignment_text(decl->alignment, decl->actual_alignment), decl->name ? decl->name : "",
            decl->name ? " " : "", NULL);
     if (decl->kind == DECL_ENUM) {
         /* No fixed type is both unsigned in a bit-field and promoted to int, as a plain enum is. */
         if (fixed || !decl->in_bit_field)
-            append(out, fixed ? "CUDA_DYN_FIXED_(" : "CUDA_DYN_BASE_(", enum_base(decl), ") ",
-                   NULL);
+            append(out, fixed ? prefixed("CUDA_DYN_FIXED_(") : prefixed("CUDA_DYN_BASE_("),
+                   enum_base(decl), ") ", NULL);
         g_string_append(out, "{\n");
         append_enumerators(out, decl, indent + 4);
     } else {
@@ -166,7 +170,7 @@ static void append_parameters(GString *out, const Type *function, Style style) {
         if (style.names == NAMES_AS_COMMENTS && *parameter->name)
             append(out, " /* ", parameter->name, " */", NULL);
         if (style.defaults && parameter->default_value)
-            append(out, " CUDA_DYN_DEFAULT_(", parameter->default_value, ")", NULL);
+            append(out, prefixed(" CUDA_DYN_DEFAULT_("), parameter->default_value, ")", NULL);
     }
     if (function->parameters->len > 0)
         append(out, function->variadic ? ", ...)" : ")", NULL);
@@ -245,7 +249,7 @@ void syntax_define(GString *out, const Decl *decl, const Decl *defining) {
     bool packed = record->packed && is_record(record);
     if (record->pack)
         g_string_append_printf(out, "#pragma pack(push, %d)\n", record->pack);
-    g_string_append(out, packed ? "CUDA_DYN_BEGIN_PACKED_\n" : "");
+    g_string_append(out, packed ? prefixed("CUDA_DYN_BEGIN_PACKED_\n") : "");
     if (decl->kind == DECL_TYPEDEF) {
         append(out, "typedef ", alignment_text(decl->alignment, 0), NULL);
         declare(out, decl->type, decl->name, (Style){.defining = defining});
@@ -255,6 +259,6 @@ void syntax_define(GString *out, const Decl *decl, const Decl *defining) {
         define_tag(out, decl, 0);
     }
     g_string_append(out, ";\n");
-    g_string_append(out, packed ? "CUDA_DYN_END_PACKED_\n" : "");
+    g_string_append(out, packed ? prefixed("CUDA_DYN_END_PACKED_\n") : "");
     g_string_append(out, record->pack ? "#pragma pack(pop)\n" : "");
 }

@@ -1,5 +1,7 @@
 #include "emit/standalone/merge.h"
 
+#include "base/template.h"
+
 enum { IN_C = (1U << TARGET_COUNT) - 1, ALL_TARGETS = (1U << READING_COUNT) - 1 };
 
 void passage_add(GPtrArray *passages, const char *opening, const char *text) {
@@ -74,7 +76,8 @@ static GPtrArray *add_target(GPtrArray *merged, GPtrArray *passages, unsigned bi
 static char *condition_for_targets(unsigned set) {
     GPtrArray *in = pool_array(), *out = pool_array();
     for (int i = 0; i < TARGET_COUNT; i++)
-        g_ptr_array_add(set >> i & 1 ? in : out, pool_printf("defined(%s)", targets[i].macro));
+        g_ptr_array_add(set >> i & 1 ? in : out,
+                        pool_printf("defined(%s)", prefixed(targets[i].macro)));
     return in->len < out->len ? array_join(in, " || ")
                               : pool_printf("!%s", array_join(out, " && !"));
 }

@@ -10,9 +10,9 @@
 
 static void append_function(GString *out, const Statement *statement) {
     Decl function = *statement->decl;
-    append(out, function.deprecated ? "CUDA_DYN_DEPRECATED_ " : "",
-           function.attributes ? function.attributes : "",
-           function.never_returns ? "CUDA_DYN_NEVER_RETURNS_ " : "",
+    append(out, function.deprecated ? prefixed("CUDA_DYN_DEPRECATED_ ") : "",
+           function.attributes ? prefixed(function.attributes) : "",
+           function.never_returns ? prefixed("CUDA_DYN_NEVER_RETURNS_ ") : "",
            function.body ? "static inline " : "", NULL);
     if (statement->name_is_macro)
         function.name = pool_printf("(%s)", function.name);
@@ -27,10 +27,10 @@ static void append_function(GString *out, const Statement *statement) {
 
 static void append_variable(GString *out, const Statement *statement) {
     const Decl *variable = statement->decl;
-    append(out, variable->deprecated ? "CUDA_DYN_DEPRECATED_ " : "",
+    append(out, variable->deprecated ? prefixed("CUDA_DYN_DEPRECATED_ ") : "",
            syntax_alignment(variable->alignment),
-           statement->body ? "CUDA_DYN_MAYBE_UNUSED_ static " : "extern ",
-           variable->per_thread ? "CUDA_DYN_PER_THREAD_ " : "",
+           statement->body ? prefixed("CUDA_DYN_MAYBE_UNUSED_ static ") : "extern ",
+           variable->per_thread ? prefixed("CUDA_DYN_PER_THREAD_ ") : "",
            syntax_declare(variable->type, variable->name),
            statement->body && *statement->body ? " = " : "", statement->body ? statement->body : "",
            ";\n", NULL);
@@ -130,7 +130,7 @@ static const char *target_detection(const Restatement *plan, bool differ) {
         if (i > 0)
             append(out, i == TARGET_COUNT - 1 ? "#if " : "#elif ", targets[i].condition, "\n",
                    NULL);
-        append(out, i > 0 ? "" : "#else\n", "#define ", targets[i].macro, "\n", NULL);
+        append(out, i > 0 ? "" : "#else\n", "#define ", prefixed(targets[i].macro), "\n", NULL);
         if (refusal)
             append(
                 out, "#error ",
@@ -203,9 +203,9 @@ static char *all_installed(const Model *model) {
 char *emit_standalone(const Model *model, const Restatement *plan, const char *vendor) {
     const char *tripwires = "", *decorations = "";
     if (plan->tripwires->len > 0)
-        tripwires =
-            template_fill("templates/tripwires.h.in", "tags",
-                          for_each(plan->tripwires, "#define NAME CUDA_DYN_TRIPWIRE_\n", ""), NULL);
+        tripwires = template_fill(
+            "templates/tripwires.h.in", "tags",
+            for_each(plan->tripwires, prefixed("#define NAME CUDA_DYN_TRIPWIRE_\n"), ""), NULL);
     if (plan->decorated)
         decorations = template_fill(
             "templates/decorations.h.in", "header", plan->decorated->about->headers->pdata[0],

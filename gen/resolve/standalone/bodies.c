@@ -3,6 +3,7 @@
  * A body must see each macro as it was where the body stood. The macro may have been removed
  * since, or changed, or not yet defined. Each such difference is a shadow, which the standalone
  * header puts in place around that one body. */
+#include "base/template.h"
 #include "model/syntax.h"
 #include "resolve/standalone/planner.h"
 
@@ -14,7 +15,7 @@ static GPtrArray *without_math_header(Planner *self, GPtrArray *tokens) {
             same(decl->header->platform, "math.h") && *token->text != '_' &&
             !g_hash_table_contains(self->model->macros_by_name, token->text) &&
             same(token_at(tokens, token_index + 1), "(")) {
-            token->text = pool_printf("CUDA_DYN_MATH_(%s)", token->text);
+            token->text = pool_printf(prefixed("CUDA_DYN_MATH_(%s)"), token->text);
             self->plan->uses_math = true;
         }
     }

@@ -1,5 +1,6 @@
 /* Puts declarations in an order that compiles: restating one first restates what it depends on.
  * A struct behind a pointer is only declared, and is defined later, which breaks every cycle. */
+#include "base/template.h"
 #include "model/syntax.h"
 #include "resolve/standalone/planner.h"
 
@@ -71,7 +72,7 @@ static void settle_anonymous(Planner *self, Decl *tag) {
     if (!syntax_is_inline(tag) || tag->is_anonymous_member)
         return;
     if (tag->uses > 1 || tag->pack || (self->in_packed && is_record(tag)))
-        tag->name = pool_printf("cuda_dyn_anonymous_%u", ++self->anonymous_count);
+        tag->name = pool_printf(prefixed("cuda_dyn_anonymous_%u"), ++self->anonymous_count);
 }
 
 static void require_type(Planner *self, const Type *type, bool complete) {
