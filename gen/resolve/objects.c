@@ -1,9 +1,6 @@
 #include "resolve/objects.h"
 
-#include <glib/gstdio.h>
-#include <stdio.h>
-
-#include "resolve/blob.h"
+#include "base/binary.h"
 
 enum { LIMIT_MIB = 2047 };
 
@@ -41,55 +38,29 @@ static void search_text(Uses *uses, Blob blob, GPtrArray *known) {
     uses->partial = true;
 }
 
-static void read_elf(Uses *uses, Blob blob, GPtrArray *known) {
-    GPtrArray *tables = elf_sections(blob, ELF_SYMTAB);
-    g_ptr_array_extend(tables, elf_sections(blob, ELF_DYNSYM), NULL, NULL);
-    EACH(Section, table, tables)
-        for (uint64_t at = ELF_SYMBOL_SIZE; at < table->contents.size; at += ELF_SYMBOL_SIZE) {
-            const char *name = string_at(table->strings, number_at(table->contents, at, 4));
-            if (number_at(table->contents, at + 6, 2) == 0)
-                uses_add(uses, strchr(name, '@') ? pool_copy(name, strcspn(name, "@")) : name);
-            else if (same(name, "__gnu_lto_slim"))
-                search_text(uses, blob, known);
-            else
-                g_hash_table_add(uses->defined, (char *)name);
-        }
-}
-
-static void read_coff(Uses *uses, Blob blob, GPtrArray *known) {
-    enum { SYMBOL = 18 };
-    uint64_t table = number_at(blob, 8, 4);
-    Blob symbols = part_of(blob, table, number_at(blob, 12, 4) * SYMBOL);
-    Blob strings = part_of(blob, table + symbols.size, blob.size - table - symbols.size);
-    for (uint64_t at = 0; at < symbols.size; at += SYMBOL * (1 + number_at(symbols, at + 17, 1))) {
-        const char *name = number_at(symbols, at, 4)
-                               ? pool_copy(symbols.bytes + at, 8)
-                               : string_at(strings, number_at(symbols, at + 4, 4));
-        if (number_at(symbols, at + 12, 2) == 0)
-            uses_add(uses, g_str_has_prefix(name, "__imp_") ? name + strlen("__imp_") : name);
-        else if (same(name, "__gnu_lto_slim"))
+static void read_object(Uses *uses, Blob blob, GPtrArray *known) {
+    Binary *binary = binary_of(blob);
+    if (!binary) {
+        search_text(uses, blob, known);
+        return;
+    }
+    GPtrArray *symbols = binary_symbols(binary);
+    EACH(Symbol, symbol, symbols) {
+        const char *name = symbol->name + (g_str_has_prefix(symbol->name, "__imp_") ? 6 : 0);
+        if (same(name, "__gnu_lto_slim"))
             search_text(uses, blob, known);
-        else
+        else if (symbol->is_defined)
             g_hash_table_add(uses->defined, (char *)name);
+        else
+            uses_add(uses, pool_copy(name, strcspn(name, "@")));
     }
 }
 
-typedef void Reader(Uses *uses, Blob blob, GPtrArray *known);
-
-/* NULL if it is no object. */
-static Reader *reader_for(Blob blob) {
-    if (begins(blob, "\177ELF\2\1", 6))
-        return read_elf;
-    if (begins(blob, "\x64\x86", 2) || begins(blob, "\x64\xaa", 2))
-        return read_coff;
-    if (begins(blob, "\177ELF", 4) || begins(blob, "BC\xc0\xde", 4) ||
-        begins(blob, "\0\0\xff\xff", 4) || begins(blob, "\xcf\xfa\xed\xfe", 4))
-        return search_text; /* other ELF, LLVM bitcode, big COFF, Mach-O */
-    return NULL;
-}
-
-static void read_object(Uses *uses, Blob blob, GPtrArray *known) {
-    (reader_for(blob) ? reader_for(blob) : search_text)(uses, blob, known);
+/* ELF, COFF, big COFF, LLVM bitcode or Mach-O. */
+static bool is_object(Blob start) {
+    return begins(start, "\177ELF", 4) || begins(start, "\x64\x86", 2) ||
+           begins(start, "\x64\xaa", 2) || begins(start, "\0\0\xff\xff", 4) ||
+           begins(start, "BC\xc0\xde", 4) || begins(start, "\xcf\xfa\xed\xfe", 4);
 }
 
 static Blob read_blob(const char *path) {
@@ -125,14 +96,10 @@ static void read_archive(Uses *uses, Blob blob, GPtrArray *known) {
 }
 
 bool objects_read(Uses *uses, const char *path, GPtrArray *known) {
-    char start[8];
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_fopen(path, "rb") : NULL;
-    Blob head = {path, start, file ? fread(start, 1, sizeof start, file) : 0};
-    if (file)
-        fclose(file);
-    bool is_archive = begins(head, "!<arch>\n", 8) || begins(head, "!<thin>\n", 8);
-    Reader *reader = is_archive ? read_archive : reader_for(head);
-    if (reader)
-        reader(uses, read_blob(path), known);
-    return reader != NULL;
+    Blob start = map_file(path);
+    bool is_archive = begins(start, "!<arch>\n", 8) || begins(start, "!<thin>\n", 8);
+    if (!is_archive && !is_object(start))
+        return false;
+    (is_archive ? read_archive : read_object)(uses, read_blob(path), known);
+    return true;
 }
