@@ -10,7 +10,6 @@
 #define RECEIPT "cuda-dyn wrote the file of this name with the SHA-1 "
 
 static const char depfile_layout[] = "known by is_depfile()"; /* stands in for a banner */
-static GHashTable *vouched;                                   /* receipts */
 
 void output_add(GPtrArray *outputs, const char *path, const char *contents, size_t size,
                 const char *banner) {
@@ -50,11 +49,6 @@ static char *receipt_for(const char *contents, size_t size) {
     return pool_printf(RECEIPT "%s\n", pool_take(digest));
 }
 
-void output_vouch_for(const char *contents, size_t size) {
-    vouched = vouched ? vouched : pool_names();
-    g_hash_table_add(vouched, receipt_for(contents, size));
-}
-
 static bool begins_with(const char *text, const char *banner) {
     return g_str_has_prefix(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, banner);
 }
@@ -77,8 +71,7 @@ static bool is_ours(const char *path, const char *banner) {
     if (banner)
         return begins_with(old, banner);
     const char *receipt = receipt_for(old, size);
-    return file_holds(receipt_path(path), receipt, strlen(receipt)) ||
-           (vouched && g_hash_table_contains(vouched, receipt));
+    return file_holds(receipt_path(path), receipt, strlen(receipt));
 }
 
 void output_check_place(const char *path, const char *banner) {

@@ -26,9 +26,6 @@ void output_check_place(const char *path, const char *banner);
 /* Whether the file exists, and begins with the banner. */
 bool output_has_banner(const char *path, const char *banner);
 
-/* Says that a file with these contents is ours, though it may have no receipt. */
-void output_vouch_for(const char *contents, size_t size);
-
 bool output_is_current(const Output *output);
 
 /* Writes those that differ from what is there, through symbolic links. `inputs` are the paths of

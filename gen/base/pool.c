@@ -68,6 +68,10 @@ GHashTable *pool_pointers(void) {
     return pool_own(g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
 }
 
+GVariant *pool_variant(GVariant *value) {
+    return pool_own(g_variant_take_ref(value), (GDestroyNotify)g_variant_unref);
+}
+
 void pool_release(void) {
     if (!owned)
         return;

@@ -16,8 +16,9 @@ char *pool_copy(const char *text, size_t length);
 char *pool_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 GPtrArray *pool_array(void);
 GString *pool_string(void);
-GHashTable *pool_names(void);    /* keyed by string */
-GHashTable *pool_pointers(void); /* keyed by address */
+GHashTable *pool_names(void);            /* keyed by string */
+GHashTable *pool_pointers(void);         /* keyed by address */
+GVariant *pool_variant(GVariant *value); /* takes its reference, floating or not */
 void pool_release(void);
 
 /* Runs the statement that follows for each `name` in a GPtrArray, which may grow meanwhile. */

@@ -9,6 +9,10 @@ GPtrArray *array_of(char **vector) {
     return array;
 }
 
+GPtrArray *array_of_one(const void *item) {
+    return array_of((char *[]){(char *)item, NULL});
+}
+
 GPtrArray *array_split(const char *text, const char *separators) {
     return array_of(pool_own(g_strsplit_set(text, separators, -1), (GDestroyNotify)g_strfreev));
 }
@@ -20,6 +24,14 @@ bool array_has(GPtrArray *strings, const char *text) {
 void array_add_once(GPtrArray *strings, const char *text) {
     if (!array_has(strings, text))
         g_ptr_array_add(strings, (char *)text);
+}
+
+static int compare_strings(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void array_sort(GPtrArray *strings) {
+    g_ptr_array_sort(strings, compare_strings);
 }
 
 char *array_join(GPtrArray *strings, const char *separator) {
@@ -41,6 +53,19 @@ char *replace_all(const char *text, const char *old, const char *replacement) {
     char *joined = g_strjoinv(replacement, pieces);
     g_strfreev(pieces);
     return pool_take(joined);
+}
+
+const char *replace_matches(const char *text, const char *pattern, const char *replacement) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return pool_take(g_regex_replace(regex, text, -1, 0, replacement, 0, NULL));
+}
+
+const char *digest_of(const char *bytes, size_t size) {
+    return pool_take(g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)bytes, size));
+}
+
+const char *digest_of_text(const char *text) {
+    return digest_of(text, strlen(text));
 }
 
 const char *objection_to_lower_name(const char *name) {

@@ -9,13 +9,22 @@ static inline bool same(const char *a, const char *b) {
 
 /* A NULL-terminated vector, or NULL, as an array. */
 GPtrArray *array_of(char **vector);
+/* Empty for NULL. */
+GPtrArray *array_of_one(const void *item);
 /* The pieces between any of the `separators`, empty ones included. */
 GPtrArray *array_split(const char *text, const char *separators);
 bool array_has(GPtrArray *strings, const char *text);
 void array_add_once(GPtrArray *strings, const char *text);
+void array_sort(GPtrArray *strings);
 char *array_join(GPtrArray *strings, const char *separator);
 bool any_glob_matches(GPtrArray *globs, const char *text);
 char *replace_all(const char *text, const char *old, const char *replacement);
+/* The same for a regular expression, whose groups `replacement` may use. */
+const char *replace_matches(const char *text, const char *pattern, const char *replacement);
+
+/* MD5, in hexadecimal. */
+const char *digest_of(const char *bytes, size_t size);
+const char *digest_of_text(const char *text);
 
 /* Why `name` cannot name a library or a loader, as a message, or NULL. */
 const char *objection_to_lower_name(const char *name);

@@ -1,108 +1,69 @@
-#include "kernels/cache.h"
-
+/* Keeps each artifact in a record (base/record.h), which watches the files that nvcc read. An entry
+ * also holds the search for headers, and serves only while that finds the same files. */
 #include <glib/gstdio.h>
 
-#include "base/output.h"
-#include "kernels/header_search.h"
+#include "base/record.h"
+#include "kernels/artifacts.h"
 
 #define SUFFIX ".entry"
 
-enum { DIGEST_LENGTH = 32 }; /* an entry begins with the digest of its rest */
+/* The code, the interface, the search's names and folders, and the files that it found. */
+#define ENTRY "(ayavaayaayaay)"
 
-Artifact *artifact_new(const char *recipe) {
-    Artifact *self = POOL_NEW(Artifact);
-    recipe = pool_printf(SERIAL_FORMAT " %s", recipe);
-    *self = (Artifact){digest_of(recipe, strlen(recipe)), .inputs = pool_array(),
-                       .interface = interface_new()};
-    return self;
+static const char *entry_name(const Artifact *artifact) {
+    return pool_printf("%s" SUFFIX, digest_of_text(artifact->recipe));
 }
 
-static const char *entry_path(const char *folder, const Artifact *artifact) {
-    return pool_printf("%s/%s" SUFFIX, folder, artifact->key);
+static const char *entry_path(const Settings *settings, const Artifact *artifact) {
+    return pool_printf("%s/%s", settings->cache, entry_name(artifact));
 }
 
-/* Sources share hundreds of headers, so each version of a file is read once. */
-static const char *digest_of_inputs(GPtrArray *paths, GPtrArray *findable) {
-    static GHashTable *known;
-    if (!known)
-        known = pool_names();
-    GString *all = g_string_append(pool_string(), array_join(findable, "\n"));
-    EACH(const char, path, paths) {
-        char *version = pool_printf("%" G_GINT64_FORMAT " %s", change_time(path), path);
-        const char *digest = g_hash_table_lookup(known, version);
-        if (!digest) {
-            g_autofree char *text = NULL;
-            size_t size = 0;
-            digest = g_file_get_contents(path, &text, &size, NULL) ? digest_of(text, size) : "-";
-            g_hash_table_insert(known, version, (char *)digest);
-        }
-        g_string_append(all, digest);
-    }
-    return digest_of(all->str, all->len);
+static GVariant *paths_to_variant(GPtrArray *paths) {
+    return g_variant_new_bytestring_array((const char *const *)paths->pdata, paths->len);
 }
 
-bool cache_load(const char *folder, Artifact *artifact) {
-    char *file = NULL;
-    size_t size = 0;
-    if (!g_file_get_contents(entry_path(folder, artifact), &file, &size, NULL))
+static GPtrArray *paths_from_variant(GVariant *paths) {
+    return array_of(pool_own(g_variant_get_bytestring_array(paths, NULL), g_free));
+}
+
+bool cache_load(const Settings *settings, Artifact *artifact) {
+    GPtrArray *inputs = pool_array();
+    GVariant *entry =
+        record_read_result(entry_path(settings, artifact), artifact->recipe, ENTRY, inputs);
+    if (!entry)
         return false;
-    const char *data = pool_take(file) + DIGEST_LENGTH;
-    if (size <= DIGEST_LENGTH ||
-        memcmp(file, digest_of(data, size - DIGEST_LENGTH), DIGEST_LENGTH) != 0)
+    g_autoptr(GVariant) code = NULL, interface = NULL, names = NULL, folders = NULL, found = NULL;
+    g_variant_get(entry, "(*****)", &code, &interface, &names, &folders, &found);
+    HeaderSearch search = {paths_from_variant(names), paths_from_variant(folders)};
+    if (!g_variant_equal(found, pool_variant(paths_to_variant(header_search_repeat(&search)))))
         return false;
-    Artifact stored = {.key = artifact->key};
-    deserialize(&stored, data);
-    if (!same(stored.inputs_digest, digest_of_inputs(stored.inputs, header_search_repeat(&stored))))
-        return false;
-    *artifact = stored;
+    artifact->bytes = g_variant_get_fixed_array(code, &artifact->size, 1);
+    artifact->inputs = inputs;
+    interface_from_variant(artifact->interface, interface);
     return true;
 }
 
-static bool any_changed_since(GPtrArray *paths, gint64 started) {
-    gint64 now = g_get_real_time();
-    EACH(const char, path, paths) {
-        gint64 changed = change_time(path);
-        if (changed >= started && changed <= now)
-            return true;
-    }
-    return false;
-}
-
 void cache_store(const Settings *settings, Artifact *artifact, gint64 started) {
-    header_search_record(artifact, settings);
-    GPtrArray *findable = header_search_repeat(artifact);
-    artifact->inputs_digest = digest_of_inputs(artifact->inputs, findable);
-    if (any_changed_since(artifact->inputs, started) || any_changed_since(findable, started))
-        return;
-    GString *entry = serialize(artifact);
-    g_string_prepend(entry, digest_of(entry->str, entry->len));
-    GPtrArray *outputs = pool_array();
-    output_add(outputs, entry_path(settings->cache, artifact), entry->str, entry->len, "");
-    output_write(outputs, pool_array(), NULL);
+    HeaderSearch search = header_search_infer(artifact->inputs, settings);
+    GPtrArray *found = header_search_repeat(&search);
+    EACH(const char, header, found)
+        if (changed_since(header, started)) /* it may have come too late for nvcc */
+            return;
+    GVariant *entry = g_variant_new(
+        "(*****)",
+        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, artifact->bytes, artifact->size, 1),
+        interface_to_variant(artifact->interface), paths_to_variant(search.names),
+        paths_to_variant(search.folders), paths_to_variant(found));
+    record_write_result(entry_path(settings, artifact), artifact->recipe, artifact->inputs, entry,
+                        started);
 }
 
-void cache_vouch_for_products(const char *folder) {
-    GPtrArray *entries = glob_under(folder, "*" SUFFIX);
-    EACH(const char, path, entries) {
-        g_autofree char *file = NULL;
-        size_t size = 0;
-        if (!g_file_get_contents(path, &file, &size, NULL) || size <= DIGEST_LENGTH)
-            continue;
-        g_autoptr(GVariant) entry = g_variant_ref_sink(
-            g_variant_new_from_data(G_VARIANT_TYPE("(aayayaayaayaayay)"), /* as in 0.1.0 */
-                                    file + DIGEST_LENGTH, size - DIGEST_LENGTH, FALSE, NULL, NULL));
-        g_autoptr(GVariant) product = g_variant_get_child_value(entry, 5);
-        output_vouch_for(g_variant_get_data(product), g_variant_get_size(product));
-    }
-}
-
-void cache_prune(const char *folder, GPtrArray *artifacts) {
-    GPtrArray *kept = pool_array(), *entries = glob_under(folder, "*" SUFFIX);
-    EACH(Artifact, artifact, artifacts)
-        g_ptr_array_add(kept, pool_printf("%s" SUFFIX, artifact->key));
-    EACH(const char, path, entries) {
-        const char *name = base_name(path);
-        if (strspn(name, "0123456789abcdef") == DIGEST_LENGTH && !array_has(kept, name))
+void cache_prune(const Settings *settings, GPtrArray *artifacts) {
+    GPtrArray *kept = pool_array(), *entries = glob_under(settings->cache, "*" SUFFIX);
+    EACH(const Artifact, artifact, artifacts)
+        g_ptr_array_add(kept, (char *)entry_name(artifact));
+    EACH(const char, path, entries)
+        if (g_regex_match_simple("^[0-9a-f]{32}\\.", base_name(path), G_REGEX_RAW, 0) &&
+            !array_has(kept, base_name(path)))
             g_remove(path);
-    }
 }

@@ -3,8 +3,7 @@
 
 #include "base/output.h"
 #include "base/tokens.h"
-#include "kernels/launchers.h"
-#include "kernels/passed_on.h"
+#include "kernels/kernel_set.h"
 
 typedef struct {
     char *folder, *name, *prefix, *loader, *cache, *emit, *runtime, *toolkit, *depfile;
@@ -140,21 +139,19 @@ static int run(char **arguments) {
     GPtrArray *inputs = pool_array(), *sources = sources_find(operands, inputs);
     if (settings.emit == EMIT_C)
         launchers_check_place(&settings);
-    else
-        cache_vouch_for_products(settings.cache);
     const Nvcc *nvcc = nvcc_find(options.toolkit);
     GPtrArray *architectures = architectures_for(nvcc, &options, &settings);
-    GPtrArray *steps = build(nvcc, &settings, sources, architectures, inputs);
+    GPtrArray *products = artifacts_build(nvcc, &settings, sources, architectures, inputs);
     if (settings.dry_run)
         return 0;
 
     GPtrArray *outputs = pool_array();
     if (settings.emit == EMIT_C)
-        launchers_add(outputs, &settings, names_settle(steps, nvcc, architectures, &settings));
+        launchers_add(outputs, &settings, names_settle(products, nvcc, architectures, &settings));
     else
-        EACH(Step, step, steps)
-            output_add(outputs, pool_take(g_build_filename(settings.folder, step->file, NULL)),
-                       step->artifact->bytes, step->artifact->size, NULL);
+        EACH(Artifact, product, products)
+            output_add(outputs, join_path(settings.folder, product->file), product->bytes,
+                       product->size, NULL);
     g_ptr_array_add(inputs, (char *)nvcc->path);
     output_write(outputs, inputs, options.depfile);
     if (settings.emit == EMIT_LIBRARY)

@@ -1,4 +1,10 @@
-#include "kernels/cxx_headers.h"
+/* A C++ program may include the header that gave a kernel its type, before NAME.h or after it. A
+ * restated type would clash with the real one, and nothing can tell that a header will follow. So
+ * in C++, NAME.h includes that header itself, and each name of C's stands for the real type.
+ *
+ * It does so only where the program could include the header too. Otherwise the types are restated,
+ * as they are for C. */
+#include "kernels/kernel_set.h"
 
 bool cxx_type_needs_alias(const CxxType *type) {
     return !same(type->definition->decl->name, type->name);
@@ -74,11 +80,11 @@ static void add_types(CxxHeader *header, GPtrArray *types, GHashTable *kept) {
 }
 
 /* Each header once, with all that any source takes from it or from a header that it includes. */
-static GPtrArray *merged_headers(GPtrArray *steps, GHashTable *kept) {
+static GPtrArray *merged_headers(GPtrArray *parts, GHashTable *kept) {
     GPtrArray *all = pool_array(), *merged = pool_array();
     GHashTable *seen = pool_names();
-    EACH(const Step, step, steps)
-        g_ptr_array_extend(all, step->artifact->interface.cxx_headers, NULL, NULL);
+    EACH(const Interface, part, parts)
+        g_ptr_array_extend(all, part->cxx_headers, NULL, NULL);
     EACH(const CxxHeader, header, all) {
         if (!g_hash_table_add(seen, (char *)header->path))
             continue;
@@ -101,17 +107,17 @@ static Decl *use_without_tag(Decl *decl) {
     return tag;
 }
 
-static void drop_tags_from_uses(const Interface *joined, GPtrArray *steps, GHashTable *kept) {
+static void drop_tags_from_uses(const Interface *joined, GPtrArray *parts, GHashTable *kept) {
     GHashTable *given = pool_names();
     EACH(const CxxHeader, header, joined->cxx_headers)
         EACH(const CxxType, type, header->types)
             if (type->definition->decl == type->definition->body)
                 g_hash_table_add(given, (char *)type->definition->decl->name);
-    EACH(const Step, step, steps) {
-        EACH(Definition, it, step->artifact->interface.definitions)
+    EACH(const Interface, part, parts) {
+        EACH(Definition, it, part->definitions)
             if (it->decl == it->body && g_hash_table_contains(given, it->decl->name))
                 it->decl = it->body = use_without_tag(it->decl);
-        EACH(Decl, record, step->artifact->interface.forwards) {
+        EACH(Decl, record, part->forwards) {
             if (!record->name || !g_hash_table_contains(given, record->name))
                 continue;
             ((Definition *)g_hash_table_lookup(kept, record->name))->declared_ahead = true;
@@ -121,7 +127,7 @@ static void drop_tags_from_uses(const Interface *joined, GPtrArray *steps, GHash
     }
 }
 
-void cxx_headers_join(Interface *joined, GPtrArray *steps, GHashTable *functions) {
+void cxx_headers_join(Interface *joined, GPtrArray *parts, GHashTable *functions) {
     GHashTable *kept = pool_names(), *meanings = pool_names();
     GPtrArray *shared = pool_array();
     EACH(Definition, definition, joined->definitions)
@@ -130,7 +136,7 @@ void cxx_headers_join(Interface *joined, GPtrArray *steps, GHashTable *functions
         add_meanings(meanings, header->names, true);
         g_ptr_array_add(shared, (char *)header->path);
     }
-    GPtrArray *merged = merged_headers(steps, kept);
+    GPtrArray *merged = merged_headers(parts, kept);
     EACH(CxxHeader, header, merged) {
         header->shared = array_has(shared, header->path);
         const char *clash = header->shared ? NULL : clash_of(header, joined, functions, meanings);
@@ -142,5 +148,5 @@ void cxx_headers_join(Interface *joined, GPtrArray *steps, GHashTable *functions
             g_ptr_array_add(joined->cxx_headers, header);
         }
     }
-    drop_tags_from_uses(joined, steps, kept);
+    drop_tags_from_uses(joined, parts, kept);
 }

@@ -1,7 +1,9 @@
-#include "kernels/declarations.h"
+/* Prints the part of NAME.h that gives the launchers their types. The shared headers come first,
+ * each with its checks. Then every type is restated under a guard, which a shared header that was
+ * found has already set; so the output also builds where those headers are missing. */
+#include "kernels/kernel_set.h"
 
 #include "base/template.h"
-#include "kernels/cxx_headers.h"
 #include "model/syntax.h"
 
 /* The way from `folder` to a file. NULL if the folder is absent, or an #include cannot spell it. */
@@ -9,8 +11,7 @@ static const char *relative_path(const char *folder, const char *file) {
     const char *real = resolve_path(folder);
     if (!real)
         return NULL;
-    char *from = g_strdelimit(pool_printf("%s/", real), G_DIR_SEPARATOR_S, '/');
-    char *to = g_strdelimit(pool_printf("%s", file), G_DIR_SEPARATOR_S, '/');
+    const char *from = pool_printf("%s/", real), *to = file;
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         shared = from[i] == '/' ? i + 1 : shared;
@@ -209,7 +210,7 @@ static void append_definition(GString *out, const Definition *definition, const 
 }
 
 const char *declarations_text(const KernelSet *set, const Settings *settings) {
-    const Interface *interface = &set->interface;
+    const Interface *interface = set->interface;
     GString *out = pool_string();
     if (interface->definitions->len > 0)
         append(out, template_fold("include/layout.h"), "\n", NULL);

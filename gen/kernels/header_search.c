@@ -1,4 +1,11 @@
-#include "kernels/header_search.h"
+/* The files that nvcc read are not all that its result depends on. A header that it sought in vain
+ * counts too: one that __has_include tests, or one that would hide another by lying earlier on the
+ * path. Running the preprocessor to find out would cost a good part of a compile.
+ *
+ * So we keep every name that a directive mentions and every folder that may have been searched, and
+ * watch which of those pairs exist. That is more than the preprocessor tried, so it errs only
+ * towards compiling again. Each folder is listed once, which keeps the many pairs cheap. */
+#include "kernels/artifacts.h"
 
 #include <glib/gstdio.h>
 
@@ -19,14 +26,7 @@ static const char *end_of_directive(const char *at) {
     return at;
 }
 
-/* Sources share hundreds of headers, so each is read once. */
-static GPtrArray *names_in_directives(const char *path) {
-    static GHashTable *by_file;
-    by_file = by_file ? by_file : pool_names();
-    GPtrArray *names = g_hash_table_lookup(by_file, path);
-    if (names)
-        return names;
-    g_hash_table_insert(by_file, (char *)path, names = pool_array());
+static void add_names_in_directives(GPtrArray *names, const char *path) {
     g_autofree char *text = NULL;
     for (const char *at = g_file_get_contents(path, &text, NULL, NULL) ? text : "";
          (at = strchr(at, '#'));) {
@@ -34,14 +34,17 @@ static GPtrArray *names_in_directives(const char *path) {
         at = end_of_directive(line);
         add_quoted(names, line, at);
     }
-    return names;
 }
 
-bool header_search_is_obscure(const char *path) {
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) &&
-           g_regex_match_simple("(?<!define )__has_include(_next)?\\s*\\(\\s*\\w", text,
-                                G_REGEX_RAW, 0);
+bool header_search_is_obscure(GPtrArray *files) {
+    EACH(const char, path, files) {
+        g_autofree char *text = NULL;
+        if (g_file_get_contents(path, &text, NULL, NULL) &&
+            g_regex_match_simple("(?<!define )__has_include(_next)?\\s*\\(\\s*\\w", text,
+                                 G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
 }
 
 typedef struct {
@@ -75,22 +78,22 @@ static char *size_and_time_of(const char *path) {
 }
 
 /* GCC skips a file that equals one which said #pragma once, and leaves no line marker for it. */
-static void add_twins(Artifact *artifact) {
+static void add_twins(GPtrArray *inputs, const HeaderSearch *search) {
     GHashTable *paths = pool_names(), *looks = pool_names();
-    EACH(const char, input, artifact->inputs) {
-        g_hash_table_add(paths, pool_take(g_canonicalize_filename(input, NULL)));
+    EACH(const char, input, inputs) {
+        g_hash_table_add(paths, normal_path(input));
         g_hash_table_add(looks, size_and_time_of(input));
     }
-    GPtrArray *findable = header_search_repeat(artifact);
+    GPtrArray *findable = header_search_repeat(search);
     EACH(char, path, findable)
-        if (g_hash_table_add(paths, pool_take(g_canonicalize_filename(path, NULL))) &&
+        if (g_hash_table_add(paths, normal_path(path)) &&
             g_hash_table_contains(looks, size_and_time_of(path)))
-            g_ptr_array_add(artifact->inputs, path);
+            g_ptr_array_add(inputs, path);
 }
 
-void header_search_record(Artifact *artifact, const Settings *settings) {
-    Set folders = {artifact->header_folders = pool_array(), pool_names()};
-    Set names = {artifact->header_names = pool_array(), pool_names()};
+HeaderSearch header_search_infer(GPtrArray *inputs, const Settings *settings) {
+    HeaderSearch search = {pool_array(), pool_array()};
+    Set names = {search.names, pool_names()}, folders = {search.folders, pool_names()};
     add(&folders, ".");                  /* for -include */
     add(&folders, "/usr/local/include"); /* searched, though often nothing comes from it */
     EACH(const char, folder, settings->search_dirs)
@@ -100,46 +103,42 @@ void header_search_record(Artifact *artifact, const Settings *settings) {
     GPtrArray *quoted = pool_array();
     EACH(const char, macro, settings->macros)
         add_quoted(quoted, macro, macro + strlen(macro));
-    EACH(const char, input, artifact->inputs)
-        g_ptr_array_extend(quoted, names_in_directives(input), NULL, NULL);
+    EACH(const char, input, inputs)
+        add_names_in_directives(quoted, input);
     EACH(const char, name, quoted)
         add(&names, name);
-    EACH(const char, input, artifact->inputs)
+    EACH(const char, input, inputs)
         split_path(input, &folders, &names);
-    add_twins(artifact);
+    add_twins(inputs, &search);
+    return search;
 }
 
 /* In lower case, since some file systems ignore case. NULL if the folder cannot be listed. */
 static GHashTable *listing_of(const char *folder) {
-    static GHashTable *by_version;
-    by_version = by_version ? by_version : pool_names();
-    char *version = pool_printf("%" G_GINT64_FORMAT " %s", change_time(folder), folder);
-    GHashTable *listing = g_hash_table_lookup(by_version, version);
-    g_autoptr(GDir) entries = listing ? NULL : g_dir_open(folder, 0, NULL);
-    if (entries)
-        g_hash_table_insert(by_version, version, listing = pool_names());
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    GHashTable *listing = entries ? pool_names() : NULL;
     for (const char *name; entries && (name = g_dir_read_name(entries));)
         g_hash_table_add(listing, pool_take(g_ascii_strdown(name, -1)));
     return listing;
 }
 
-GPtrArray *header_search_repeat(const Artifact *artifact) {
-    GPtrArray *found = pool_array(), *first_steps = pool_array();
-    EACH(const char, name, artifact->header_names) {
-        g_ptr_array_add(first_steps,
+GPtrArray *header_search_repeat(const HeaderSearch *search) {
+    GPtrArray *found = pool_array(), *first_parts = pool_array();
+    EACH(const char, name, search->names) {
+        g_ptr_array_add(first_parts,
                         pool_take(g_ascii_strdown(name, (gssize)strcspn(name, "/\\"))));
         if (g_path_is_absolute(name) && g_file_test(name, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(found, (char *)name);
     }
-    EACH(const char, folder, artifact->header_folders) {
+    EACH(const char, folder, search->folders) {
         if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
             continue;
         GHashTable *listing = listing_of(folder);
-        EACH(const char, step, first_steps) {
-            if (listing && *step != '.' && !g_hash_table_contains(listing, step))
+        EACH(const char, part, first_parts) {
+            if (listing && *part != '.' && !g_hash_table_contains(listing, part))
                 continue;
             const char *path =
-                pool_printf("%s/%s", folder, (char *)artifact->header_names->pdata[step_index]);
+                pool_printf("%s/%s", folder, (char *)search->names->pdata[part_index]);
             if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
                 g_ptr_array_add(found, (char *)path);
         }

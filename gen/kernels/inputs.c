@@ -3,7 +3,7 @@
 #include "os/os.h"
 
 static const char *join(const char *folder, const char *name) {
-    return *folder ? pool_take(g_build_filename(folder, name, NULL)) : name;
+    return *folder ? join_path(folder, name) : name;
 }
 
 typedef struct {
@@ -50,7 +50,7 @@ static GPtrArray *expand(const char *input, GPtrArray *folders) {
     const char *below_root = g_path_is_absolute(input) ? g_path_skip_root(input) : input;
     match(&matches, pool_copy(input, (size_t)(below_root - input)),
           pool_own(g_strsplit_set(below_root, CUDA_DYN_SLASHES, -1), (GDestroyNotify)g_strfreev));
-    sort_paths(matches.files);
+    array_sort(matches.files);
     if (matches.files->len > 0)
         return matches.files;
     if (g_file_test(input, G_FILE_TEST_IS_DIR))
@@ -63,8 +63,8 @@ static GPtrArray *expand(const char *input, GPtrArray *folders) {
 }
 
 /* The last `parts` names of the path, joined by underscores. */
-static const char *stem_of(const Source *source, unsigned parts) {
-    const char *path = pool_take(g_canonicalize_filename(source->path, NULL));
+static const char *stem_of(const KernelSource *source, unsigned parts) {
+    const char *path = normal_path(source->path);
     char *stem = pool_copy(path, strlen(path) - strlen(".cu")), *start = stem + strlen(stem);
     for (; start > stem; start--)
         if (G_IS_DIR_SEPARATOR(start[-1]) && --parts == 0)
@@ -79,12 +79,12 @@ static void name_stems(GPtrArray *sources) {
     for (unsigned parts = 1; unsettled->len > 0; parts++) {
         if (parts > MOST_PARTS)
             fail("%s and another source would get the same name. Rename one.",
-                 ((Source *)unsettled->pdata[0])->path);
-        EACH(Source, source, unsettled)
+                 ((KernelSource *)unsettled->pdata[0])->path);
+        EACH(KernelSource, source, unsettled)
             source->stem = stem_of(source, parts);
         unsettled = pool_array();
-        EACH(Source, source, sources)
-            EACH(Source, other, sources)
+        EACH(KernelSource, source, sources)
+            EACH(KernelSource, other, sources)
                 if (other != source && g_ascii_strcasecmp(other->stem, source->stem) == 0) {
                     g_ptr_array_add(unsettled, source);
                     break;
@@ -105,13 +105,13 @@ GPtrArray *sources_find(GPtrArray *inputs, GPtrArray *folders) {
                 fail("%s is not a regular file. Name a file.", path);
             if (!g_hash_table_add(seen, (char *)real))
                 continue;
-            Source *source = POOL_NEW(Source);
+            KernelSource *source = POOL_NEW(KernelSource);
             source->path = strchr("-@", *path) ? pool_printf("./%s", path) : path;
             source->real_path = real;
             g_ptr_array_add(sources, source);
         }
     }
-    sort_paths(folders);
+    array_sort(folders);
     name_stems(sources);
     return sources;
 }

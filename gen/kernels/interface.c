@@ -3,9 +3,11 @@
 #include "base/tokens.h"
 #include "model/syntax.h"
 
-Interface interface_new(void) {
-    return (Interface){pool_array(), pool_array(), pool_array(), pool_array(),
-                       pool_array(), pool_array(), pool_array()};
+Interface *interface_new(const KernelSource *source) {
+    Interface *self = POOL_NEW(Interface);
+    *self = (Interface){source,       pool_array(), pool_array(), pool_array(),
+                        pool_array(), pool_array(), pool_array(), pool_array()};
+    return self;
 }
 
 Decl *drop_tag(Decl *tag) {

@@ -24,7 +24,7 @@ typedef struct {
     const char *problem;   /* why C cannot declare the parameters */
     const char *name;      /* in C */
     /* names.c sets these two. */
-    const Source *source;
+    const KernelSource *source;
     unsigned module;
 } Entity;
 
@@ -88,6 +88,7 @@ typedef struct {
     "Keep __CUDA_ARCH__ and __CUDACC__ out of the type, and give any macro that it depends on with -D, not in the source."
 
 typedef struct {
+    const KernelSource *source; /* NULL for that of a whole set */
     GPtrArray *kernels, *variables;
     GPtrArray *headers, *cxx_headers;
     GPtrArray *notes;       /* for the user, who must see them when the cache answers too */
@@ -95,7 +96,12 @@ typedef struct {
     GPtrArray *definitions; /* each after those that it needs */
 } Interface;
 
-Interface interface_new(void);
+Interface *interface_new(const KernelSource *source);
+
+/* variant.c. Raise the number when a field changes, so that the cache drops its old entries. */
+#define INTERFACE_FORMAT "6"
+GVariant *interface_to_variant(Interface *root);
+void interface_from_variant(Interface *root, GVariant *variant);
 
 /* Names a struct, union or enum by a typedef in place of its tag. Returns the typedef. */
 Decl *drop_tag(Decl *tag);

@@ -1,14 +1,14 @@
-#include "kernels/names.h"
-
-#include "kernels/cxx_headers.h"
-#include "kernels/foreign_names.h"
-#include "kernels/type_names.h"
+/* Joins the interfaces of all sources into one kernel set, and settles every name in it. C++ has
+ * namespaces, overloads and a scope for each source, while NAME.h has one scope for all. Kernels
+ * and variables are named here, then the types in type_names.c, and last the parameters, which
+ * nobody else sees and so give way to everything. */
+#include "kernels/kernel_set.h"
 
 #define KERNEL_ENDINGS "launch launch_at launch_untyped function"
 
 /* Sources that are linked into one module may each hold the same instance of a template. */
 static void join_entities(GPtrArray *joined, GHashTable *symbols, GPtrArray *entities,
-                          const Source *source, unsigned module) {
+                          const KernelSource *source, unsigned module) {
     EACH(Entity, entity, entities) {
         entity->source = source;
         entity->module = module;
@@ -59,7 +59,7 @@ static void tell_apart(GPtrArray *entities, const char *prefix) {
                                identifier_for(it->overload ? it->overload : it->symbol));
     overloads = namesakes(entities, true); /* a::b_c and a_b::c, or two lambdas */
     EACH(Entity, it, overloads)
-        it->name = pool_printf("%s_%.6s", it->name, digest_of(it->symbol, strlen(it->symbol)));
+        it->name = pool_printf("%s_%.6s", it->name, digest_of_text(it->symbol));
     GPtrArray *strangers = namesakes(entities, false);
     EACH(Entity, it, strangers) {
         it->name = pool_printf("%s%s", stem_prefix(it->source), it->name);
@@ -110,15 +110,15 @@ static void name_parameters(const Entity *kernel, GHashTable *taken) {
  * for both, and a launcher would start whichever kernel has its number there. */
 static const char *link_name_of(GPtrArray *modules, const Settings *settings) {
     GString *code = g_string_append(pool_string(), settings->loader);
-    EACH(const Step, module, modules)
-        g_string_append(code, digest_of(module->artifact->bytes, module->artifact->size));
+    EACH(const Artifact, module, modules)
+        g_string_append(code, digest_of(module->bytes, module->size));
     return pool_printf("%s_%.12s", settings->name, digest_of(code->str, code->len));
 }
 
-static void give_notes(const Interface *joined, GPtrArray *steps) {
-    EACH(const Step, step, steps)
-        EACH(const char, note, step->artifact->interface.notes)
-            notice("%s: %s", step->source->path, note);
+static void give_notes(const Interface *joined, GPtrArray *parts) {
+    EACH(const Interface, part, parts)
+        EACH(const char, note, part->notes)
+            notice("%s: %s", part->source->path, note);
     EACH(const Entity, kernel, joined->kernels)
         if (kernel->problem)
             notice("%s: %s gets no typed launcher, since %s. Use %s_launch_untyped or %s_function.",
@@ -131,30 +131,33 @@ static void give_notes(const Interface *joined, GPtrArray *steps) {
 
 const KernelSet *names_settle(GPtrArray *modules, const Nvcc *nvcc, GPtrArray *architectures,
                               const Settings *settings) {
-    GPtrArray *steps = settings->relocatable ? ((const Step *)modules->pdata[0])->objects : modules;
-    Interface joined = interface_new();
+    GPtrArray *compiled =
+        settings->relocatable ? ((const Artifact *)modules->pdata[0])->objects : modules;
+    GPtrArray *parts = pool_array();
+    Interface *joined = interface_new(NULL);
     GHashTable *symbols = pool_names();
-    EACH(const Step, step, steps) {
-        const Interface *interface = &step->artifact->interface;
-        unsigned module = settings->relocatable ? 0 : step_index;
-        join_entities(joined.kernels, symbols, interface->kernels, step->source, module);
-        join_entities(joined.variables, symbols, interface->variables, step->source, module);
+    EACH(const Artifact, artifact, compiled) {
+        Interface *part = artifact->interface;
+        unsigned module = settings->relocatable ? 0 : artifact_index;
+        join_entities(joined->kernels, symbols, part->kernels, part->source, module);
+        join_entities(joined->variables, symbols, part->variables, part->source, module);
+        g_ptr_array_add(parts, part);
     }
     if (meets_the_loader(settings->name, "load unload", settings->loader))
         fail("the loader has %s_load or %s_unload. Choose another --name.", settings->name,
              settings->name);
-    avoid_the_loader(joined.kernels, KERNEL_ENDINGS, settings);
-    avoid_the_loader(joined.variables, "address", settings);
-    tell_apart(joined.kernels, settings->prefix);
-    tell_apart(joined.variables, settings->prefix);
-    GHashTable *taken = function_names(&joined, settings->name);
-    type_names_settle(&joined, steps, settings, taken);
-    cxx_headers_join(&joined, steps, function_names(&joined, settings->name));
-    GPtrArray *hidden_names = hidden_names_find(&joined, taken);
-    EACH(const Entity, kernel, joined.kernels)
+    avoid_the_loader(joined->kernels, KERNEL_ENDINGS, settings);
+    avoid_the_loader(joined->variables, "address", settings);
+    tell_apart(joined->kernels, settings->prefix);
+    tell_apart(joined->variables, settings->prefix);
+    GHashTable *taken = function_names(joined, settings->name);
+    type_names_settle(joined, parts, settings, taken);
+    cxx_headers_join(joined, parts, function_names(joined, settings->name));
+    GPtrArray *hidden_names = hidden_names_find(joined, taken);
+    EACH(const Entity, kernel, joined->kernels)
         if (kernel->parameters)
             name_parameters(kernel, taken);
-    give_notes(&joined, steps);
+    give_notes(joined, parts);
     KernelSet *set = POOL_NEW(KernelSet);
     *set = (KernelSet){joined,  hidden_names,  link_name_of(modules, settings),
                        modules, architectures, nvcc->version};

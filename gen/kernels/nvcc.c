@@ -5,13 +5,8 @@
 #include "base/jobs.h"
 #include "model/toolkit.h"
 
-#ifdef G_OS_WIN32
-#define NVCC "nvcc.exe"
-#define SHELL_ACTIVE "\"%\r\n"
-#else
-#define NVCC "nvcc"
-#define SHELL_ACTIVE "\"$`\\\r\n"
-#endif
+#define NVCC "nvcc" EXE
+#define SHELL_ACTIVE (ON_WINDOWS ? "\"%\r\n" : "\"$`\\\r\n")
 
 /* NVIDIA's installers and conda, conda on Windows, then pip's wheels. */
 static const char *const layouts[] = {
@@ -30,7 +25,7 @@ static const char *nvcc_under(const ToolkitRoot *root) {
             return found->pdata[0];
     }
     /* It may be a wrapper script in a folder of any name. */
-    return same(root->origin, "nvcc on PATH") ? pool_take(g_find_program_in_path("nvcc")) : NULL;
+    return same(root->origin, "nvcc on PATH") ? find_program("nvcc") : NULL;
 }
 
 static const char *search(const char *toolkit) {
@@ -108,11 +103,11 @@ static GPtrArray *preprocessor_options(const Settings *settings) {
 /* nvcc splits values at commas, and quotes them for its shell only in part. */
 const char *nvcc_response_file(const Settings *settings) {
     GPtrArray *options = preprocessor_options(settings);
-    if (!strpbrk(array_join(options, " "), SHELL_ACTIVE ",'"))
+    if (!strpbrk(array_join(options, " "), pool_printf("%s,'", SHELL_ACTIVE)))
         return NULL;
     GString *text = pool_string();
     EACH(const char, option, options) {
-        const char *escaped = G_DIR_SEPARATOR == '/' ? replace_all(option, "\\", "\\\\") : option;
+        const char *escaped = !ON_WINDOWS ? replace_all(option, "\\", "\\\\") : option;
         g_string_append_printf(text, "\"%s\" ", replace_all(escaped, "\"", "\\\""));
     }
     return text->str;
@@ -134,7 +129,7 @@ static GPtrArray *begin_command(const Nvcc *nvcc, const char *mode, const Settin
         if (architecture->ptx)
             add(command, pool_printf("-gencode=arch=compute_%s,code=compute_%s", name, name));
     }
-    if (settings->emit == EMIT_LIBRARY && G_DIR_SEPARATOR == '/')
+    if (settings->emit == EMIT_LIBRARY && !ON_WINDOWS)
         add(command, "-Xcompiler=-fPIC");
     return command;
 }
@@ -162,10 +157,9 @@ static void add_optimization(GPtrArray *command, const Settings *settings) {
  * number. Objects keep both, which keep them apart from those of other libraries. Sources that are
  * linked into one module need only differ from each other. */
 static void add_reproducibility(GPtrArray *command, const Nvcc *nvcc, const Settings *settings,
-                                const Source *source) {
+                                const KernelSource *source) {
     enum { FIRST_WITH_SEED = 12090 };
-    const char *own =
-        settings->relocatable ? digest_of(source->stem, strlen(source->stem)) : "kernels";
+    const char *own = settings->relocatable ? digest_of_text(source->stem) : "kernels";
     if (!settings->debug && !settings->lineinfo)
         add(command, pool_printf("-Xcicc=--orig_src_path_name=%s.cu", own));
     if (nvcc->version >= FIRST_WITH_SEED &&
@@ -173,8 +167,8 @@ static void add_reproducibility(GPtrArray *command, const Nvcc *nvcc, const Sett
         add(command, pool_printf("-frandom-seed=seed-%s", own));
 }
 
-GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings, const Source *source,
-                                GPtrArray *architectures) {
+GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings,
+                                const KernelSource *source, GPtrArray *architectures) {
     static const char *const modes[] = {[EMIT_C] = "-fatbin",
                                         [EMIT_PTX] = "-ptx",
                                         [EMIT_CUBIN] = "-cubin",
@@ -223,7 +217,7 @@ static const char *library_folder(const Nvcc *nvcc, const char *library) {
 }
 
 const char *nvcc_link_flags(const Nvcc *nvcc, const Settings *settings) {
-    bool msvc = G_DIR_SEPARATOR == '\\';
+    bool msvc = ON_WINDOWS;
     const char *cudart = settings->shared_runtime ? "cudart" : "cudart_static";
     const char *runtime = library_folder(nvcc, cudart);
     GPtrArray *flags = pool_array(), *libraries = pool_array();

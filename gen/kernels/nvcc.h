@@ -40,8 +40,8 @@ void nvcc_require_no_comma(const char *name, const char *remedy);
 const char *nvcc_response_file(const Settings *settings);
 
 /* What decides the outcome of compiling `source`: nvcc itself, then options, then the file. */
-GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings, const Source *source,
-                                GPtrArray *architectures);
+GPtrArray *nvcc_compile_command(const Nvcc *nvcc, const Settings *settings,
+                                const KernelSource *source, GPtrArray *architectures);
 GPtrArray *nvcc_device_link_command(const Nvcc *nvcc, const Settings *settings,
                                     GPtrArray *architectures);
 GPtrArray *nvcc_archive_command(const Nvcc *nvcc, const Settings *settings);

@@ -1,4 +1,7 @@
-#include "kernels/passed_on.h"
+/* Options reach nvcc without being ours: after --, in NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS, and
+ * in options files. They are passed on as they are, but a few matter here too. The cache must know
+ * where headers are sought, and libclang must read them with the same macros. */
+#include "kernels/kernels.h"
 
 enum { DEEPEST_OPTIONS_FILE = 15 }; /* as in nvcc */
 
@@ -57,8 +60,7 @@ static const char *last_of(GPtrArray *values) {
 }
 
 static void add_folders_from(GPtrArray *folders, const char *variable) {
-    GPtrArray *listed =
-        array_split(g_getenv(variable) ? g_getenv(variable) : "", G_SEARCHPATH_SEPARATOR_S);
+    GPtrArray *listed = folders_of_variable(variable);
     EACH(const char, folder, listed)
         array_add_once(folders, *folder ? folder : ".");
 }

@@ -1,6 +1,11 @@
-#include "kernels/type_names.h"
-
-#include "kernels/foreign_names.h"
+/* Joins the types of all sources, and gives them names that are free in NAME.h.
+ *
+ * A name goes to whoever has the better claim: first the launchers, then the shared headers, which
+ * we cannot change, then the restated types in the order of the sources. A type that two sources
+ * define alike is kept once. One whose name is gone gets its source's name before it, and a note.
+ * A name of the C library's or the loader's gets an underscore after it.
+ */
+#include "kernels/kernel_set.h"
 
 typedef struct {
     /* The text of what has each name, so that the same thing may claim it again. A launcher's is
@@ -11,7 +16,7 @@ typedef struct {
 
 #define OF_A_HEADER "a shared header's"
 
-const char *stem_prefix(const Source *source) {
+const char *stem_prefix(const KernelSource *source) {
     char *stem =
         g_strcanon(pool_printf("%s_", source->stem), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
     return g_ascii_isalpha(*stem) ? stem : pool_printf("cu_%s", stem);
@@ -70,19 +75,20 @@ static void claim_header(Claims *claims, const SharedHeader *header) {
 }
 
 /* A header can disagree with one source, which sets a macro before it, and agree with another. */
-static bool agrees_elsewhere(GPtrArray *steps, const char *path) {
-    EACH(const Step, step, steps)
-        EACH(const SharedHeader, header, step->artifact->interface.headers)
+static bool agrees_elsewhere(GPtrArray *parts, const char *path) {
+    EACH(const Interface, part, parts)
+        EACH(const SharedHeader, header, part->headers)
             if (same(header->path, path) && !header->problem)
                 return true;
     return false;
 }
 
 /* The types of a header that NAME.h cannot include are restated like any other. */
-static void join_headers(Interface *joined, Claims *claims, GPtrArray *steps, const Step *step) {
-    EACH(SharedHeader, header, step->artifact->interface.headers) {
-        if (header->problem && !agrees_elsewhere(steps, header->path))
-            fail_at(step->source->path,
+static void join_headers(Interface *joined, Claims *claims, GPtrArray *parts,
+                         const Interface *part) {
+    EACH(SharedHeader, header, part->headers) {
+        if (header->problem && !agrees_elsewhere(parts, header->path))
+            fail_at(part->source->path,
                     "the host would read a type of %s otherwise: %s. " HOST_REMEDY, header->path,
                     header->problem);
         if (!header->problem && !conflicts_with_another(claims, header)) {
@@ -92,38 +98,37 @@ static void join_headers(Interface *joined, Claims *claims, GPtrArray *steps, co
         }
         if (!header->problem)
             notice("%s: %s clashes with another header, so its types are restated instead",
-                   step->source->path, header->path);
-        EACH(Definition, definition, step->artifact->interface.definitions)
+                   part->source->path, header->path);
+        EACH(Definition, definition, part->definitions)
             if (same(definition->header, header->path))
                 definition->header = NULL;
     }
 }
 
 /* The new names are free among the source's own too, which have not been claimed yet. */
-static void rename_type(const Step *step, GPtrArray *names) {
-    const Interface *interface = &step->artifact->interface;
+static void rename_type(const Interface *part, GPtrArray *names) {
     GHashTable *own = pool_names();
-    EACH(Definition, definition, interface->definitions)
+    EACH(Definition, definition, part->definitions)
         claim(own, names_of(definition), NULL);
-    EACH(const Decl, record, interface->forwards)
+    EACH(const Decl, record, part->forwards)
         if (record->name)
             g_hash_table_add(own, (char *)record->name);
     const char **name = names->pdata[0], *old = *name;
     do
-        add_prefix(names, stem_prefix(step->source));
+        add_prefix(names, stem_prefix(part->source));
     while (any_is_taken(own, names, NULL));
-    notice("%s: its type %s clashes with another, and is called %s in C", step->source->path, old,
+    notice("%s: its type %s clashes with another, and is called %s in C", part->source->path, old,
            *name);
 }
 
 /* A new name changes the types that use it, which may then clash in turn. */
-static void rename_clashes(const Step *step, GHashTable *taken) {
+static void rename_clashes(const Interface *part, GHashTable *taken) {
     for (bool again = true; again;) {
         again = false;
-        EACH(Definition, definition, step->artifact->interface.definitions)
+        EACH(Definition, definition, part->definitions)
             if (!definition->header &&
                 any_is_taken(taken, names_of(definition), definition_text(definition))) {
-                rename_type(step, names_of(definition));
+                rename_type(part, names_of(definition));
                 again = true;
             }
     }
@@ -138,20 +143,20 @@ static bool is_mistaken(const Decl *record, GHashTable *taken, GHashTable *tags)
     return other ? other->kind != record->kind || (restated && record->size > 0) : restated;
 }
 
-static void join_forwards(Interface *joined, GPtrArray *steps, GHashTable *taken) {
+static void join_forwards(Interface *joined, GPtrArray *parts, GHashTable *taken) {
     GHashTable *tags = pool_names(), *defined = pool_pointers(), *written = pool_names();
-    EACH(const Step, step, steps)
-        EACH(const Definition, definition, step->artifact->interface.definitions) {
+    EACH(const Interface, part, parts)
+        EACH(const Definition, definition, part->definitions) {
             g_hash_table_add(defined, definition->decl);
             if (is_record(definition->decl))
                 g_hash_table_insert(tags, (char *)definition->decl->name, definition->decl);
         }
-    EACH(const Step, step, steps)
-        EACH(Decl, record, step->artifact->interface.forwards) {
+    EACH(const Interface, part, parts)
+        EACH(Decl, record, part->forwards) {
             if (!record->name) /* its shared header has no tag for it */
                 continue;
             while (!g_hash_table_contains(defined, record) && is_mistaken(record, taken, tags))
-                rename_type(step, array_of((char *[]){(char *)&record->name, NULL}));
+                rename_type(part, array_of_one(&record->name));
             if (!g_hash_table_add(written, (char *)record->name))
                 continue;
             g_hash_table_insert(tags, (char *)record->name, record);
@@ -160,9 +165,9 @@ static void join_forwards(Interface *joined, GPtrArray *steps, GHashTable *taken
 }
 
 /* `kept` has the definition of each name so far. A later one of that name is the same type. */
-static void join_definitions(Interface *joined, const Step *step, GHashTable *taken,
+static void join_definitions(Interface *joined, const Interface *part, GHashTable *taken,
                              GHashTable *kept) {
-    EACH(Definition, definition, step->artifact->interface.definitions) {
+    EACH(Definition, definition, part->definitions) {
         if (!definition->header)
             claim(taken, names_of(definition), definition_text(definition));
         Definition *first = g_hash_table_lookup(kept, definition->decl->name);
@@ -176,11 +181,11 @@ static void join_definitions(Interface *joined, const Step *step, GHashTable *ta
 }
 
 /* The same name changes alike in every source, so that one type stays one. */
-static void avoid_foreign_names(GPtrArray *steps, const char *loader) {
+static void avoid_foreign_names(GPtrArray *parts, const char *loader) {
     GHashTable *used = pool_names(), *noted = pool_names();
     GPtrArray *names = pool_array();
-    EACH(const Step, step, steps)
-        EACH(Definition, definition, step->artifact->interface.definitions) {
+    EACH(const Interface, part, parts)
+        EACH(Definition, definition, part->definitions) {
             claim(used, names_of(definition), NULL);
             if (!definition->header && !definition->real_type)
                 g_ptr_array_extend(names, names_of(definition), NULL, NULL);
@@ -198,30 +203,29 @@ static void avoid_foreign_names(GPtrArray *steps, const char *loader) {
 /* It depends on the text, so that two headers can restate the same type but no different one. */
 static const char *guard_of(const Definition *definition) {
     const char *text = definition_text(definition);
-    return pool_printf("CUDA_DYN_TYPE_%s_%.8s", definition->decl->name,
-                       digest_of(text, strlen(text)));
+    return pool_printf("CUDA_DYN_TYPE_%s_%.8s", definition->decl->name, digest_of_text(text));
 }
 
-void type_names_settle(Interface *joined, GPtrArray *steps, const Settings *settings,
+void type_names_settle(Interface *joined, GPtrArray *parts, const Settings *settings,
                        GHashTable *taken) {
     Claims claims = {taken, pool_names()};
-    EACH(const Step, step, steps)
-        EACH(Definition, definition, step->artifact->interface.definitions)
+    EACH(const Interface, part, parts)
+        EACH(Definition, definition, part->definitions)
             if (!definition->header && !g_str_has_prefix(definition->decl->name, "cuda_dyn_"))
                 add_prefix(names_of(definition), settings->prefix);
-    EACH(const Step, step, steps)
-        join_headers(joined, &claims, steps, step);
-    avoid_foreign_names(steps, settings->loader);
-    EACH(const Step, step, steps)
-        EACH(Definition, definition, step->artifact->interface.definitions)
+    EACH(const Interface, part, parts)
+        join_headers(joined, &claims, parts, part);
+    avoid_foreign_names(parts, settings->loader);
+    EACH(const Interface, part, parts)
+        EACH(Definition, definition, part->definitions)
             if (definition->header)
                 claim(taken, names_of(definition), definition_text(definition));
     GHashTable *kept = pool_names();
-    EACH(const Step, step, steps) {
-        rename_clashes(step, taken);
-        join_definitions(joined, step, taken, kept);
+    EACH(const Interface, part, parts) {
+        rename_clashes(part, taken);
+        join_definitions(joined, part, taken, kept);
     }
-    join_forwards(joined, steps, taken);
+    join_forwards(joined, parts, taken);
     EACH(Definition, definition, joined->definitions)
         definition->guard = guard_of(definition);
 }

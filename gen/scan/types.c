@@ -234,7 +234,7 @@ static bool read_layout_attributes(CXCursor cursor, const char **alignment, bool
 }
 
 static void read_enumerators(View *self, Decl *decl, CXCursor cursor) {
-    decl->type = view_type(self, clang_getCanonicalType(clang_getEnumDeclIntegerType(cursor)));
+    decl->type = view_type(self, integer_type_of(cursor));
     decl->size = decl->type->size;
     decl->members = pool_array();
     g_autoptr(GArray) children = children_of(cursor);
@@ -244,9 +244,7 @@ static void read_enumerators(View *self, Decl *decl, CXCursor cursor) {
         if (child.kind != CXCursor_EnumConstantDecl)
             continue;
         Member *enumerator = member_new(take_string(clang_getCursorSpelling(child)), NULL);
-        enumerator->value = decl->type->kind == TYPE_UNSIGNED
-                                ? (int64_t)clang_getEnumConstantDeclUnsignedValue(child)
-                                : clang_getEnumConstantDeclValue(child);
+        enumerator->value = enumerator_value(child);
         g_ptr_array_add(decl->members, enumerator);
         g_hash_table_insert(self->model->names, (char *)enumerator->name, decl);
     }
@@ -273,10 +271,6 @@ static Decl *read_typedef(View *self, CXCursor cursor, const char *name) {
         tag->own_typedef = decl;
     g_hash_table_insert(self->model->names, (char *)name, decl);
     return decl;
-}
-
-static const void *identity_of(CXCursor cursor) {
-    return clang_getCanonicalCursor(cursor).data[0];
 }
 
 Decl *view_type_decl(View *self, CXCursor cursor) {

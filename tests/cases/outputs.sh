@@ -79,16 +79,6 @@ test_products_are_known_by_their_receipts() {
     done
 }
 
-test_product_of_0_1_0_is_known_by_its_cache() {
-    echo 'int a;' >a.cu
-    echo 'old ptx' >a.ptx
-    mkdir -p .kernels.cache/ptx
-    # A digest, five empty fields, the product, and the place where each of those fields ends.
-    printf '%032dold ptx\n\0\0\0\0\0' 0 >".kernels.cache/ptx/$(printf %032d 1).entry"
-    fake_kernels a.cu --emit ptx
-    lacks a.ptx 'old ptx'
-}
-
 test_an_earlier_header_is_no_input() {
     small_library
     "${SMALL[@]}" -o old

@@ -1,4 +1,14 @@
-#include "kernels/scan/agreement.h"
+/* Compares two views of one type, such as two architectures' or the device's and the host's.
+ * Everything that the type reaches is compared, through pointers too: the place, width and kind of
+ * each field, and the value of each enumerator.
+ *
+ * What counts is how the bytes are read, not how the type is spelled. So the host may have a
+ * uint16_t where the device has a __half, or an address in an integer where it has a pointer, and
+ * a field may have another name as long as it has not changed places with its neighbour.
+ *
+ * When the second view is C's, the same walk also writes down what it found as checks. NAME.h
+ * repeats those, because the program's compiler may be given other macros than we were. */
+#include "kernels/scan/readers.h"
 
 typedef enum {
     KIND_BOOL,
@@ -137,17 +147,9 @@ static void compare_field(Agreement *self, const Pair *record, CXCursor a, CXCur
     compare(self, pair);
 }
 
-static GArray *children_of_kind(CXType type, enum CXCursorKind kind) {
-    GArray *children = children_of(definition_of(type));
-    for (guint i = children->len; i-- > 0;)
-        if (g_array_index(children, CXCursor, i).kind != kind)
-            g_array_remove_index(children, i);
-    return children;
-}
-
 static void compare_records(Agreement *self, const Pair *pair) {
-    g_autoptr(GArray) a_bases = children_of_kind(pair->a, CXCursor_CXXBaseSpecifier);
-    g_autoptr(GArray) b_bases = children_of_kind(pair->b, CXCursor_CXXBaseSpecifier);
+    g_autoptr(GArray) a_bases = children_of_kind(definition_of(pair->a), CXCursor_CXXBaseSpecifier);
+    g_autoptr(GArray) b_bases = children_of_kind(definition_of(pair->b), CXCursor_CXXBaseSpecifier);
     if (a_bases->len != b_bases->len) /* C has to spell a base as fields; the sizes are equal */
         return;
     for (guint i = 0; i < a_bases->len; i++)
@@ -166,8 +168,8 @@ static void compare_records(Agreement *self, const Pair *pair) {
 /* Enumerators are matched by name. One whose name is new, as Mode_Add for Mode::Add, is matched by
  * its position, unless the one there has a match of its own. */
 static void compare_enums(Agreement *self, const Pair *pair) {
-    g_autoptr(GArray) a = children_of_kind(pair->a, CXCursor_EnumConstantDecl);
-    g_autoptr(GArray) b = children_of_kind(pair->b, CXCursor_EnumConstantDecl);
+    g_autoptr(GArray) a = children_of_kind(definition_of(pair->a), CXCursor_EnumConstantDecl);
+    g_autoptr(GArray) b = children_of_kind(definition_of(pair->b), CXCursor_EnumConstantDecl);
     CXCursor whole = definition_of(pair->a);
     bool global = !clang_EnumDecl_isScoped(whole) && !strstr(unqualified_spelling(pair->a), "::");
     for (guint i = 0; !self->problem && i < b->len; i++) {

@@ -1,6 +1,10 @@
-#include "kernels/scan/cxx_view.h"
-
-#include "kernels/scan/agreement.h"
+/* Reads the user's headers as a C++ program's compiler will, for the types that C does not get from
+ * them. A probe after each header names every such type, which tells those that the header gives.
+ *
+ * A restated type would clash with the program's own, so in C++ NAME.h includes the header instead,
+ * if that is safe: see cxx_headers.c. A type that is not restated is only compared, since a program
+ * can pass its own through a pointer or an untyped launcher. */
+#include "kernels/scan/readers.h"
 
 #define PROBE "cuda_dyn_probe_"
 
@@ -15,7 +19,7 @@ typedef struct {
 static Parse *parse_header(const KernelScan *scan, const char *header, const char *standard,
                            const char *text) {
     Parse *parse = parse_for_host(scan, "cuda-dyn-host.cpp", "c++");
-    parse_add_arguments(parse, "-include", array_of((char *[]){(char *)header, NULL}));
+    parse_add_arguments(parse, "-include", array_of_one(header));
     g_ptr_array_add(parse->arguments, (char *)standard);
     g_ptr_array_add(parse->arguments, "-ferror-limit=0");
     parse_replace_file(parse, parse->path, text);
@@ -96,7 +100,7 @@ static void add_name(CxxView *view, const char *name, const char *meaning) {
 static void add_need(CxxView *view, CXCursor directive) {
     const char *name = field_name(directive);
     const Preprocessed *device = view->scan->views->pdata[0];
-    GPtrArray *folders = array_of((char *[]){(char *)device->toolkit_include_dir, NULL});
+    GPtrArray *folders = array_of_one(device->toolkit_include_dir);
     g_ptr_array_extend(folders, view->scan->settings->search_dirs, NULL, NULL);
     if (resolve_path(pool_printf("%s/%s", folder_of(file_of(directive)), name)))
         return;

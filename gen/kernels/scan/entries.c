@@ -1,6 +1,6 @@
 /* Lists a module's kernels and variables from nvcc's intermediate files. The PTX has the symbols
  * and the parameters' sizes. The host stub spells each in C++, template arguments included. */
-#include "kernels/scan/kernel_scan.h"
+#include "kernels/scan/readers.h"
 
 #include <stdlib.h>
 
@@ -140,7 +140,7 @@ static void read_kernels(const KernelScan *scan, const char *ptx, const char *st
         kernel->slots = slots_of(entry[2]);
         const Entity *known = find(scan->interface->kernels, kernel->symbol);
         if (known) {
-            require_same_slots(known, kernel->slots, scan->source);
+            require_same_slots(known, kernel->slots, scan->interface->source->path);
             continue;
         }
         EACH(char *, groups, registered)
@@ -174,7 +174,8 @@ static void read_variables(GPtrArray *variables, const char *ptx, const char *st
 static void require_no_missing_function(const KernelScan *scan, const char *ptx) {
     GPtrArray *missing = find_all("^\\.extern\\s+\\.func\\b[^;]*?\\s(_Z\\w+)", ptx);
     if (missing->len > 0 && !scan->settings->relocatable)
-        fail_at(scan->source, "it calls %s, which it does not define. " RELOCATABLE_REMEDY ".",
+        fail_at(scan->interface->source->path,
+                "it calls %s, which it does not define. " RELOCATABLE_REMEDY ".",
                 demangle_name(((char **)missing->pdata[0])[1]));
 }
 

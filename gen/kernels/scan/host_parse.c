@@ -1,4 +1,6 @@
-#include "kernels/scan/host_parse.h"
+/* Parses a user's header as the program's compiler will. The views from C and from C++ share this.
+ */
+#include "kernels/scan/readers.h"
 
 Parse *parse_for_host(const KernelScan *scan, const char *path, const char *language) {
     const Preprocessed *device = scan->views->pdata[0];
@@ -9,8 +11,7 @@ Parse *parse_for_host(const KernelScan *scan, const char *path, const char *lang
                         array_of((char *[]){"stdbool.h", "stddef.h", "stdint.h", NULL}));
     parse_add_arguments(parse, "-I", scan->settings->search_dirs);
     parse_add_arguments(parse, "-D", scan->settings->macros);
-    parse_add_arguments(parse, "-isystem",
-                        array_of((char *[]){(char *)device->toolkit_include_dir, NULL}));
+    parse_add_arguments(parse, "-isystem", array_of_one(device->toolkit_include_dir));
     return parse;
 }
 

@@ -1,4 +1,7 @@
-#include "kernels/scan/instances.h"
+/* C++ gives a template's instance its fields only when something needs them. A pointer does not,
+ * and libclang skips the kernels' bodies, which might. So we look for the instances that the
+ * parameters reach and that are still without fields, and the next parse asks for their sizes. */
+#include "kernels/scan/readers.h"
 
 static bool could_be_instantiated(CXCursor record) {
     CXCursor pattern = clang_getSpecializedCursorTemplate(record);
@@ -19,12 +22,12 @@ static void follow(GArray *records, GHashTable *seen, CXType type) {
 }
 
 static void follow_members(GArray *records, GHashTable *seen, CXType record) {
-    g_autoptr(GArray) fields = fields_of(record), children = children_of(definition_of(record));
+    g_autoptr(GArray) fields = fields_of(record);
+    g_autoptr(GArray) bases = children_of_kind(definition_of(record), CXCursor_CXXBaseSpecifier);
     for (guint i = 0; i < fields->len; i++)
         follow(records, seen, clang_getCursorType(g_array_index(fields, CXCursor, i)));
-    for (guint i = 0; i < children->len; i++)
-        if (g_array_index(children, CXCursor, i).kind == CXCursor_CXXBaseSpecifier)
-            follow(records, seen, clang_getCursorType(g_array_index(children, CXCursor, i)));
+    for (guint i = 0; i < bases->len; i++)
+        follow(records, seen, clang_getCursorType(g_array_index(bases, CXCursor, i)));
 }
 
 GPtrArray *instances_lacking(const KernelScan *scan, const CXCursor *functions) {

@@ -8,15 +8,13 @@
 typedef struct {
     const char *architecture; /* "sm_90a" */
     const char *ptx, *stub;   /* the second may be "" */
-    const char *preprocessed_path;
+    const char *stem;         /* the path of its files, without their endings */
 } Target;
 
 /* A source as nvcc preprocessed it. One architecture's is called a view. */
 typedef struct {
     const char *architecture; /* "sm_90" */
     const char *text;
-    GPtrArray *files;
-    GHashTable *system_files; /* the system's and the toolkit's; the others are the user's */
     const char *toolkit_include_dir;
     GString *users_text; /* the user's parts, and those that define size_t, int32_t and float4 */
     const char *digest;  /* of the code outside the toolkit, which tells whether two views differ */
@@ -24,21 +22,21 @@ typedef struct {
 
 typedef struct {
     Interface *interface;
-    const char *source;
-    GPtrArray *targets; /* from the highest architecture down */
-    GPtrArray *views;   /* of those targets whose text differs */
-    GPtrArray *inputs;  /* gets any further files that the interface depends on */
     const Settings *settings;
+    GPtrArray *inputs;        /* gets each file that nvcc read, or that the interface depends on */
+    GHashTable *system_files; /* those of the system and the toolkit; the others are the user's */
+    GPtrArray *targets;       /* from the highest architecture down */
+    GPtrArray *views;         /* of those targets whose text differs */
 } KernelScan;
 
-Preprocessed *preprocessed_read(const char *text);
+/* intermediates.c: takes what is needed from nvcc's folder. It finds the targets and the views only
+ * if there is an `interface` to read. */
+KernelScan *intermediates_read(const char *folder, Interface *interface, GPtrArray *inputs,
+                               const Settings *settings);
 
-/* Lists the kernels and variables of all targets. */
-void entries_read(const KernelScan *scan);
+/* Neither the system's nor the toolkit's. */
+bool is_users_file(const KernelScan *scan, const char *file);
 
-/* The symbol as C++ mangles it, without what relocatable code puts before it. */
-const char *plain_symbol(const char *symbol);
-
-/* Reads each scan's interface, parsing up to `width` views at a time. Fails if two
+/* parameters.c: reads each scan's interface, parsing up to `width` views at a time. Fails if two
  * architectures disagree about a type. */
 void scan_kernels(GPtrArray *scans, int width);

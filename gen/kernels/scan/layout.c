@@ -1,6 +1,6 @@
 /* Whether a C++ record is plain data, and what C needs to lay it out the same way. The numbers
  * come from libclang, since an alignas() expression need not be C. */
-#include "kernels/scan/types.h"
+#include "kernels/scan/readers.h"
 #include "model/syntax.h"
 
 static bool manages_itself(CXCursor member) {

@@ -3,9 +3,7 @@
  * end of the text takes each kernel's address.
  *
  * The types are restated from the highest architecture's view, and the other views must agree. */
-#include "kernels/scan/agreement.h"
-#include "kernels/scan/instances.h"
-#include "kernels/scan/types.h"
+#include "kernels/scan/readers.h"
 
 #define PROBES "cuda-dyn-probes"
 #define PROBE "cuda_dyn_probe_"
@@ -75,12 +73,12 @@ static enum CXChildVisitResult find_reference(CXCursor cursor, CXCursor parent,
 typedef struct {
     const KernelScan *scan;
     CXCursor *functions; /* one for each kernel */
-} Search;
+} KernelLookup;
 
 /* A function with the very symbol of a kernel settles the matter. Else a probe does. */
 static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
-    const Search *search = data;
+    const KernelLookup *lookup = data;
     if (is_plain_scope(cursor))
         return CXChildVisit_Recurse;
     if ((cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_FunctionDecl) ||
@@ -88,24 +86,24 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, 
         return CXChildVisit_Continue;
     const char *name = take_string(clang_getCursorSpelling(cursor));
     if (g_str_has_prefix(name, PROBE)) {
-        CXCursor *function = &search->functions[g_ascii_strtoull(name + strlen(PROBE), NULL, 10)];
+        CXCursor *function = &lookup->functions[g_ascii_strtoull(name + strlen(PROBE), NULL, 10)];
         if (function->kind != CXCursor_FunctionDecl)
             clang_visitChildren(cursor, find_reference, function);
     } else if (cursor.kind == CXCursor_FunctionDecl) {
-        EACH(Entity, kernel, search->scan->interface->kernels)
+        EACH(Entity, kernel, lookup->scan->interface->kernels)
             if (g_str_has_suffix(kernel->spelling, name) &&
                 same(take_string(clang_Cursor_getMangling(cursor)), plain_symbol(kernel->symbol)))
-                search->functions[kernel_index] = cursor;
+                lookup->functions[kernel_index] = cursor;
     }
     return CXChildVisit_Continue;
 }
 
 /* The declaration of each kernel. */
 static CXCursor *functions_in(const KernelScan *scan, const Parse *parse) {
-    Search search = {scan, pool_alloc(scan->interface->kernels->len * sizeof(CXCursor))};
+    KernelLookup lookup = {scan, pool_alloc(scan->interface->kernels->len * sizeof(CXCursor))};
     if (parse->unit)
-        clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), find_functions, &search);
-    return search.functions;
+        clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), find_functions, &lookup);
+    return lookup.functions;
 }
 
 static bool is_readable(CXCursor function) {
@@ -158,7 +156,7 @@ static bool require_agreement(const KernelScan *scan, GPtrArray *earlier, const 
                 continue;
             compared[kernel_index] = true;
             if (compare_kernels(agreement, a, b))
-                fail_at(scan->source,
+                fail_at(scan->interface->source->path,
                         "the parameters of %s differ between architectures: %s. "
                         "Keep __CUDA_ARCH__ out of their types.",
                         kernel->spelling, agreement->problem);
@@ -232,7 +230,7 @@ static Reading *next_reading(Pass *pass, const KernelScan *scan, const Preproces
 /* Returns false if the scan needs the whole text. */
 static bool read_views(Pass *pass, const KernelScan *scan) {
     Reading *highest = next_reading(pass, scan, scan->views->pdata[0]);
-    GPtrArray *kept = array_of((char *[]){(char *)highest, NULL});
+    GPtrArray *kept = array_of_one(highest);
     Translator *translator = translator_new(scan);
     if (highest->beyond_reach)
         g_ptr_array_add(

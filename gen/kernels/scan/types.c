@@ -1,4 +1,7 @@
-#include "kernels/scan/types.h"
+/* Restates C++ types in C, with the layout that they have on the device. A translator walks from
+ * each parameter through all the types that it reaches, and adds a Definition to the interface for
+ * each that has a name. What C cannot express is refused, unless it lies behind a pointer. */
+#include "kernels/scan/readers.h"
 
 #include "base/tokens.h"
 #include "model/syntax.h"
@@ -64,7 +67,7 @@ static Decl *decl_new(DeclKind kind, const char *name) {
 }
 
 static Reached *reach(Translator *self, CXCursor cursor) {
-    void *identity = (void *)clang_getCanonicalCursor(cursor).data[0];
+    void *identity = identity_of(cursor);
     Reached *reached = g_hash_table_lookup(self->reached_by_decl, identity);
     if (reached)
         return reached;
@@ -126,11 +129,9 @@ static Decl *define_enum(Translator *self, CXCursor cursor, const char *spelling
     bool plain = clang_Type_getSizeOf(clang_getCursorType(cursor)) == sizeof(int);
     const char *scope = replace_matches(spelling, "(^|::)[^:]*$", "");
     GPtrArray *constants = pool_array();
-    g_autoptr(GArray) children = children_of(cursor);
+    g_autoptr(GArray) children = children_of_kind(cursor, CXCursor_EnumConstantDecl);
     for (guint i = 0; i < children->len; i++) {
         CXCursor child = g_array_index(children, CXCursor, i);
-        if (child.kind != CXCursor_EnumConstantDecl)
-            continue;
         int64_t value = enumerator_value(child);
         if (value > G_MAXINT32 || value < (is_unsigned(integer_type_of(cursor)) ? 0 : G_MININT32)) {
             g_ptr_array_add(reach(self, cursor)->left_out, (char *)field_name(child));
@@ -398,7 +399,7 @@ static void note_left_out(const KernelScan *scan, const Reached *type) {
 void translator_finish(Translator *self) {
     for (guint i = 0; i < self->pointed_to->len; i++)
         restate_record(self, g_array_index(self->pointed_to, CXType, i), false);
-    host_view_compare(self->scan, self->reached);
+    c_view_compare(self->scan, self->reached);
     EACH(const Reached, type, self->reached)
         note_left_out(self->scan, type);
 }

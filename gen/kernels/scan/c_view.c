@@ -1,7 +1,9 @@
-#include "kernels/scan/host_view.h"
-
-#include "kernels/scan/agreement.h"
-#include "kernels/scan/cxx_view.h"
+/* Reads a header as the program's compiler will: on its own, without nvcc's macros.
+ *
+ * A program may include the very header that gave a kernel its type. If C can read that header, it
+ * is a shared header: NAME.h includes it instead of defining the type again, and the two views of
+ * the type must agree. The types that C does not get from a header go on to cxx_view.c. */
+#include "kernels/scan/readers.h"
 
 /* One header, as C. */
 typedef struct {
@@ -10,7 +12,7 @@ typedef struct {
     SharedHeader *shared;        /* NULL until a type is taken from it */
     Agreement *agreement;
     bool irreplaceable; /* it gives a type that could not be restated in its place */
-} HostView;
+} CView;
 
 /* In C, a tag or an enumerator that is declared inside a struct belongs to the whole file. */
 static enum CXChildVisitResult collect_named(CXCursor cursor, CXCursor parent, CXClientData found) {
@@ -47,7 +49,7 @@ bool is_reserved_name(const KernelScan *scan, const char *name) {
     return g_hash_table_contains(names, name);
 }
 
-static void list_types(HostView *view) {
+static void list_types(CView *view) {
     g_autoptr(GArray) cursors = named_cursors(view->parse);
     for (guint i = 0; i < cursors->len; i++)
         if (defines_a_symbol(g_array_index(cursors, CXCursor, i)))
@@ -61,13 +63,13 @@ static void list_types(HostView *view) {
     }
 }
 
-static HostView *view_of(const KernelScan *scan, GPtrArray *views, const char *header) {
-    EACH(HostView, view, views)
+static CView *view_of(const KernelScan *scan, GPtrArray *views, const char *header) {
+    EACH(CView, view, views)
         if (same(view->parse->path, header))
             return view;
-    HostView *view = POOL_NEW(HostView);
-    *view = (HostView){parse_for_host(scan, header, "c"), .tags = pool_names(),
-                       .typedefs = pool_names()};
+    CView *view = POOL_NEW(CView);
+    *view =
+        (CView){parse_for_host(scan, header, "c"), .tags = pool_names(), .typedefs = pool_names()};
     g_ptr_array_add(views, view);
     if (parses(view->parse))
         list_types(view);
@@ -107,7 +109,7 @@ static void adopt_spelling(Definition *definition, CXCursor in_c) {
 }
 
 /* Returns whether the view has the type. */
-static bool share(const KernelScan *scan, HostView *view, const Reached *type) {
+static bool share(const KernelScan *scan, CView *view, const Reached *type) {
     const char *name = type->decl->alias ? type->decl->alias->name : type->decl->name;
     const CXCursor *tag = g_hash_table_lookup(view->tags, name),
                    *plain = g_hash_table_lookup(view->typedefs, name);
@@ -147,7 +149,7 @@ static bool share_through_another(const KernelScan *scan, GPtrArray *views, cons
     const char *name = qualified_name(type->cursor);
     if (name && same(name, identifier_for(name)) && is_users(scan, type->cursor) &&
         clang_isCursorDefinition(type->cursor))
-        EACH(HostView, view, views)
+        EACH(CView, view, views)
             if (view->shared && share(scan, view, type))
                 return true;
     return false;
@@ -166,7 +168,7 @@ static const char *foreign_header_of(const KernelScan *scan, const Reached *type
     return NULL;
 }
 
-void host_view_compare(const KernelScan *scan, GPtrArray *reached) {
+void c_view_compare(const KernelScan *scan, GPtrArray *reached) {
     GPtrArray *views = pool_array(), *rest = pool_array();
     GPtrArray *cxx_headers = pool_array(), *cxx_types = pool_array();
     EACH(Reached, type, reached) {
@@ -182,7 +184,7 @@ void host_view_compare(const KernelScan *scan, GPtrArray *reached) {
         if (foreign)
             array_add_once(cxx_headers, foreign);
     }
-    EACH(HostView, view, views) {
+    EACH(CView, view, views) {
         if (cxx_types->len > 0)
             g_ptr_array_add(cxx_headers, (char *)view->parse->path);
         finish_parse(scan, view->parse);
