@@ -1,6 +1,12 @@
 /* Each library's state: searched at first need, published once, never unloaded. */
 #include "dispatch/dispatch.h"
 
+static const char *cuda_dyn_added_folders(void) {
+    const struct cuda_dyn_folders *added =
+        (const struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_globals.folders);
+    return added ? added->list : "";
+}
+
 static void cuda_dyn_record_failure(struct cuda_dyn_search *search, int toolkit,
                                     struct cuda_dyn_loaded *result) {
     int excluded = !cuda_dyn_may_use(search->info, toolkit, 0);
@@ -21,9 +27,7 @@ static void cuda_dyn_record_failure(struct cuda_dyn_search *search, int toolkit,
  * that leads to it. */
 static int cuda_dyn_search_toolkits(const struct cuda_dyn_state *state, void *shortages,
                                     struct cuda_dyn_loaded *result) {
-    const struct cuda_dyn_folders *added =
-        (const struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_globals.folders);
-    const char *folders = added ? added->list : "";
+    const char *folders = cuda_dyn_added_folders();
     int first = cuda_dyn_first_toolkit(state, folders);
     for (int turn = 0;
          turn < CUDA_DYN_TOOLKITS && !result->lookup && cuda_dyn_shortages() == shortages; turn++) {
@@ -152,6 +156,25 @@ static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state 
     }
     cuda_dyn_os_restore_errno(saved);
     return current;
+}
+
+/* Whether a load would succeed, as far as the files tell. Nothing is loaded. Where the answer is in
+ * doubt it is yes, and the load itself then says more. */
+CUDA_DYN_PRIVATE int cuda_dyn_is_installed(struct cuda_dyn_state *state) {
+    const struct cuda_dyn_loaded *current = CUDA_DYN_PEEK(state);
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    int installed = (current && current->lookup) || cuda_dyn_os_forked_while_loading();
+    for (int toolkit = 0; toolkit < CUDA_DYN_TOOLKITS && !installed; toolkit++) {
+        struct cuda_dyn_search search;
+        if (!state->info[toolkit] || !cuda_dyn_may_use(state->info[toolkit], toolkit, 0))
+            continue;
+        cuda_dyn_begin_search(&search, state->info[toolkit], cuda_dyn_added_folders());
+        search.dry_run = 1;
+        installed = cuda_dyn_find(&search) || cuda_dyn_ran_short(&search);
+        cuda_dyn_end_search(&search);
+    }
+    cuda_dyn_os_restore_errno(saved);
+    return installed;
 }
 
 /* Never NULL, and its text is never NULL. */

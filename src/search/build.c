@@ -93,6 +93,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_seems_built_for_us(struct cuda_dyn_plan *plan) {
         return major == info->build_major || cuda_dyn_turn_down_build(plan, major);
     if (plan->search->source < CUDA_DYN_FROM_SYSTEM && !cuda_dyn_has_right_neighbours(plan))
         return 0;
-    return !info->build.symbol || cuda_dyn_ran_short(plan->search) ||
+    return !info->build.symbol || plan->search->dry_run || cuda_dyn_ran_short(plan->search) ||
            cuda_dyn_ask_apart(plan, plan->first, NULL);
 }

@@ -73,10 +73,16 @@ static void *cuda_dyn_load_candidate(struct cuda_dyn_search *search, const char 
     return NULL;
 }
 
+static int cuda_dyn_accept(struct cuda_dyn_search *search, const char *path) {
+    const struct cuda_dyn_steps *steps = search->info->steps;
+    if (search->dry_run)
+        return !steps || search->source == CUDA_DYN_RESIDENT || steps->load(search, path);
+    return search->locating || (search->handle = cuda_dyn_load_candidate(search, path)) != NULL;
+}
+
 CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path) {
     char *copy = cuda_dyn_judge(search, path) ? cuda_dyn_duplicate(path) : NULL;
-    if (copy && !cuda_dyn_ran_short(search) &&
-        (search->locating || (search->handle = cuda_dyn_load_candidate(search, path)) != NULL)) {
+    if (copy && !cuda_dyn_ran_short(search) && cuda_dyn_accept(search, path)) {
         search->path = copy;
         return 1;
     }

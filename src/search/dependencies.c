@@ -21,7 +21,11 @@ static void *cuda_dyn_take_resident(struct cuda_dyn_plan *plan) {
 static void *cuda_dyn_judge_and_load(struct cuda_dyn_plan *plan) {
     const char *name = plan->search->file ? plan->search->file : plan->candidate;
     if (!cuda_dyn_plan_file(plan, name, plan->candidate) || !cuda_dyn_is_complete(plan) ||
-        !cuda_dyn_seems_built_for_us(plan) || !cuda_dyn_run_plan(plan))
+        !cuda_dyn_seems_built_for_us(plan))
+        return NULL;
+    if (plan->search->dry_run)
+        return plan->search; /* any handle will do */
+    if (!cuda_dyn_run_plan(plan))
         return NULL;
     void *handle = plan->last->handle;
     return cuda_dyn_says_built_for_us(plan, handle) && cuda_dyn_prepare_opens(plan, handle) &&

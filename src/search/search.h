@@ -27,6 +27,7 @@ struct cuda_dyn_search {
     const char *variable; /* names the one file to load */
     const char *folders;  /* the application's own, as a list */
     int locating;         /* give the path of the first whole file, and load nothing */
+    int dry_run;          /* judge a file with all that belongs to it, and load nothing */
     const char *close_to; /* a file whose installation counts as loaded, or NULL */
 
     enum cuda_dyn_source source; /* of the candidates at hand */
