@@ -30,9 +30,9 @@ static const char *conditions_of(const Nvcc *nvcc, const Settings *settings) {
         "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS NVCC_CCBIN CPLUS_INCLUDE_PATH CPATH INCLUDE", " ");
     const char *response = nvcc_response_file(settings);
     GString *text = pool_string();
-    g_string_printf(text, "%s %s %d\n%s\n%s\n%s", INTERFACE_FORMAT, scan_clang_version(),
-                    settings->emit, nvcc->identity, pool_take(g_get_current_dir()),
-                    response ? response : "");
+    g_string_printf(text, "%s %s %s %d\n%s\n%s\n%s", INTERFACE_FORMAT, settings->loader,
+                    scan_clang_version(), settings->emit, nvcc->identity,
+                    pool_take(g_get_current_dir()), response ? response : "");
     const char *host_compiler = find_program(ON_WINDOWS ? "cl" : "gcc");
     if (host_compiler && resolve_path(host_compiler))
         g_string_append(text, resolve_path(host_compiler));

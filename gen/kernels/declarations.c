@@ -32,7 +32,7 @@ static const char *value_condition(const Check *check) {
 }
 
 static const char *condition_of(const Check *check) {
-    const char *object = pool_printf("CUDA_DYN_ANY_(%s)%s", check->subject, check->path);
+    const char *object = pool_printf(prefixed("CUDA_DYN_ANY_(%s)%s"), check->subject, check->path);
     if (check->kind == CHECK_VALUE)
         return value_condition(check);
     if (check->kind == CHECK_SIZE)
@@ -41,10 +41,10 @@ static const char *condition_of(const Check *check) {
     if (check->kind == CHECK_OFFSET)
         return pool_printf("offsetof(%s, %s) == %s", check->subject, check->path + strlen("."),
                            decimal(check->value));
-    const char *is = pool_printf("CUDA_DYN_IS_(%s, %s)", object, check->type);
-    return check->other_type
-               ? pool_printf("(%s ||\n     CUDA_DYN_IS_(%s, %s))", is, object, check->other_type)
-               : is;
+    const char *is = pool_printf(prefixed("CUDA_DYN_IS_(%s, %s)"), object, check->type);
+    return check->other_type ? pool_printf(prefixed("(%s ||\n     CUDA_DYN_IS_(%s, %s))"), is,
+                                           object, check->other_type)
+                             : is;
 }
 
 /* One declaration for each type, whose name is what the compiler will show. `written` has the
@@ -58,10 +58,11 @@ static void append_checks(GString *out, GPtrArray *checks, const char *set, GHas
         if (same(open, check->subject))
             append(out, " &&", NULL);
         else
-            append(out, open ? ");\n" : "", "CUDA_DYN_CHECK_(", set, "_",
+            append(out, open ? ");\n" : "", prefixed("CUDA_DYN_CHECK_("), set, "_",
                    identifier_for(check->subject), ",", NULL);
         append(out, "\n    ",
-               check->c_only ? pool_printf("CUDA_DYN_IN_C_(%s)", condition) : condition, NULL);
+               check->c_only ? pool_printf(prefixed("CUDA_DYN_IN_C_(%s)"), condition) : condition,
+               NULL);
         open = check->subject;
     }
     append(out, open ? ");\n" : "", NULL);
@@ -133,7 +134,7 @@ static const char *cxx_header_text(const CxxHeader *header, const KernelSet *set
     GString *conditions = pool_string(), *types = pool_string();
     g_string_append(conditions, windows_condition(header, set->hidden_names));
     if (!header->shared) { /* else it has been included, come what may */
-        g_string_append(conditions, " && !defined(CUDA_DYN_RESTATED_TYPES)");
+        g_string_append(conditions, prefixed(" && !defined(CUDA_DYN_RESTATED_TYPES)"));
         if (header->standard > 201103)
             g_string_append_printf(
                 conditions,
@@ -204,7 +205,7 @@ static void append_definition(GString *out, const Definition *definition, const 
     const char *guard = definition->guard, *name = definition->decl->name;
     append(out, "#ifndef ", guard, "\n#define ", guard, "\n", definition_text(definition), NULL);
     if (definition->size)
-        append(out, "CUDA_DYN_CHECK_(", set, "_", name, ", sizeof(", name,
+        append(out, prefixed("CUDA_DYN_CHECK_("), set, "_", name, ", sizeof(", name,
                ") == ", decimal(definition->size), ");\n", NULL);
     append(out, "#endif\n\n", NULL);
 }

@@ -35,11 +35,11 @@ bool is_of_the_c_library(const char *name) {
     return is_listed(name, C_LIBRARY);
 }
 
-bool is_of_the_loader(const char *name, const char *loader) {
-    const char *renamed = template_rename(name, loader), *own = pool_printf("%s_dyn_", loader);
-    if (g_ascii_strncasecmp(renamed, own, strlen(own)) != 0)
+bool is_of_the_loader(const char *name) {
+    const char *own = prefixed("cuda_dyn_");
+    if (g_ascii_strncasecmp(name, own, strlen(own)) != 0)
         return false;
-    const char *word = pool_printf("\\b(cuda_dyn|CUDA_DYN)_%s\\b", renamed + strlen(own));
+    const char *word = pool_printf("\\b(cuda_dyn|CUDA_DYN)_%s\\b", name + strlen(own));
     for (const Embedded *file = embedded_files; file->path; file++)
         if (g_regex_match_simple(word, file->text, G_REGEX_RAW, 0))
             return true;

@@ -39,9 +39,9 @@ void cxx_headers_join(Interface *joined, GPtrArray *parts, GHashTable *functions
 bool cxx_type_needs_alias(const CxxType *type);
 GPtrArray *cxx_type_constants(const CxxType *type);
 
-/* foreign_names.c. `loader` is what --prefix gave. */
+/* foreign_names.c */
 bool is_of_the_c_library(const char *name);
-bool is_of_the_loader(const char *name, const char *loader);
+bool is_of_the_loader(const char *name);
 /* Whether a program that we know nothing of is likely to have a macro of this name. */
 bool may_be_a_macro(const char *name);
 /* `taken` holds every name of NAME.h's own scope, and gets the alternatives. */

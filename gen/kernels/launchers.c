@@ -91,12 +91,9 @@ static void append_image(GString *out, const char *name, const Artifact *image) 
     g_string_append(out, "};\n");
 }
 
-/* The literal is split where --prefix would take a symbol for a name of the loader's. */
 static void append_symbols(GString *out, GPtrArray *entities) {
     EACH(const Entity, entity, entities)
-        g_string_append_printf(
-            out, "    {%u, %s},\n", entity->module,
-            replace_matches(c_literal(entity->symbol), "(?i)\\b(cuda)(?=_dyn)", "\\1\" \""));
+        g_string_append_printf(out, "    {%u, %s},\n", entity->module, c_literal(entity->symbol));
 }
 
 static const char *architectures_text(GPtrArray *architectures) {
@@ -110,7 +107,7 @@ static const char *architectures_text(GPtrArray *architectures) {
     return array_join(names, ", ");
 }
 
-static GString *source_text(const KernelSet *set, const Settings *settings) {
+static const char *source_text(const KernelSet *set, const Settings *settings) {
     GString *images = pool_string(), *modules = pool_string(), *symbols = pool_string();
     EACH(const Artifact, module, set->modules) {
         const char *array = pool_printf("%s_image_%u_", settings->name, module_index);
@@ -122,24 +119,18 @@ static GString *source_text(const KernelSet *set, const Settings *settings) {
     }
     append_symbols(symbols, set->interface->kernels);
     append_symbols(symbols, set->interface->variables);
-    const char *text = template_fill(
-        "templates/kernels.c.in", "name", settings->name, "set", set->link_name, "nvcc_version",
-        decimal(set->nvcc_version), "runtime",
-        template_fold("src/os/atomics.h src/kernels/launch.c"), "modules", modules->str, "symbols",
-        symbols->str, "module_count", decimal(set->modules->len), "kernel_count",
-        decimal(set->interface->kernels->len), "architectures",
-        architectures_text(set->architectures), "images", "@", NULL);
-    /* The images go in last, since they are too large to be copied about. */
-    text = template_rename(text, settings->loader);
-    const char *place = strstr(text, "\n@\n");
-    g_string_prepend_len(images, text, place - text);
-    return g_string_append(images, place + strlen("\n@"));
+    return template_fill("templates/kernels.c.in", "name", settings->name, "set", set->link_name,
+                         "nvcc_version", decimal(set->nvcc_version), "runtime",
+                         template_fold("src/os/atomics.h src/kernels/launch.c"), "modules",
+                         modules->str, "symbols", symbols->str, "module_count",
+                         decimal(set->modules->len), "kernel_count",
+                         decimal(set->interface->kernels->len), "architectures",
+                         architectures_text(set->architectures), "images", images->str, NULL);
 }
 
 void launchers_add(GPtrArray *outputs, const Settings *settings, const KernelSet *set) {
     g_mkdir_with_parents(settings->folder, 0777);
-    const char *header = template_rename(header_text(set, settings), settings->loader);
-    const GString *source = source_text(set, settings);
+    const char *header = header_text(set, settings), *source = source_text(set, settings);
     output_add(outputs, path_of(settings, ".h"), header, strlen(header), BANNER);
-    output_add(outputs, path_of(settings, ".c"), source->str, source->len, BANNER);
+    output_add(outputs, path_of(settings, ".c"), source, strlen(source), BANNER);
 }

@@ -32,18 +32,17 @@ static GPtrArray *namesakes(GPtrArray *entities, bool same_source) {
     return found;
 }
 
-static bool meets_the_loader(const char *stem, const char *endings, const char *loader) {
+static bool meets_the_loader(const char *stem, const char *endings) {
     GPtrArray *list = array_split(endings, " ");
     EACH(const char, ending, list)
-        if (is_of_the_loader(pool_printf("%s_%s", stem, ending), loader))
+        if (is_of_the_loader(pool_printf("%s_%s", stem, ending)))
             return true;
     return false;
 }
 
 static void avoid_the_loader(GPtrArray *entities, const char *endings, const Settings *settings) {
     EACH(Entity, it, entities) {
-        if (!meets_the_loader(pool_printf("%s%s", settings->prefix, it->name), endings,
-                              settings->loader))
+        if (!meets_the_loader(pool_printf("%s%s", settings->prefix, it->name), endings))
             continue;
         it->name = pool_printf("%s%s", stem_prefix(it->source), it->name);
         notice("%s: the loader has a name that %s would need, so it is called %s%s in C",
@@ -143,7 +142,7 @@ const KernelSet *names_settle(GPtrArray *modules, const Nvcc *nvcc, GPtrArray *a
         join_entities(joined->variables, symbols, part->variables, part->source, module);
         g_ptr_array_add(parts, part);
     }
-    if (meets_the_loader(settings->name, "load unload", settings->loader))
+    if (meets_the_loader(settings->name, "load unload"))
         fail("the loader has %s_load or %s_unload. Choose another --name.", settings->name,
              settings->name);
     avoid_the_loader(joined->kernels, KERNEL_ENDINGS, settings);

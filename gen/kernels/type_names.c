@@ -5,6 +5,7 @@
  * define alike is kept once. One whose name is gone gets its source's name before it, and a note.
  * A name of the C library's or the loader's gets an underscore after it.
  */
+#include "base/template.h"
 #include "kernels/kernel_set.h"
 
 typedef struct {
@@ -181,7 +182,7 @@ static void join_definitions(Interface *joined, const Interface *part, GHashTabl
 }
 
 /* The same name changes alike in every source, so that one type stays one. */
-static void avoid_foreign_names(GPtrArray *parts, const char *loader) {
+static void avoid_foreign_names(GPtrArray *parts) {
     GHashTable *used = pool_names(), *noted = pool_names();
     GPtrArray *names = pool_array();
     EACH(const Interface, part, parts)
@@ -192,7 +193,7 @@ static void avoid_foreign_names(GPtrArray *parts, const char *loader) {
         }
     EACH(const char *, name, names) {
         const char *old = *name, *owner = is_of_the_c_library(old) ? "the C library" : "the loader";
-        while (is_of_the_c_library(*name) || is_of_the_loader(*name, loader) ||
+        while (is_of_the_c_library(*name) || is_of_the_loader(*name) ||
                (*name != old && g_hash_table_contains(used, *name)))
             *name = pool_printf("%s_", *name);
         if (*name != old && g_hash_table_add(noted, (char *)old))
@@ -203,7 +204,8 @@ static void avoid_foreign_names(GPtrArray *parts, const char *loader) {
 /* It depends on the text, so that two headers can restate the same type but no different one. */
 static const char *guard_of(const Definition *definition) {
     const char *text = definition_text(definition);
-    return pool_printf("CUDA_DYN_TYPE_%s_%.8s", definition->decl->name, digest_of_text(text));
+    return pool_printf(prefixed("CUDA_DYN_TYPE_%s_%.8s"), definition->decl->name,
+                       digest_of_text(text));
 }
 
 void type_names_settle(Interface *joined, GPtrArray *parts, const Settings *settings,
@@ -211,11 +213,12 @@ void type_names_settle(Interface *joined, GPtrArray *parts, const Settings *sett
     Claims claims = {taken, pool_names()};
     EACH(const Interface, part, parts)
         EACH(Definition, definition, part->definitions)
-            if (!definition->header && !g_str_has_prefix(definition->decl->name, "cuda_dyn_"))
+            if (!definition->header &&
+                !g_str_has_prefix(definition->decl->name, prefixed("cuda_dyn_")))
                 add_prefix(names_of(definition), settings->prefix);
     EACH(const Interface, part, parts)
         join_headers(joined, &claims, parts, part);
-    avoid_foreign_names(parts, settings->loader);
+    avoid_foreign_names(parts);
     EACH(const Interface, part, parts)
         EACH(Definition, definition, part->definitions)
             if (definition->header)

@@ -2,14 +2,13 @@
 #include "scan/parse.h"
 #include "scan/scan.h"
 
-static const char *describe(CXDiagnostic diagnostic, const char *text) {
-    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-    const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
+static const char *describe(const CompileError *error, const char *text) {
     unsigned offset = 0, column = 1;
-    if (!clang_Location_isInSystemHeader(location))
-        clang_getExpansionLocation(location, NULL, NULL, &column, &offset);
+    if (!clang_Location_isInSystemHeader(error->location))
+        clang_getExpansionLocation(error->location, NULL, NULL, &column, &offset);
     const char *line = offset ? text + offset - (column - 1) : "";
-    return pool_printf("  %.*s\n  %.500s", (int)MIN(strcspn(line, "\n"), 500), line, message);
+    return pool_printf("  %.*s\n  %.500s", (int)MIN(strcspn(line, "\n"), 500), line,
+                       error->message);
 }
 
 const char *scan_first_error(const char *text, GPtrArray *include_dirs, bool as_cxx) {
@@ -22,13 +21,8 @@ const char *scan_first_error(const char *text, GPtrArray *include_dirs, bool as_
     g_ptr_array_add(parse->arguments, as_cxx ? "-std=gnu++17" : "-std=gnu11");
     parse_add_arguments(parse, "-I", include_dirs);
     parse_text(parse, text);
-    const char *error = NULL;
-    for (unsigned i = 0; !error && i < clang_getNumDiagnostics(parse->unit); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            error = describe(diagnostic, text);
-        clang_disposeDiagnostic(diagnostic);
-    }
+    GPtrArray *errors = errors_in(parse->unit);
+    const char *error = errors->len > 0 ? describe(errors->pdata[0], text) : NULL;
     parse_dispose(parse);
     return error;
 }

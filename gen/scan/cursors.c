@@ -131,3 +131,18 @@ int64_t enumerator_value(CXCursor enumerator) {
 void *identity_of(CXCursor cursor) {
     return (void *)clang_getCanonicalCursor(cursor).data[0];
 }
+
+GPtrArray *errors_in(CXTranslationUnit unit) {
+    GPtrArray *errors = pool_array();
+    for (unsigned i = 0, count = clang_getNumDiagnostics(unit); i < count; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+            CompileError *error = POOL_NEW(CompileError);
+            *error = (CompileError){clang_getDiagnosticLocation(diagnostic),
+                                    take_string(clang_getDiagnosticSpelling(diagnostic))};
+            g_ptr_array_add(errors, error);
+        }
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return errors;
+}

@@ -41,3 +41,11 @@ GArray *fields_of(CXType record);
 bool is_unsigned(CXType type);
 CXType integer_type_of(CXCursor enumeration);
 int64_t enumerator_value(CXCursor enumerator);
+
+typedef struct {
+    CXSourceLocation location;
+    const char *message;
+} CompileError;
+
+/* In the order in which libclang found them. */
+GPtrArray *errors_in(CXTranslationUnit unit);

@@ -82,6 +82,12 @@ test_other_loaders() {
     kernels "$ROOT/examples/kernels/kernels.cu" --prefix my --name-prefix gpu_ -o mine
     has mine/kernels.h 'gpu_clamp_launch(my_dyn_launch launch_, int n, struct gpu_Range range'
     cc "${STRICT[@]}" -shared -fPIC -Wl,--no-undefined mine/*.c
+    printf 'enum Mine { CUDA_DYN_MINE };\nextern "C" __global__ void cuda_dyn_k(float2 f, Mine m) {}\n' >k.cu
+    kernels k.cu --name k -o mine
+    kernels k.cu --name k -o mine --prefix my
+    has mine/k.h 'CUDA_DYN_MINE' 'cuda_dyn_k_launch(my_dyn_launch launch_, my_dyn_float2 f'
+    has mine/k.c '"cuda_dyn_k"'
+    cc "${STRICT[@]}" -fsyntax-only mine/k.c
 }
 
 test_parameters_keep_their_types() {

@@ -12,6 +12,12 @@ prepare() {
     USE=(-Wall -Wextra -Werror -pedantic -I. -isystem "$CACHE/kernels_loader" -fsyntax-only)
 }
 
+# A second run, which the cache answers, must write the same header.
 kernels() {
-    "$CUDA_DYN" kernels --toolkit "$TOOLKIT" --arch compute_90 "$@"
+    local options=(--toolkit "$TOOLKIT" --arch compute_90 "$@")
+    "$CUDA_DYN" kernels "${options[@]}" || return
+    mv kernels.h fresh.h
+    "$CUDA_DYN" kernels --verbose "${options[@]}" 2>from-cache
+    lacks from-cache --keep
+    cmp fresh.h kernels.h
 }

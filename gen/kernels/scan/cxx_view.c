@@ -45,14 +45,12 @@ static CXCursor *answers_of(const Parse *parse, guint count) {
         if (cursor.kind == CXCursor_TypedefDecl && g_str_has_prefix(field_name(cursor), PROBE))
             answers[g_ascii_strtoull(field_name(cursor) + strlen(PROBE), NULL, 10)] = cursor;
     }
-    for (unsigned i = 0; i < clang_getNumDiagnostics(parse->unit); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);
-        CXSourceLocation place = clang_getDiagnosticLocation(diagnostic);
+    GPtrArray *errors = errors_in(parse->unit);
+    EACH(const CompileError, error, errors) {
         unsigned line = 0;
-        clang_getExpansionLocation(place, NULL, &line, NULL, NULL);
-        if (clang_Location_isFromMainFile(place) && line % 2 == 0 && line / 2 - 1 < count)
+        clang_getExpansionLocation(error->location, NULL, &line, NULL, NULL);
+        if (clang_Location_isFromMainFile(error->location) && line % 2 == 0 && line / 2 - 1 < count)
             answers[line / 2 - 1] = clang_getNullCursor();
-        clang_disposeDiagnostic(diagnostic);
     }
     return answers;
 }

@@ -49,15 +49,14 @@ static Parse *start(const KernelScan *scan, const char *text) {
 }
 
 static bool has_own_errors(const KernelScan *scan, const Parse *parse) {
-    bool found = !parse->unit;
-    for (unsigned i = 0; !found && i < clang_getNumDiagnostics(parse->unit); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);
-        const char *file = file_at(clang_getDiagnosticLocation(diagnostic));
-        found = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-                !same(file, PROBES) && is_users_file(scan, file);
-        clang_disposeDiagnostic(diagnostic);
-    }
-    return found;
+    if (!parse->unit)
+        return true;
+    GPtrArray *errors = errors_in(parse->unit);
+    EACH(const CompileError, error, errors)
+        if (!same(file_at(error->location), PROBES) &&
+            is_users_file(scan, file_at(error->location)))
+            return true;
+    return false;
 }
 
 static enum CXChildVisitResult find_reference(CXCursor cursor, CXCursor parent,

@@ -3,6 +3,7 @@
  * each that has a name. What C cannot express is refused, unless it lies behind a pointer. */
 #include "kernels/scan/readers.h"
 
+#include "base/template.h"
 #include "base/tokens.h"
 #include "model/syntax.h"
 
@@ -271,9 +272,9 @@ static Type *restate_record(Translator *self, CXType type, bool pointed_to) {
     Reached *reached = reach(self, cursor);
     if (!reached->decl)
         reached->decl = tag_new(self, kind_of(cursor),
-                                users || !spelling
-                                    ? spelling
-                                    : pool_printf("cuda_dyn_%s", spelling + strspn(spelling, "_")),
+                                users || !spelling ? spelling
+                                                   : pool_printf(prefixed("cuda_dyn_%s"),
+                                                                 spelling + strspn(spelling, "_")),
                                 users && tagged);
     if (pointed_to && tagged) {
         g_array_append_val(self->pointed_to, type);
