@@ -186,6 +186,22 @@ GArray *split_at_directives(const char *text, size_t size) {
     return pieces;
 }
 
+int nesting_after(const char *code, const char *end, int depth) {
+    for (TokenKind kind = TOKEN_NAME; (code = skip_space(code, end, false)) < end;) {
+        if (*code == '(' || (*code == '{' && kind != TOKEN_STRING))
+            depth++;
+        else if ((*code == ')' || *code == '}') && depth > 0)
+            depth--;
+        if (strchr("(){},;*", *code)) {
+            kind = TOKEN_PUNCTUATION;
+            code++;
+        } else {
+            code = skip_token(code, end, &kind);
+        }
+    }
+    return depth;
+}
+
 char *join_lines(char *text) {
     char *to = text;
     for (const char *at = text, *end = text + strlen(text); at < end;) {

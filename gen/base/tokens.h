@@ -35,6 +35,9 @@ typedef struct {
 /* A zero byte must follow the text. The caller frees the array. */
 GArray *split_at_directives(const char *text, size_t size);
 
+/* How many brackets are open after this code, if `depth` were before it. Not extern "C"'s. */
+int nesting_after(const char *code, const char *end, int depth);
+
 /* The text of tokens[index], or "" outside the array. */
 const char *token_at(GPtrArray *tokens, long index);
 

@@ -9,8 +9,10 @@
 #include "emit/sections.h"
 #include "emit/stubs.h"
 #include "emit/vendor.h"
+#include "model/owner.h"
 #include "resolve/entry_points.h"
 #include "resolve/linkage.h"
+#include "scan/request.h"
 #include "search/info.h"
 
 static unsigned features_of(const Model *model, const Stubs *stubs) {
@@ -48,10 +50,14 @@ static const char *header_checks(const Model *model) {
         if (!macro || array_has(included, macro))
             continue;
         g_ptr_array_add(included, (char *)macro);
-        GPtrArray *headers = library->about->version_headers;
-        const char *header = (headers->len ? headers : library->about->headers)->pdata[0];
-        append(out, "#if __has_include(<", header, ">)\n", emit_renamed_definitions(model, library),
-               NULL);
+        const Description *about = library->about;
+        const char *header = about->version_headers->len ? about->version_headers->pdata[0]
+                                                         : main_header(model, library);
+        bool needs_cxx = model->request->as_cxx && !about->built_in;
+        append(out, "#if ", needs_cxx ? "defined(__cplusplus) && " : "", "__has_include(<", header,
+               ">)\n", emit_renamed_definitions(model, library), NULL);
+        if (about->prelude)
+            append(out, replace_all(about->prelude, "\\n", "\n"), "\n", NULL);
         EACH(const char, first, library->about->include_first)
             append(out, "#include <", first, ">\n", NULL);
         append(out, "#include <", header, ">\n#endif\n", NULL);

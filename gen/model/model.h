@@ -115,6 +115,7 @@ struct Decl {
     unsigned uses;     /* how many declarators an anonymous one has */
     bool is_anonymous_member;
     bool in_bit_field;       /* for an enum */
+    bool is_class;           /* C++ lays it out or passes it as no struct of C */
     bool passable;           /* a record that a stub can take by value */
     const char *attributes;  /* others that bear on the ABI, or NULL */
     const char *cxx_members; /* constructors and the like, as source */

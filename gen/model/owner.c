@@ -1,10 +1,36 @@
 #include "model/owner.h"
 
-/* 0 for not at all, 1 for a glob of `files`, and more the longer its name in `headers` is. */
+#include "model/toolkit.h"
+
+GPtrArray *headers_matching(const char *glob, GPtrArray *folders) {
+    if (!is_glob(glob))
+        return array_of((char *[]){(char *)glob, NULL});
+    GPtrArray *names = pool_array(), *all = pool_array();
+    g_ptr_array_extend(all, folders, NULL, NULL);
+    g_ptr_array_extend(all, system_include_folders(), NULL, NULL);
+    /* A later folder may hold another version of the library, whose headers would not fit. */
+    for (guint i = 0; i < all->len && names->len == 0; i++) {
+        GPtrArray *paths = glob_under(all->pdata[i], glob);
+        EACH(const char, path, paths)
+            if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !strpbrk(base_name(path), "<>\n"))
+                g_ptr_array_add(names, (char *)path + strlen(all->pdata[i]) +
+                                           strspn(path + strlen(all->pdata[i]), "/"));
+    }
+    array_sort(names);
+    return names;
+}
+
+const char *main_header(const Model *model, const Library *library) {
+    const char *first = library->about->headers->pdata[0];
+    GPtrArray *names = headers_matching(first, model->include_dirs);
+    return names->len > 0 ? names->pdata[0] : first;
+}
+
+/* 0 for not at all, 1 for a glob, and more the longer its name in `headers` is. */
 static size_t exactness(const Description *about, const char *path, bool exactly) {
     const char *name = description_header_at(about, path);
     if (name)
-        return 1 + strlen(name);
+        return array_has(about->headers, name) ? 1 + strlen(name) : !exactly;
     return exactly ? array_has(about->files, base_name(path)) : description_owns(about, path);
 }
 
@@ -59,18 +85,34 @@ static bool follows_parent(const Model *model, const Library *built_in, const He
     return before && same(before->about->api, built_in->about->api);
 }
 
-Library *owner_of(const Model *model, const Header *header) {
-    /* libclang 14 names a file as it was last included, which may be "impl/../core.h". */
-    const char *path = strstr(header->path, "/../")
-                           ? pool_take(g_canonicalize_filename(header->path, NULL))
-                           : header->path;
-    bool exactly = !header->parent;
+static Library *owner_at(const Model *model, const char *path, const Header *parent) {
+    bool exactly = !parent;
     Library *built_in = best_of(model, path, exactly, true);
     Library *own = best_of(model, path, exactly, false);
     if (own && built_in && description_header_at(built_in->about, path) &&
         !takes_over(model, own->about, path))
         fail_clash(built_in->about, own->about, path);
-    if (!own && follows_parent(model, built_in, header->parent))
-        return header->parent->library;
+    if (!own && follows_parent(model, built_in, parent))
+        return parent->library;
     return own ? own : built_in;
+}
+
+/* cudnn_v9.h is cudnn.h, as packages that may be installed side by side name it. Else NULL. */
+static const char *without_version(const char *path) {
+    static GRegex *version;
+    if (!version)
+        version = g_regex_new("(_v|-v?)[0-9][0-9._]*(?=\\.h$)", G_REGEX_RAW, 0, NULL);
+    const char *plain = pool_take(g_regex_replace_literal(version, path, -1, 0, "", 0, NULL));
+    return same(plain, path) ? NULL : plain;
+}
+
+Library *owner_of(const Model *model, const Header *header) {
+    /* libclang 14 names a file as it was last included, which may be "impl/../core.h". */
+    const char *path = strstr(header->path, "/../") ? normal_path(header->path) : header->path;
+    Library *owner = owner_at(model, path, header->parent);
+    if (!owner && without_version(path))
+        owner = owner_at(model, without_version(path), header->parent);
+    if (!owner && g_file_test(path, G_FILE_TEST_IS_SYMLINK) && resolve_path(path))
+        owner = owner_at(model, resolve_path(path), header->parent);
+    return owner;
 }

@@ -2,6 +2,7 @@
 
 #include "base/output.h"
 #include "base/template.h"
+#include "model/owner.h"
 #include "resolve/library.h"
 #include "scan/scan.h"
 
@@ -146,14 +147,32 @@ static const char *default_wrapper(const LoadRequest *request, GPtrArray *includ
     return text->str;
 }
 
+/* Older versions of a library may lack one that is not the first. */
+static GPtrArray *headers_to_include(const Description *about, GPtrArray *folders) {
+    GPtrArray *headers = pool_array();
+    EACH(const char, glob, about->headers) {
+        GPtrArray *names = headers_matching(glob, folders);
+        EACH(const char, name, names)
+            array_add_once(headers, name);
+        if (glob_index > 0 && !about->built_in && !any_glob_matches(about->optional, glob) &&
+            !(names->len > 0 && find_header(folders, names->pdata[0])) && headers->len > 0 &&
+            find_header(folders, headers->pdata[0]))
+            notice("%s: [library] headers: '%s' is not installed", about->path, glob);
+    }
+    return headers;
+}
+
 /* In a built-in description, neighbours with one base name are the same header, as different
  * packages install it. */
-static void append_includes(GString *text, const Description *about) {
+static void append_includes(GString *text, const Description *about, GPtrArray *folders) {
+    GPtrArray *headers = headers_to_include(about, folders);
     const char *last = NULL;
+    if (headers->len == 0)
+        return;
     EACH(const char, header, about->include_first)
-        append(text, "#if __has_include(<", (char *)about->headers->pdata[0], ">)\n#include <",
-               header, ">\n#endif\n", NULL);
-    EACH(const char, header, about->headers) {
+        append(text, "#if __has_include(<", (char *)headers->pdata[0], ">)\n#include <", header,
+               ">\n#endif\n", NULL);
+    EACH(const char, header, headers) {
         const char *opening = about->built_in && same(base_name(header), last) ? "#elif"
                               : last                                           ? "#endif\n#if"
                                                                                : "#if";
@@ -164,19 +183,19 @@ static void append_includes(GString *text, const Description *about) {
 }
 
 /* A reading for Windows must leave out what cuda_dyn.h leaves out there. */
-static void append_library(GString *text, const Description *about) {
+static void append_library(GString *text, const Description *about, GPtrArray *folders) {
     bool is_posix_only = same(about->unless_macro, "_WIN32");
     g_string_append(text, is_posix_only ? "#ifndef _WIN32\n" : "");
-    append_includes(text, about);
+    append_includes(text, about, folders);
     g_string_append(text, is_posix_only ? "#endif\n" : "");
 }
 
 /* The order is the descriptions', so that the order in --libs does not change the output. */
-static const char *wrapper_for(const LoadRequest *request, GPtrArray *wanted) {
+static const char *wrapper_for(const LoadRequest *request, GPtrArray *wanted, GPtrArray *folders) {
     GString *text = pool_string();
     EACH(Description, description, request->descriptions)
         if (g_ptr_array_find(wanted, description, NULL))
-            append_library(text, description);
+            append_library(text, description, folders);
     return text->str;
 }
 
@@ -239,10 +258,12 @@ static void refuse_earlier_output(const LoadRequest *request, const Model *model
 
 Model *load_model(const LoadRequest *request, Toolkit *toolkit) {
     GPtrArray *include_dirs = load_include_dirs(request, toolkit);
-    ScanRequest scanning = {request->header,       NULL,
-                            request->descriptions, users_include_dirs(request, toolkit),
-                            toolkit->include_dirs, request->defines,
-                            request->restating};
+    ScanRequest scanning = {.path = request->header,
+                            .descriptions = request->descriptions,
+                            .include_dirs = users_include_dirs(request, toolkit),
+                            .system_dirs = toolkit->include_dirs,
+                            .defines = request->defines,
+                            .restating = request->restating};
     GPtrArray *wanted = request->header || request->preamble ? NULL : wanted_libraries(request);
     if (wanted && same(request->libs, "all") && !request->lenient)
         wanted = without_namesakes(wanted, include_dirs);
@@ -253,7 +274,7 @@ Model *load_model(const LoadRequest *request, Toolkit *toolkit) {
     if (!request->header) {
         scanning.path = "wrapper.h";
         scanning.text = request->preamble ? wrapper_from(request->preamble)
-                        : wanted          ? wrapper_for(request, wanted)
+                        : wanted          ? wrapper_for(request, wanted, include_dirs)
                                           : default_wrapper(request, include_dirs);
     }
 

@@ -1,5 +1,6 @@
 #include "resolve/majors.h"
 
+#include "model/owner.h"
 #include "resolve/abi.h"
 
 static int major_of(const Toolkit *toolkit) {
@@ -103,7 +104,7 @@ static void add_withdrawn(Model *model, const Model *older) {
 
 static bool has_some_library(const Toolkit *toolkit, const Model *model) {
     EACH(Library, library, model->libraries)
-        if (library->chosen && header_in(toolkit->include_dirs, library->about->headers->pdata[0]))
+        if (library->chosen && header_in(toolkit->include_dirs, main_header(model, library)))
             return true;
     return false;
 }

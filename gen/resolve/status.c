@@ -128,6 +128,9 @@ static Decl *type_named(const Model *model, const Library *library, const char *
 }
 
 static void resolve_status_type(const Model *model, const Library *library, Status *status) {
+    const Decl *tag = g_hash_table_lookup(model->tags, status->spelling);
+    if (tag && !g_hash_table_contains(model->names, status->spelling)) /* as C++ writes it */
+        status->spelling = pool_printf("%s %s", syntax_keyword(tag), tag->name);
     const char *name = status->spelling;
     Decl *decl =
         same(name, "int") || same(name, "unsigned int") ? NULL : type_named(model, library, name);

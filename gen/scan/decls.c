@@ -58,7 +58,7 @@ static bool is_passable(const Type *type, bool as_parameter) {
         return as_parameter || is_passable(type->inner, false);
     if (type->kind != TYPE_NAMED)
         return type->kind != TYPE_EXOTIC;
-    if (!type->decl->members)
+    if (!type->decl->members || type->decl->is_class)
         return false;
     if (is_record(type->decl) && !type->decl->passable) {
         EACH(Member, field, type->decl->members)
@@ -81,7 +81,7 @@ static const char *obstacle_to_binding(const Decl *function, CXCursor cursor) {
     EACH(Member, parameter, function->type->parameters)
         passable &= is_passable(parameter->type, true);
     if (!passable)
-        return "it passes a vector, atomic, reference or incomplete type by value";
+        return "it passes a vector, atomic, reference, class or incomplete type by value";
     if (function->never_returns && returns_wide(function))
         return "it never returns, yet its result is a struct or a wide number";
     if (function->type->variadic && returns_wide(function))
@@ -239,13 +239,51 @@ static void read_cxx_members(View *self, CXCursor cursor) {
     }
 }
 
+/* For a function that the model does not hold. */
+static void leave_out(View *self, CXCursor function, const char *reason) {
+    Decl *decl = POOL_NEW(Decl);
+    decl->name = take_string(clang_getCursorSpelling(function));
+    decl->header = view_locate(self, function, NULL);
+    model_leave_unbound(self->model, decl, reason);
+}
+
+/* Only a further header may have errors. */
+static void read_invalid(View *self, CXCursor cursor, const Header *header) {
+    if (self->is_cxx && cursor.kind == CXCursor_FunctionDecl && header->library &&
+        !is_cxx_helper(cursor, header) &&
+        !g_hash_table_contains(self->model->names, take_string(clang_getCursorSpelling(cursor))))
+        leave_out(self, cursor, "its declaration has an error");
+}
+
+/* Of headers that are only C++, the model gets the C API: no overloads, helpers or C++ library. */
+static bool is_of_c_api(View *self, CXCursor cursor, const Header *header) {
+    if (header->platform)
+        return cursor.kind != CXCursor_Namespace && cursor.kind != CXCursor_FunctionDecl;
+    if (cursor.kind != CXCursor_FunctionDecl)
+        return cursor.kind != CXCursor_VarDecl ||
+               !g_str_has_prefix(take_string(clang_Cursor_getMangling(cursor)), "_ZN");
+    if (!clang_Cursor_isNull(clang_getCursorDefinition(cursor)) ||
+        clang_getCursorLinkage(cursor) != CXLinkage_External)
+        return false;
+    bool is_mangled = g_str_has_prefix(take_string(clang_Cursor_getMangling(cursor)), "_Z");
+    if (is_mangled && of_described_library(header))
+        leave_out(self, cursor, "it has C++ linkage");
+    return !is_mangled;
+}
+
 static void read_decl(View *self, CXCursor cursor) {
     const Header *header = view_locate(self, cursor, NULL);
     if (header && self->in_c && !view_has_counterpart(self, cursor, header))
         return;
-    if (!header || (self->is_cxx && header->platform) || clang_isInvalidDeclaration(cursor))
+    if (!header || (self->is_cxx && header->platform))
         return;
-    if (cursor.kind == CXCursor_Namespace && header->in_c_view)
+    if (clang_isInvalidDeclaration(cursor)) {
+        read_invalid(self, cursor, header);
+        return;
+    }
+    if (self->model->request->as_cxx && !self->is_cxx
+            ? !is_of_c_api(self, cursor, header)
+            : cursor.kind == CXCursor_Namespace && header->in_c_view)
         return;
     switch (cursor.kind) {
     case CXCursor_Namespace:
@@ -267,6 +305,7 @@ static void read_decl(View *self, CXCursor cursor) {
     case CXCursor_UnionDecl:
     case CXCursor_EnumDecl:
     case CXCursor_TypedefDecl:
+    case CXCursor_TypeAliasDecl:
         if (!self->is_cxx)
             view_type_decl(self, cursor);
         else if (self->restating && cursor.kind == CXCursor_StructDecl)

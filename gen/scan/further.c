@@ -1,6 +1,8 @@
 #include "scan/further.h"
 
 #include "base/template.h"
+#include "base/tokens.h"
+#include "model/owner.h"
 #include "model/toolkit.h"
 
 /* The files that exist only in memory. Our own headers come ahead of any that is installed. */
@@ -9,35 +11,54 @@ static const char own_folder[] = IN_MEMORY "include";
 static const char embedded_folder[] = "gen/libraries/include";
 static const char ending_path[] = IN_MEMORY "further.h";
 
-/* Where the branch of a conditional that starts at `at` ends: at its #elif, #else or #endif. */
-static const char *end_of_branch(const char *at) {
-    for (int depth = 0; *at; at += strcspn(at, "\n")) {
-        at += strspn(at, " \t\r\n");
-        const char *word = *at == '#' ? at + 1 + strspn(at + 1, " \t") : "";
-        bool closes = g_str_has_prefix(word, "endif");
-        if (depth == 0 && (closes || g_str_has_prefix(word, "el")))
-            break;
-        depth += g_str_has_prefix(word, "if") - closes;
-    }
-    return at;
+/* An #if that is open, and the branch of it that is being read. */
+typedef struct {
+    int nesting;       /* of brackets, at the start of each branch */
+    const char *start; /* of the branch */
+} Conditional;
+
+static bool tests_only(const char *directive, size_t length, const char *macro) {
+    return g_strstr_len(directive, (gssize)length, macro) &&
+           g_regex_match_simple(
+               pool_printf("^# ?(ifdef %s|(el)?if defined ?\\(? ?%s ?\\)?)$", macro, macro),
+               tokens_text(tokenize(directive, length, true)), G_REGEX_RAW, 0);
 }
 
-/* Copies each branch that `macro` alone switches on. Defining the macro would be simpler, but it
- * switches off other branches that the model needs, such as the marks of deprecation. */
+/* Copies each branch that `macro` alone switches on. Defining it would be simpler, but
+ * it switches off other branches that the model needs, such as the marks of deprecation. A branch
+ * within a declaration, such as an enum, declares no function and cannot stand alone. */
 static void copy_sections(GString *out, const char *text, const char *macro) {
-    g_autoptr(GRegex) opens = g_regex_new(
-        pool_printf("^\\s*#\\s*(ifdef\\s+%s|(el)?if\\s+defined\\s*\\(?%s\\)?)\\s*$", macro, macro),
-        G_REGEX_RAW, 0, NULL);
-    for (const char *at = text; (at = strstr(at, macro));) {
-        const char *line = at;
-        while (line > text && line[-1] != '\n')
-            line--;
-        at += strcspn(at, "\n");
-        if (!g_regex_match_full(opens, line, at - line, 0, 0, NULL, NULL))
+    if (!strstr(text, macro))
+        return;
+    g_autoptr(GArray) pieces = split_at_directives(text, strlen(text));
+    GPtrArray *open = pool_array();
+    const Conditional *copying = NULL;
+    int nesting = 0;
+    for (guint i = 0; i < pieces->len; i++) {
+        Piece piece = g_array_index(pieces, Piece, i);
+        const char *at = text + piece.start, *word = at + 1 + strspn(at + 1, " \t");
+        if (!piece.is_directive) {
+            nesting = nesting_after(at, text + piece.end, nesting);
             continue;
-        const char *end = end_of_branch(at);
-        g_string_append_len(out, at, end - at);
-        at = end;
+        }
+        bool opens = g_str_has_prefix(word, "if"), closes = g_str_has_prefix(word, "endif");
+        if (opens)
+            g_ptr_array_add(open, POOL_NEW(Conditional));
+        if (open->len == 0 || !(opens || closes || g_str_has_prefix(word, "el")))
+            continue;
+        Conditional *last = open->pdata[open->len - 1];
+        if (last == copying) {
+            g_string_append_len(out, last->start, at - last->start);
+            copying = NULL;
+        }
+        if (closes) {
+            g_ptr_array_remove_index(open, open->len - 1);
+            continue;
+        }
+        nesting = opens ? nesting : last->nesting;
+        *last = (Conditional){nesting, text + piece.end};
+        if (!copying && nesting == 0 && tests_only(at, piece.end - piece.start, macro))
+            copying = last;
     }
 }
 
@@ -61,13 +82,18 @@ static void add_sections(Parse *parse, GString *ending, const char *path, GPtrAr
     append(ending, "#include <", copy, ">\n", NULL);
 }
 
+/* Either the headers that its globs match, or those that it names. */
 static void add_library(Parse *parse, GString *ending, const FurtherDescription *further,
-                        GPtrArray *folders) {
+                        GPtrArray *folders, bool by_glob) {
+    GPtrArray *headers = pool_array();
+    EACH(const char, name, further->headers)
+        if (is_glob(name) == by_glob)
+            g_ptr_array_extend(headers, headers_matching(name, folders), NULL, NULL);
     append(ending, "#ifdef ", further->guard, "\n", NULL);
-    EACH(const char, header, further->headers)
+    EACH(const char, header, headers)
         append(ending, "#if __has_include(<", header, ">)\n#include <", header, ">\n#endif\n",
                NULL);
-    EACH(const char, header, further->headers) {
+    EACH(const char, header, headers) {
         const char *path = further->sections->len ? find_header(folders, header) : NULL;
         if (path)
             add_sections(parse, ending, path, further->sections);
@@ -95,15 +121,19 @@ Parse *further_parse_new(const ScanRequest *request) {
         g_ptr_array_add(parse->arguments, (char *)absolute_path(request->path));
     }
     parse->options = CXTranslationUnit_KeepGoing; /* past a header that is not installed */
+    g_ptr_array_add(parse->arguments, "-ferror-limit=0");
     add_own_headers(parse);
     GPtrArray *folders = pool_array();
     g_ptr_array_extend(folders, request->include_dirs, NULL, NULL);
     g_ptr_array_extend(folders, request->system_dirs, NULL, NULL);
     GString *ending = pool_string();
-    g_string_append(ending, "#error " PARSE_OPTIONAL_REST "\n#define CUDA_DYN_FURTHER\n");
-    EACH(Description, description, request->descriptions)
-        if (description->further.guard)
-            add_library(parse, ending, &description->further, folders);
+    g_string_append(ending, "#define CUDA_DYN_FURTHER\n");
+    for (int by_glob = 0; by_glob < 2; by_glob++) {
+        g_string_append(ending, "#error " PARSE_OPTIONAL_REST "\n");
+        EACH(Description, description, request->descriptions)
+            if (description->further.guard)
+                add_library(parse, ending, &description->further, folders, by_glob);
+    }
     parse_replace_file(parse, ending_path, ending->str);
     return parse;
 }

@@ -2,7 +2,9 @@
  * their own, older versions in sections that a macro switches on, and functions for Windows.
  *
  * The second parse reads all of these after HEADER, for each library whose guard HEADER has set.
- * They come last so that they change nothing before them, and an error in them stops no scan. */
+ * They come last so that they change nothing before them, and an error in them stops no scan. A
+ * glob also sweeps up headers that are only for devices or other systems, so an error in those is
+ * worth a note only where it spoils a function's declaration. */
 #pragma once
 
 #include "model/model.h"

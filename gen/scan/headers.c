@@ -107,7 +107,8 @@ static bool comes_first(const Model *model, const char *name) {
  * included and never restated. It may lead to a library's headers, though. */
 static void classify(View *self, Header *header, CXFile file, const char *name) {
     const Header *parent = header->parent;
-    if (parent->platform && comes_first(self->model, parent->platform) && !is_standard(name) &&
+    if (parent->platform && !is_standard(name) &&
+        (comes_first(self->model, parent->platform) || same(parent->path, PRELUDE_PATH)) &&
         claim(self, header))
         return;
     if (parent->platform) {
@@ -119,7 +120,8 @@ static void classify(View *self, Header *header, CXFile file, const char *name) 
         return;
     }
     bool system = clang_Location_isInSystemHeader(clang_getLocationForOffset(self->unit, file, 0));
-    bool standard = system && is_standard(name) && !lies_with(header, parent);
+    bool of_cxx = self->model->request->as_cxx && !strchr(name, '.');
+    bool standard = system && (is_standard(name) || of_cxx) && !lies_with(header, parent);
     if (!standard && claim(self, header))
         return;
     if (standard || comes_first(self->model, name))
@@ -158,6 +160,7 @@ static void read_include(View *self, CXCursor cursor) {
     header->included_again |= !fresh && !self->is_cxx;
     if (!parent) { /* included by the compiler itself */
         header->platform = fresh ? "stddef.h" : header->platform;
+        header->is_synthetic |= same(header->path, PRELUDE_PATH);
         return;
     }
     if (parent->platform && !fresh)

@@ -118,6 +118,8 @@ static const char *remedy_for(const char *message) {
     if (g_regex_match_simple("^'(stddef|stdarg|stdbool|float)\\.h'", message, 0, 0))
         return ". It is one of clang's own headers: install libclang-common-N-dev (Debian, "
                "Ubuntu) or clang of libclang's version";
+    if (g_regex_match_simple("^'[a-z_]+' ", message, 0, 0))
+        return ". If it is of the C++ library, install g++; else pass its folder with -I";
     return ". Install it, or pass its folder with -I";
 }
 
@@ -131,17 +133,16 @@ static void append_error(GString *text, const Parse *self, CXDiagnostic diagnost
                            message, remedy_for(message));
 }
 
-static const char *errors_of(const Parse *self, bool of_optional_rest) {
+/* `part` counts the PARSE_OPTIONAL_REST marks that come before. */
+static const char *errors_of(const Parse *self, unsigned part) {
     GString *text = pool_string();
-    unsigned count = clang_getNumDiagnostics(self->unit), shown = 0;
-    bool in_optional_rest = false;
+    unsigned count = clang_getNumDiagnostics(self->unit), shown = 0, marks = 0;
     for (unsigned i = 0; i < count && shown < ERRORS_SHOWN; i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(self->unit, i);
         const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
         if (same(message, PARSE_OPTIONAL_REST)) {
-            in_optional_rest = true;
-        } else if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-                   in_optional_rest == of_optional_rest) {
+            marks++;
+        } else if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && marks == part) {
             append_error(text, self, diagnostic, message);
             shown++;
         }
@@ -154,11 +155,11 @@ const char *parse_errors(const Parse *self) {
     if (!self->unit)
         return pool_printf("%s:1: error: libclang cannot parse this file. Check -I and -D.\n",
                            self->path);
-    return errors_of(self, false);
+    return errors_of(self, 0);
 }
 
 const char *parse_optional_errors(const Parse *self) {
-    return errors_of(self, true);
+    return errors_of(self, 1);
 }
 
 void parse_require_success(const Parse *self) {

@@ -31,6 +31,7 @@ void parse_dispose(Parse *self);
 const char *parse_errors(const Parse *self);
 void parse_require_success(const Parse *self);
 
-/* After an #error with this text, errors do not count as the parse's, and are listed apart. */
+/* After an #error with this text, errors do not count as the parse's, and are listed apart.
+ * After a second one they are ignored. */
 #define PARSE_OPTIONAL_REST "cuda_dyn_optional_rest"
 const char *parse_optional_errors(const Parse *self);

@@ -11,4 +11,8 @@ typedef struct ScanRequest {
     GPtrArray *system_dirs;  /* the toolkit's */
     GPtrArray *defines;
     bool restating;
+
+    /* scan() finds these out. */
+    const char *prelude; /* of the described libraries */
+    bool as_cxx;         /* the headers do not compile as C, so the first view is C++ too */
 } ScanRequest;

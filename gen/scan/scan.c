@@ -2,7 +2,7 @@
  * The second view finds what C cannot see: C++-only functions, per-thread stream variants,
  * default arguments, headers that clash with the first, and the further headers. Stand-ins from
  * the descriptions keep it from parsing heavy C++ headers, so that it takes no longer than the
- * first. */
+ * first. Where the headers are no C at all, the first view is C++ with the real C++ library. */
 #include "scan/scan.h"
 
 #include "model/macros.h"
@@ -37,10 +37,11 @@ static void add_stand_ins(Parse *parse, const ScanRequest *request, bool shortcu
     }
 }
 
-typedef enum { AS_C, AS_CXX_WITH_SHORTCUTS, AS_CXX, AS_TARGETS_CXX } Reading;
+typedef enum { AS_C, AS_WHOLE_CXX, AS_CXX_WITH_SHORTCUTS, AS_CXX, AS_TARGETS_CXX } Reading;
 
 static Parse *prepare_view(const ScanRequest *request, Reading reading) {
-    bool is_cxx = reading != AS_C, is_second = is_cxx && reading != AS_TARGETS_CXX;
+    bool is_cxx = reading != AS_C;
+    bool is_second = reading == AS_CXX_WITH_SHORTCUTS || reading == AS_CXX;
     Parse *parse =
         is_second ? further_parse_new(request) : parse_new(request->path, is_cxx ? "c++" : "c");
     parse->options |= CXTranslationUnit_DetailedPreprocessingRecord;
@@ -56,10 +57,10 @@ static Parse *prepare_view(const ScanRequest *request, Reading reading) {
         if (!is_system_include_dir(folder))
             g_ptr_array_add(system_dirs, folder);
     parse_add_arguments(parse, "-isystem", system_dirs);
-    g_ptr_array_add(parse->arguments, is_second ? "-std=gnu++11"
+    g_ptr_array_add(parse->arguments, is_second ? "-std=gnu++14"
                                       : is_cxx  ? "-std=gnu++17"
                                                 : "-std=gnu11");
-    if (is_cxx) {
+    if (is_cxx && reading != AS_WHOLE_CXX) {
         g_ptr_array_add(parse->arguments, "-nostdinc++");
         g_ptr_array_add(parse->arguments, "-U_GNU_SOURCE");
         add_stand_ins(parse, request, false);
@@ -69,11 +70,15 @@ static Parse *prepare_view(const ScanRequest *request, Reading reading) {
     if (reading == AS_CXX_WITH_SHORTCUTS)
         add_stand_ins(parse, request, true);
     parse_add_arguments(parse, "-D", defines);
+    if (*request->prelude)
+        parse_replace_file(parse, PRELUDE_PATH, request->prelude);
     return parse;
 }
 
 static Parse *start_view(const ScanRequest *request, Reading reading) {
     Parse *parse = prepare_view(request, reading);
+    if (*request->prelude) /* ahead of HEADER, which may come by -include too */
+        g_ptr_array_insert(parse->arguments, 0, "-include" PRELUDE_PATH);
     parse_start(parse);
     return parse;
 }
@@ -201,12 +206,38 @@ static Model *scan_without_variant(const ScanRequest *request, const Model *firs
     return model;
 }
 
-Model *scan(const ScanRequest *request) {
+static unsigned count_lines(const char *text) {
+    return array_split(text, "\n")->len;
+}
+
+/* If both fail, the errors that count are those of the language in which the headers get further.
+ */
+static Parse *parse_as_cxx_instead(ScanRequest *request, Parse *c) {
+    const char *errors = parse_errors(c);
+    Parse *cxx = start_view(request, AS_WHOLE_CXX);
+    parse_wait(cxx);
+    if (parse_errors(cxx)) {
+        bool lacks_cxx_header = g_regex_match_simple("'[^.']+' file not found", errors, 0, 0);
+        bool is_cxx = lacks_cxx_header || count_lines(parse_errors(cxx)) < count_lines(errors);
+        parse_require_success(is_cxx ? cxx : c);
+    }
+    if (request->restating)
+        fail("--standalone needs headers that compile as C, and these compile only as C++. Leave "
+             "the option out.\n%.*s",
+             (int)strcspn(errors, "\n"), errors);
+    parse_dispose(c);
+    request->as_cxx = true;
+    return cxx;
+}
+
+static Model *scan_views(const ScanRequest *given) {
+    ScanRequest *request = memcpy(POOL_NEW(ScanRequest), given, sizeof *given);
     Parse *c = start_view(request, AS_C), *cxx = start_view(request, AS_CXX_WITH_SHORTCUTS);
     Model *model = model_new(request->descriptions);
-    model->request = memcpy(POOL_NEW(ScanRequest), request, sizeof *request);
+    model->request = request;
     parse_wait(c);
-    parse_require_success(c);
+    if (parse_errors(c))
+        c = parse_as_cxx_instead(request, c);
     View *c_view = view_new(model, c, false, NULL);
     view_read(c_view);
     settle_preamble(model);
@@ -227,4 +258,26 @@ Model *scan(const ScanRequest *request) {
     }
     parse_dispose(cxx);
     return model;
+}
+
+/* Of the libraries that the model has, or without one of all that it may have. No built-in prelude
+ * changes a declaration. */
+static const char *prelude_of(GPtrArray *descriptions, const Model *model) {
+    GString *text = pool_string();
+    EACH(Description, about, descriptions)
+        if (about->prelude && !about->built_in &&
+            (!model || model_library(model, about->name)->present))
+            append(text, replace_all(about->prelude, "\\n", "\n"), "\n", NULL);
+    return text->str;
+}
+
+Model *scan(const ScanRequest *request) {
+    ScanRequest guess = *request;
+    guess.prelude = prelude_of(request->descriptions, NULL);
+    Model *model = scan_views(&guess);
+    const char *prelude = prelude_of(request->descriptions, model);
+    if (same(prelude, guess.prelude))
+        return model;
+    guess.prelude = prelude;
+    return scan_views(&guess);
 }

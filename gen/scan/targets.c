@@ -86,6 +86,8 @@ static Parse *start_target(const Model *host, const Target *target, bool as_cxx)
     stand_in(parse, "prelude.h", prelude_for(host, target));
     g_ptr_array_add(parse->arguments, "-isystem" STAND_INS);
     g_ptr_array_add(parse->arguments, "-include" STAND_INS "/prelude.h");
+    if (*host->request->prelude)
+        g_ptr_array_add(parse->arguments, "-include" PRELUDE_PATH);
     g_ptr_array_add(parse->arguments, "-ferror-limit=0");
     if (target->triple)
         aim_at_windows(parse, target);

@@ -283,8 +283,10 @@ Decl *view_type_decl(View *self, CXCursor cursor) {
     bool is_typedef = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
     const char *name =
         is_typedef || has_tag(cursor) ? take_string(clang_getCursorSpelling(cursor)) : NULL;
-    decl = name ? g_hash_table_lookup(is_typedef ? self->model->names : self->model->tags, name)
-                : NULL;
+    /* The name joins the views. Within one of C++, two namespaces may each have their own. */
+    bool by_name = name && (self->is_cxx || !self->model->request->as_cxx);
+    decl = by_name ? g_hash_table_lookup(is_typedef ? self->model->names : self->model->tags, name)
+                   : NULL;
     if (is_typedef && (!decl || decl->kind != DECL_TYPEDEF)) {
         decl = read_typedef(self, cursor, name);
     } else if (!decl) {
@@ -352,12 +354,30 @@ static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
     return CXVisit_Continue;
 }
 
+/* A constructor alone, as dim3 has, changes neither the layout nor how it is passed. */
+static bool is_class(CXCursor record) {
+    if (!clang_Cursor_isNull(clang_getSpecializedCursorTemplate(record)))
+        return true;
+    g_autoptr(GArray) children = children_of(record);
+    for (guint i = 0; i < children->len; i++) {
+        CXCursor child = g_array_index(children, CXCursor, i);
+        bool is_special = child.kind == CXCursor_Destructor ||
+                          clang_CXXConstructor_isCopyConstructor(child) ||
+                          clang_CXXConstructor_isMoveConstructor(child);
+        if (child.kind == CXCursor_CXXBaseSpecifier || clang_CXXMethod_isVirtual(child) ||
+            (is_special && !clang_CXXMethod_isDefaulted(child)))
+            return true;
+    }
+    return false;
+}
+
 static void complete_record(View *self, CXCursor cursor) {
     Decl *record = g_hash_table_lookup(self->decls, identity_of(cursor));
     CXType type = clang_getCursorType(cursor);
     Fields fields = {self, record, 1, G_MAXINT, false};
     check_fields(type);
     record->members = pool_array();
+    record->is_class = (self->is_cxx || self->model->request->as_cxx) && is_class(cursor);
     record->size = clang_Type_getSizeOf(type);
     record->actual_alignment = clang_Type_getAlignOf(type);
     clang_Type_visitFields(type, read_field, &fields);

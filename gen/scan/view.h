@@ -10,6 +10,9 @@
 #define C_LIBRARY_IN_CXX                                                                           \
     "cassert cerrno cfloat cinttypes climits cmath cstdarg cstddef cstdint cstdio cstdlib cstring ctime cwchar"
 
+/* The descriptions' preludes, which exist only in memory. */
+#define PRELUDE_PATH "/cuda-dyn-in-memory/[library] prelude"
+
 typedef struct {
     Model *model;
     CXTranslationUnit unit;

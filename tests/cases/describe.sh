@@ -178,3 +178,69 @@ test_built_in_descriptions_are_valid_as_a_users() {
     generate --libs cuda,cublas "${arguments[@]}" -o described
     diff -r -I Options: built-in described
 }
+
+test_prelude_reaches_the_scan() {
+    describe_library own 'version = OWN_MAJOR\nprelude = #define OWN_WIDE\\ntypedef short own_tag;'
+    describe_library absent 'prelude = #undef OWN_WIDE'
+    cat >own.h <<'END'
+#define OWN_MAJOR 1
+#ifdef OWN_WIDE
+typedef long long own_size;
+#else
+typedef int own_size;
+#endif
+own_size own_add(own_size, own_tag);
+END
+    echo 'long long own_add(long long a, short b) { return a + b; }' | cc -shared -fPIC -xc - -o libown.so
+    echo 'int main(void) { return own_add(1LL << 40, 1) - 1 != 1LL << 40; }' >app.c
+    echo '#include <own.h>' >mine.h
+    local mode
+    for mode in --depfile=inputs --standalone; do
+        "$CUDA_DYN" generate mine.h --describe own.ini --describe absent.ini -I. "$mode" 2>notes
+        cc -Wall -Werror -I. -include cuda_dyn.h -c app.c
+        cc -I. -DCUDA_DYN_PORTABLE app.o cuda_dyn.c -o app
+        CUDA_DYN_PATH=$PWD ./app
+    done
+    lacks inputs prelude
+}
+
+test_header_that_is_only_cxx() {
+    need c++
+    describe_library own 'version = OWN_MAJOR\n[status]\ntype = own_status\nmissing-library = OWN_GONE'
+    cat >own.h <<'END'
+#pragma once
+#include <cstddef>
+#include <string>
+#define OWN_MAJOR 1
+enum own_status { OWN_OK, OWN_GONE };
+struct own_pair { own_pair(int a = 0) : a(a) {} int a; double b = 2; };
+struct own_guard { ~own_guard(); };
+inline int own_sum(const std::string &text) { return (int)text.size(); }
+namespace wide { typedef long long number; extern "C" number own_twice(number); }
+typedef int number;
+extern "C" {
+own_status own_sum(std::size_t count, bool fast, own_pair pair, number *sum);
+void own_keep(own_guard);
+}
+void own_mangled(int);
+END
+    cat >own.cpp <<'END'
+#include "own.h"
+own_status own_sum(std::size_t n, bool fast, own_pair p, int *sum) { return *sum = n + fast + p.a + p.b, OWN_OK; }
+long long wide::own_twice(long long n) { return 2 * n; }
+END
+    cat >app.cpp <<'END'
+#include "cuda_dyn.h"
+int main() { int sum = 0; return own_sum_checked(10, true, 4, &sum) || sum != 17 || wide::own_twice(1LL << 40) >> 41 != 1; }
+END
+    c++ -shared -fPIC own.cpp -o libown.so
+    "$CUDA_DYN" generate --describe own.ini -I. 2>notes
+    has notes 'own_keep is not bound' 'own_mangled is not bound: it has C++ linkage'
+    cc -Wall -Werror -I. -DCUDA_DYN_PORTABLE -c cuda_dyn.c
+    c++ -Wall -Werror -I. app.cpp cuda_dyn.o -o app
+    CUDA_DYN_PATH=$PWD ./app
+    refuses 'failed: OWN_GONE (1)' ./app
+    refuses 'compile only as C++' "$CUDA_DYN" generate --describe own.ini -I. --standalone
+    echo 'own_typo own_bad();' >>own.h
+    refuses "unknown type name 'own_typo'" "$CUDA_DYN" generate --describe own.ini -I.
+}

@@ -255,3 +255,68 @@ test_mistakes_in_further_name_the_key() {
     describe_further 'aliases = a'
     refuses "[further] aliased: is missing" generate -I. --describe t.ini
 }
+
+test_section_within_a_declaration_is_passed_over() {
+    describe_further $'headers = t.h\nsections = T_OLD'
+    cat >>t.h <<'C'
+#pragma once
+#ifdef __cplusplus
+extern "C" {
+#endif
+enum t_kind { T_A,
+#ifdef T_OLD
+    T_COUNT
+#endif
+};
+#if T_WIDE
+struct t_box { long size;
+#else
+struct t_box { int size;
+#endif
+#ifdef T_OLD
+    int old : 1;
+#endif
+};
+int t_open(int flags
+#ifdef T_OLD
+    , int mode
+#endif
+);
+#if defined(T_OLD) /* since version 2 */
+int t_older(void);
+#endif
+#ifdef __cplusplus
+}
+#endif
+C
+    generate -I. --describe t.ini -o . 2>notes
+    lacks notes error
+    equal "$(stubs_of . | grep '^t_' | LC_ALL=C sort | xargs)" "t_new t_old t_older t_open"
+}
+
+test_lists_of_headers_take_globs() {
+    describe_further 'headers = more/*.h'
+    sed -i 's|^headers = t.h|headers = t*.h, api/*.h, typo.h|' t.ini
+    mkdir api more
+    echo 'int t_a(void);' >api/a.h
+    echo 'int t_b(void);' >api/b.h
+    printf '#include <algorithm>\n#error only for devices\n' >more/device.h
+    echo 'extern "C" { int t_host(void); int t_spoilt(nonsense); }' >more/host.h
+    generate -I. --describe t.ini -o . 2>notes
+    has notes "'typo.h' is not installed" 't_spoilt is not bound: its declaration has an error'
+    lacks notes device
+    equal "$(stubs_of . | grep '^t_' | LC_ALL=C sort | xargs)" "t_a t_b t_host t_new"
+    has cuda_dyn.h '<t.h>' '<api/a.h>' '<api/b.h>'
+}
+
+test_header_under_a_versioned_name_is_the_librarys() {
+    need_header cudnn.h
+    mkdir include
+    cp "$(find "${CUDA_FLAGS[@]#-I}" -maxdepth 1 -name cudnn.h | head -n 1)" include/cudnn_v9.h
+    local header
+    for header in cudnn_v9.h cudnn_ops.h; do
+        echo "#include <$header>" >mine.h
+        generate mine.h -I include --only 'cudnnCreate*'
+        has cuda_dyn.c ' cudnnCreate,' ' cudnnCreateTensorDescriptor,'
+    done
+}
