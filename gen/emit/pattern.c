@@ -4,7 +4,16 @@
 
 #define SYMBOL_BLANK "blank_for_the_symbol_of_a_function_which_may_be_as_long_as_this_1"
 #define LIBRARY_BLANK "blank_for_the_name_of_a_library_2"
-static const guint16 since_blank = 0xa55a;
+
+/* A version's two bytes, which come out as 0xa5 0x5a. */
+enum { SINCE_BLANK = 165900 };
+typedef struct {
+    guint8 major, minor;
+} Version;
+
+static Version version_of(int since) {
+    return (Version){(guint8)(since / 1000), (guint8)(since % 1000 / 10)};
+}
 
 /* Where in the pattern each blank stands. */
 typedef struct {
@@ -14,7 +23,7 @@ typedef struct {
 Source emit_pattern(void) {
     return (Source){"cuda_dyn_pattern",
                     template_fill("templates/member_pattern.c.in", "symbol", SYMBOL_BLANK,
-                                  "library", LIBRARY_BLANK, "since", decimal(since_blank), NULL)};
+                                  "library", LIBRARY_BLANK, "since", decimal(SINCE_BLANK), NULL)};
 }
 
 static GPtrArray *offsets_of(const Object *pattern, const void *blank, size_t size) {
@@ -26,13 +35,14 @@ static GPtrArray *offsets_of(const Object *pattern, const void *blank, size_t si
 }
 
 static Blanks blanks_of(const Object *pattern) {
+    Version since = version_of(SINCE_BLANK);
     return (Blanks){offsets_of(pattern, SYMBOL_BLANK, strlen(SYMBOL_BLANK)),
                     offsets_of(pattern, LIBRARY_BLANK, strlen(LIBRARY_BLANK)),
-                    offsets_of(pattern, &since_blank, sizeof since_blank)};
+                    offsets_of(pattern, &since, sizeof since)};
 }
 
-/* The number's blank is not found if the target's byte order is not ours, and could be found twice
- * by chance. Every stub is then compiled, which is only slower and bigger. */
+/* The version's blank could be found twice by chance. Every stub is then compiled, which is only
+ * slower and bigger. */
 bool pattern_is_usable(const Object *pattern) {
     Blanks blanks = blanks_of(pattern);
     return blanks.symbol->len > 0 && blanks.library->len > 0 && blanks.since->len == 1;
@@ -52,7 +62,7 @@ static void fill(char *bytes, GPtrArray *offsets, size_t room, const void *value
 
 static Object *copy_for(const Object *pattern, const Blanks *blanks, const Decl *function) {
     const char *symbol = function->symbol, *library = library_of(function)->about->name;
-    guint16 since = (guint16)function->since;
+    Version since = version_of(function->since);
     char *bytes = memcpy(pool_alloc(pattern->size), pattern->bytes, pattern->size);
     fill(bytes, blanks->symbol, strlen(SYMBOL_BLANK), symbol, strlen(symbol));
     fill(bytes, blanks->library, strlen(LIBRARY_BLANK), library, strlen(library));

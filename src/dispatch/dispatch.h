@@ -28,16 +28,17 @@ struct cuda_dyn_slot {
 #define CUDA_DYN_STALE ((void *)2) /* the slots were emptied during the lookup */
 #define CUDA_DYN_IS_ADDRESS(value) ((uintptr_t)(value) > (uintptr_t)CUDA_DYN_STALE)
 
-/* What lies beside each stub, followed by the symbol's text. The assembly stubs spell it too. */
+/* What lies beside each stub, followed by the symbol's text. The assembly stubs spell it too.
+ * There are thousands, so it is small and needs no alignment. */
 struct cuda_dyn_function {
-    unsigned short since;      /* 11020 if it came with CUDA 11.2; 0 if that is not known */
-    unsigned short if_missing; /* one of the four below, which are macros for the assembly's sake */
-    int result;
+    unsigned char major, minor; /* the CUDA version that it came with, or zeros */
+    unsigned char if_missing;   /* one of those below, which are macros for the assembly's sake */
 };
-#define CUDA_DYN_THEN_RESULT_ 0   /* tell the handler, and return `result` */
+#define CUDA_DYN_THEN_ZERO_ 0     /* tell the handler, and return zero */
 #define CUDA_DYN_THEN_STATUS_ 1   /* return the library's error */
 #define CUDA_DYN_THEN_ABORT_ 2    /* tell the handler, and abort, as the function must not return */
 #define CUDA_DYN_THEN_STAND_IN_ 3 /* tell the handler; it is data */
+#define CUDA_DYN_THEN_NUMBER_ 4   /* tell the handler, and return the int before the struct */
 #define CUDA_DYN_SYMBOL_OF(function) ((const char *)((function) + 1))
 
 /* One library. Stubs lead to their own library's state, so the linker can drop the others. */

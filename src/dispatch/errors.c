@@ -40,13 +40,13 @@ CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded
     if (version)
         cuda_dyn_append(&why, ", which is version %s", version);
     free(version);
-    int since = function->since;
+    int since = function->major * 1000 + function->minor * 10;
     if (refusal)
         cuda_dyn_append(&why, ": %s. Install the version that the program was compiled for.",
                         refusal);
     else if (since && cuda_dyn_is_older(loaded, since))
-        cuda_dyn_append(&why, "; it came with CUDA %d.%d. Update %s.", since / 1000,
-                        since % 1000 / 10, loaded->info->title);
+        cuda_dyn_append(&why, "; it came with CUDA %d.%d. Update %s.", function->major,
+                        function->minor, loaded->info->title);
     else
         cuda_dyn_append(&why, ". Use a build of %s that exports it.", loaded->info->title);
     return why;
@@ -83,7 +83,10 @@ static void cuda_dyn_raise_missing(struct cuda_dyn_state *state,
 /* Returns what the call should: the library's own error status, or else the function's result. */
 intptr_t cuda_dyn_missing(struct cuda_dyn_state *state, const struct cuda_dyn_function *function) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno(); /* MinGW's thread-locals change it */
-    int result = function->result;
+    int number = 0;
+    if (function->if_missing == CUDA_DYN_THEN_NUMBER_)
+        memcpy(&number, (const char *)function - sizeof number, sizeof number);
+    int result = number;
     const struct cuda_dyn_loaded *loaded = cuda_dyn_after_miss(state, CUDA_DYN_SYMBOL_OF(function));
     struct cuda_dyn_miss miss = {state, function};
     *cuda_dyn_last_miss() = miss;
@@ -96,7 +99,7 @@ intptr_t cuda_dyn_missing(struct cuda_dyn_state *state, const struct cuda_dyn_fu
     if (function->if_missing == CUDA_DYN_THEN_ABORT_)
         abort();
     cuda_dyn_os_restore_errno(saved);
-    if (function->result == -1) /* after which a caller reads errno */
+    if (number == -1) /* after which a caller reads errno */
         errno = ENOSYS;
     return result;
 }

@@ -67,12 +67,12 @@
  *   VALUE                   zero
  *   NOTHING                 nothing, as the function is void
  *   NO_RETURN               the end of the program */
-#define CUDA_DYN_IF_MISSING_STATUS CUDA_DYN_THEN_STATUS_, 0
-#define CUDA_DYN_IF_MISSING_STATUS_IN(type, field) CUDA_DYN_THEN_STATUS_, 0
-#define CUDA_DYN_IF_MISSING_NUMBER(result) CUDA_DYN_THEN_RESULT_, result
-#define CUDA_DYN_IF_MISSING_VALUE CUDA_DYN_THEN_RESULT_, 0
-#define CUDA_DYN_IF_MISSING_NOTHING CUDA_DYN_THEN_RESULT_, 0
-#define CUDA_DYN_IF_MISSING_NO_RETURN CUDA_DYN_THEN_ABORT_, 0
+#define CUDA_DYN_IF_MISSING_STATUS CUDA_DYN_THEN_STATUS_,
+#define CUDA_DYN_IF_MISSING_STATUS_IN(type, field) CUDA_DYN_THEN_STATUS_,
+#define CUDA_DYN_IF_MISSING_NUMBER(result) CUDA_DYN_THEN_NUMBER_, result
+#define CUDA_DYN_IF_MISSING_VALUE CUDA_DYN_THEN_ZERO_,
+#define CUDA_DYN_IF_MISSING_NOTHING CUDA_DYN_THEN_ZERO_,
+#define CUDA_DYN_IF_MISSING_NO_RETURN CUDA_DYN_THEN_ABORT_,
 #define CUDA_DYN_RETURN_STATUS return
 #define CUDA_DYN_RETURN_STATUS_IN(type, field) return
 #define CUDA_DYN_RETURN_NUMBER(result) return
@@ -173,12 +173,14 @@ static inline CUDA_DYN_UNUSED intptr_t cuda_dyn_return_zero(void) {
     }
 
 /* What a stub in C keeps for itself: its slot, and what cuda_dyn_bind needs to know. */
-#define CUDA_DYN_STUB_DATA(symbol, ...) \
+#define CUDA_DYN_STUB_DATA(...) CUDA_DYN_APPLY_(CUDA_DYN_SLOT_AND_FUNCTION, (__VA_ARGS__))
+#define CUDA_DYN_SLOT_AND_FUNCTION(symbol, since, if_missing, result) \
     static struct cuda_dyn_slot slot; \
     CUDA_DYN_SECTION(".rodata." symbol) static const struct { \
+        int number; \
         struct cuda_dyn_function function; \
         char text[sizeof symbol]; \
-    } about = {{__VA_ARGS__}, symbol}
+    } about = {result + 0, {(since) / 1000, (since) % 1000 / 10, if_missing}, symbol}
 
 #define CUDA_DYN_TYPED(library, name, since, kind, signature, ...) \
     CUDA_DYN_PUBLISH(CUDA_DYN_RESULT(signature), cuda_dyn_stub_##name, #name, signature) \

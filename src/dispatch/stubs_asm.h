@@ -3,7 +3,10 @@
  * A stub jumps to the address in its slot. If there is none, it takes the slot and its struct
  * cuda_dyn_function to its library's trampoline, which saves the argument registers around
  * cuda_dyn_bind. The caller's stack is left as it is, so any parameter list passes through. A
- * missing function returns cuda_dyn_missing's value, and 0.0. */
+ * missing function returns cuda_dyn_missing's value, and 0.0.
+ *
+ * A stub only jumps, so it is never a frame of a backtrace or an exception. Like an entry of lld's
+ * PLT, it has no unwind entry, which would be as large as its code. The trampoline has one. */
 #pragma once
 
 #include "dispatch/stubs.h"
@@ -23,8 +26,16 @@
 #define CUDA_DYN_ASM_LANDING ""
 #endif
 
+/* A program may get every stub of the pair, so those are packed. */
+#ifndef CUDA_DYN_FOLDED
+#define CUDA_DYN_ASM_ALIGN "  .p2align 5\n"
+#elif defined(__x86_64__)
+#define CUDA_DYN_ASM_ALIGN ""
+#else
+#define CUDA_DYN_ASM_ALIGN "  .p2align 2\n"
+#endif
+
 #ifdef __x86_64__
-#define CUDA_DYN_ASM_ALIGN "  .p2align 5, 0xcc\n"
 #define CUDA_DYN_ASM_X86_64_JUMP \
     "  lea .Lslot_\\name(%rip), %r10\n" \
     "  mov (%r10), %r11\n" \
@@ -35,12 +46,11 @@
     "  jmp \\trampoline\n"
 #endif
 
-/* A struct cuda_dyn_function, and its symbol. */
+/* A struct cuda_dyn_function, between its number, if it has one, and its symbol. */
 #define CUDA_DYN_ASM_FUNCTION \
-    "  .p2align 2\n" \
+    "  .long \\number\n" /* mostly empty */ \
     ".Lfunction_\\name:\n" \
-    "  .short \\since, \\if_missing\n" \
-    "  .long \\result\n" \
+    "  .byte \\since / 1000, \\since % 1000 / 10, \\if_missing\n" \
     "  .asciz \"\\name\"\n"
 
 #if defined(CUDA_DYN_MSVC) || defined(_MSC_VER) || defined(__TINYC__)
@@ -81,7 +91,6 @@
 
 #elif defined(__ELF__) && defined(__aarch64__) && defined(__LP64__)
 /* The slot and the function travel in x9 and x10, which a linker's veneer leaves alone. */
-#define CUDA_DYN_ASM_ALIGN "  .p2align 4, 0\n"
 #define CUDA_DYN_ASM_JUMP \
     "  adrp x9, .Lslot_\\name\n" \
     "  add x9, x9, :lo12:.Lslot_\\name\n" \
@@ -157,21 +166,19 @@ static CUDA_DYN_USED void cuda_dyn_enter_text(void) {}
 #if defined(CUDA_DYN_ASM_JUMP) && (defined(CUDA_DYN_HAS_VARIADIC) || !defined(CUDA_DYN_ALL_TYPED))
 #ifdef __ELF__
 __asm__(
-    ".macro cuda_dyn_stub name, since, if_missing, result, trampoline\n"
+    ".macro cuda_dyn_stub name, trampoline, since, if_missing, number\n"
     "  .local .Lslot_\\name\n"
     "  .comm .Lslot_\\name, 16, 8\n"
     "  .pushsection .text.\\name, \"ax\", %progbits\n"
     "  .weak \\name\n"
     CUDA_DYN_ASM_HIDE
     "  .type \\name, %function\n"
+    CUDA_DYN_ASM_ALIGN
     "\\name:\n"
-    "  .cfi_startproc\n"
     CUDA_DYN_ASM_LANDING
     CUDA_DYN_ASM_JUMP
-    "  .cfi_endproc\n"
     "  .size \\name, . - \\name\n"
     CUDA_DYN_ASM_FUNCTION
-    CUDA_DYN_ASM_ALIGN /* aligns the section, and leaves no gap in the file to seek over */
     "  .popsection\n"
     ".endm\n"
     ".macro cuda_dyn_trampoline name, state\n"
@@ -188,7 +195,7 @@ __asm__(
     ".endm\n");
 #else
 __asm__(
-    ".macro cuda_dyn_stub name, since, if_missing, result, trampoline\n"
+    ".macro cuda_dyn_stub name, trampoline, since, if_missing, number\n"
     "  .bss\n"
     "  .p2align 3\n"
     ".Lslot_\\name:\n"
@@ -228,8 +235,8 @@ __asm__(
 #endif
 
 #define CUDA_DYN_IN_ASSEMBLY(library, name, since, kind, ...) \
-    __asm__("cuda_dyn_stub " #name ", " #since ", " CUDA_DYN_STRING(CUDA_DYN_IF_MISSING_##kind) \
-            ", cuda_dyn_trampoline_" #library);
+    __asm__("cuda_dyn_stub " #name ", cuda_dyn_trampoline_" #library ", " #since ", " \
+            CUDA_DYN_STRING(CUDA_DYN_IF_MISSING_##kind));
 
 #ifdef CUDA_DYN_ASM_JUMP
 #define CUDA_DYN_UNPROTOTYPED CUDA_DYN_IN_ASSEMBLY
