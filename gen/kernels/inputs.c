@@ -10,17 +10,18 @@ typedef struct {
     GPtrArray *files, *folders;
 } Matches;
 
-/* `steps` are the parts of a glob. Hidden names match no wildcard, and ** follows no link. */
-static void match(Matches *matches, const char *path, char **steps) {
-    if (!*steps) {
+/* `rest` is what remains of a glob, split at its slashes. Hidden names match no wildcard, and **
+ * follows no link. */
+static void match(Matches *matches, const char *path, char **rest) {
+    if (!*rest) {
         if (g_file_test(path, G_FILE_TEST_IS_DIR))
             match(matches, path, (char *[]){"**", "*.cu", NULL});
         else if (g_str_has_suffix(path, ".cu") && g_file_test(path, G_FILE_TEST_EXISTS))
             g_ptr_array_add(matches->files, (char *)path);
         return;
     }
-    if (!strpbrk(*steps, "*?") || g_file_test(join(path, *steps), G_FILE_TEST_EXISTS)) {
-        match(matches, join(path, *steps), steps + 1);
+    if (!strpbrk(*rest, "*?") || g_file_test(join(path, *rest), G_FILE_TEST_EXISTS)) {
+        match(matches, join(path, *rest), rest + 1);
         return;
     }
     const char *folder = *path ? path : ".";
@@ -31,17 +32,17 @@ static void match(Matches *matches, const char *path, char **steps) {
     if (!listing)
         fail("%s. Make it readable, or name the files.", error->message);
     array_add_once(matches->folders, folder);
-    bool deep = same(*steps, "**");
+    bool deep = same(*rest, "**");
     if (deep)
-        match(matches, path, steps + 1);
+        match(matches, path, rest + 1);
     for (const char *name; (name = g_dir_read_name(listing));) {
         const char *child = join(path, pool_copy(name, strlen(name)));
         if (*name == '.')
             continue;
         if (deep && !g_file_test(child, G_FILE_TEST_IS_SYMLINK))
-            match(matches, child, steps);
-        else if (!deep && cuda_dyn_matches(*steps, name))
-            match(matches, child, steps + 1);
+            match(matches, child, rest);
+        else if (!deep && cuda_dyn_matches(*rest, name))
+            match(matches, child, rest + 1);
     }
 }
 

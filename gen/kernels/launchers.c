@@ -112,7 +112,8 @@ static const char *source_text(const KernelSet *set, const Settings *settings) {
     EACH(const Artifact, module, set->modules) {
         const char *array = pool_printf("%s_image_%u_", settings->name, module_index);
         const char *title = module->source ? file_name(module->source) : "The linked device code";
-        g_string_append_printf(images, "\n/* %s */\n", comment_text(title));
+        g_string_append_printf(images, "%s/* %s */\n", module_index ? "\n" : "",
+                               comment_text(title));
         append_image(images, array, module);
         g_string_append_printf(modules, "    {%s, %s, %" G_GSIZE_FORMAT "},\n", c_literal(title),
                                array, module->size);
