@@ -1,13 +1,12 @@
 /* cuda-dyn generate: writes the loader as a pair of source files. */
 #include "commands/commands.h"
 #include "commands/generation.h"
-#include "emit/merge.h"
 
 static int run_for_majors(const Options *options, const LoadRequest *request) {
     GPtrArray *inputs = NULL, *emissions = generation_run_majors(options, request, &inputs);
     GPtrArray *outputs = pool_array();
-    generation_add_file(outputs, options, 'h', merge_headers(emissions));
-    generation_add_file(outputs, options, 'c', merge_sources(emissions));
+    generation_add_file(outputs, options, 'h', emit_header_for_majors(emissions));
+    generation_add_file(outputs, options, 'c', emit_source_for_majors(emissions));
     return generation_finish(options, outputs, inputs);
 }
 

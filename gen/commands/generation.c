@@ -5,7 +5,6 @@
 #include "base/output.h"
 #include "base/template.h"
 #include "commands/banner.h"
-#include "emit/merge.h"
 #include "resolve/library_info.h"
 #include "resolve/majors.h"
 #include "resolve/other_toolkit.h"
@@ -190,7 +189,7 @@ static Model *resolve(const Options *o, const LoadRequest *request, Model *model
 static Emission emission_of(const Options *o, Model *model, const char *origin) {
     Emission emission = {.model = model, .origin = origin};
     if (o->standalone) {
-        Restatement *plan = restatement_plan(model, array_of(o->ignored_macros), o->verbose);
+        Restatement *plan = restatement_plan(model, array_of(o->ignored_macros));
         emission.restatement = plan;
         restatement_verify(plan, model, emit_header(&emission));
     }
@@ -235,8 +234,6 @@ GPtrArray *generation_run_majors(const Options *o, const LoadRequest *request, G
         speak_of(major);
         Emission *emission = POOL_NEW(Emission);
         *emission = emission_of(o, models->pdata[major_index], origin);
-        if (emission->restatement)
-            g_ptr_array_add(emission->restatement->signs, (char *)prefixed(FOLLOWS_HEADERS));
         g_ptr_array_add(emissions, emission);
     }
     messages_concern(NULL);

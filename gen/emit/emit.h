@@ -16,6 +16,10 @@ typedef struct {
 char *emit_header(const Emission *emission);
 char *emit_source(const Emission *emission);
 
+/* One pair for several major versions of CUDA, from an Emission for each, the newest first. */
+char *emit_header_for_majors(GPtrArray *emissions);
+char *emit_source_for_majors(GPtrArray *emissions);
+
 /* The loader's own declarations, which stand in both files. */
 char *emit_interface(const Model *model);
 

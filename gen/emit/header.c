@@ -5,7 +5,7 @@
 #include "emit/definitions.h"
 #include "emit/function_macros.h"
 #include "emit/identity.h"
-#include "emit/standalone/standalone.h"
+#include "emit/standalone.h"
 #include "emit/vendor.h"
 #include "model/api.h"
 #include "model/macros.h"

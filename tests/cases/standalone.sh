@@ -162,8 +162,8 @@ test_header_needs_no_vendor_header_and_copies_no_comment() {
     lacks dependencies "$TOOLKIT"
     lacks "$PAIR/cuda_dyn.h" 'NVIDIA Corporation' '\brief' '/**'
     macro_names "$PAIR/cuda_dyn.h" >names
-    equal "$(grep -cxE 'CUDA_VERSION|CUDART_CB|cudaStreamPerThread' names)" 3
-    equal "$(grep -cxE 'FP_NAN|IPPORT_RESERVED|CUDAAPI|CUDARTAPI|CUBLASWINAPI' names)" 0
+    equal "$(grep -cxE 'CUDA_VERSION|CUDART_CB|cudaStreamPerThread|CUDAAPI|CUDARTAPI|CUBLASWINAPI' names)" 6
+    equal "$(grep -cxE 'FP_NAN|IPPORT_RESERVED' names)" 0
 }
 
 test_header_compiles_before_and_after_system_headers() {

@@ -102,9 +102,8 @@ END
     gives '24 4 18 5 3 8' '#if defined(T_S24) && defined(T_HAVE_SOUND) && defined(T_CALL)
         int callers_own = 7; struct T_PACKED s { char a; int b; };
         printf("%d %d %d %d %d %d", T_S24, _T_INNER_VERSION, t_open(9), (int)sizeof(struct s), 1 ? T_FIELD, T_COUNTED(1));\n#endif'
-    has notes 'keep-macros names them: T_API' 'macro inline is left out'
-    KEYS='keep-macros = T_API' restate <<<"$(cat t.h)"
-    has out/cuda_dyn.h '#define T_API '
+    has notes 'macro inline is left out'
+    gives 1 'T_API int t_mine(void); printf("1");'
 }
 
 test_guards_and_undef_are_found_among_comments() {
@@ -185,14 +184,34 @@ END
     echo 'static_assert(T_LANGUAGE == 2 && sizeof t_any() == 1, "");' | g++ -include out/cuda_dyn.h -fsyntax-only -xc++ -
 }
 
-test_header_that_no_description_covers_is_named() {
-    mkdir elsewhere
-    echo '#define T_HAVE_SOUND' >elsewhere/config.h
-    mkdir own && cd own || return
-    printf '#include <config.h>\nint t_any(void);\n' | restate -I../elsewhere
-    has notes "'files' names them: ../elsewhere/config.h"
-    KEYS='files = config.h' restate -I../elsewhere <<<"$(cat t.h)"
-    has out/cuda_dyn.h '#define T_HAVE_SOUND'
+test_header_that_no_description_covers_is_restated_or_named() {
+    mkdir elsewhere own
+    printf '#ifndef CONFIG_H\n#define CONFIG_H\n#define T_VOICES 4\n#endif\n' >elsewhere/config.h
+    printf '#define OTHER_FLAG 1\nint other(int);\n' >elsewhere/other.h
+    cd own || return
+    printf '#include <config.h>\n#include <other.h>\nint t_any(void);\n' | restate -I../elsewhere
+    has notes "'files' names them: ../elsewhere/other.h"
+    gives 4 '#include <config.h>\nprintf("%d", T_VOICES);' -I../elsewhere
+    echo 'int voices = T_VOICES;' | cc -include out/cuda_dyn.h -fsyntax-only -xc -
+    KEYS='files = other.h' restate -I../elsewhere <<<"$(cat t.h)"
+    has out/cuda_dyn.h '#define OTHER_FLAG'
+}
+
+test_subset_keeps_the_macros_of_functions_that_it_lacks() {
+    printf 'int t_any(void);\nint t_open_(int);\n#define t_open() t_open_(1)\n' | restate --only t_any
+    gives 1 '#ifdef t_open\nprintf("1");\n#endif'
+}
+
+test_two_headers_that_restate_the_same_declarations_say_so() {
+    printf '#ifndef T_H\n#define T_H\nenum t_mode { T_A };\nint t_any(void);\n#endif\n' | restate --prefix one
+    restate --prefix two <<<"$(cat t.h)"
+    local folder
+    for folder in . out; do # with and without the library's own header
+        refuses 'two standalone headers' cc -I$folder -include out/one_dyn.h -fsyntax-only out/two_dyn.h
+        equal "$(grep -c 'error:' refusal)" 1
+        lacks refusal "own headers"
+    done
+    cc -I. -include t.h -include out/one_dyn.h -fsyntax-only out/two_dyn.h
 }
 
 test_attributes_that_change_the_meaning_stay() {

@@ -53,7 +53,7 @@ void restate_guards(const Planner *self) {
                 array_add_once(self->plan->signs, header->guard->name);
         }
     EACH(Macro, guard, self->blocks)
-        if (is_restated_block(self, guard) && !any_glob_matches(self->rules->ignored, guard->name))
+        if (is_restated_block(self, guard) && !any_glob_matches(self->ignored, guard->name))
             g_ptr_array_add(self->contents->guards, define_new(guard, true));
 }
 
@@ -77,7 +77,7 @@ static const Macro *own_macro_of(const Model *model, const Decl *decl) {
 
 /* A header under #pragma once has no guard to set. A macro of its own tells that it came first.
  * If it comes later, the tag of its first opaque handle, which programs do not write, trips. */
-static void watch_unguarded(const Planner *self) {
+void watch_unguarded_headers(const Planner *self) {
     const Model *model = self->model;
     GHashTable *seen = pool_pointers();
     EACH(Decl, decl, model->decls) {
@@ -94,26 +94,4 @@ static void watch_unguarded(const Planner *self) {
             !is_spelled_by_function(model, decl))
             g_ptr_array_add(self->plan->tripwires, (char *)decl->name);
     }
-}
-
-/* CUDAAPI and its kin, for a header of the toolkit that was not scanned, such as cudaTypedefs.h. */
-static void find_decorations(const Planner *self) {
-    EACH(Macro, macro, self->model->macros) {
-        const Header *header = macro->header;
-        if (!header->wanted || !header->library || header->library->about->kind == KIND_SYSTEM ||
-            macro->undefined || macro->function_like || macro->guards_to ||
-            g_hash_table_contains(self->macros, macro->name))
-            continue;
-        GPtrArray *expansion = macros_expand((Scope){.table = self->model->macros_by_name},
-                                             tokenize_string(macro->name));
-        if (!expansion || expansion->len > 0)
-            continue;
-        g_ptr_array_add(self->plan->decorations, (char *)macro->name);
-        self->plan->decorated = self->plan->decorated ? self->plan->decorated : header->library;
-    }
-}
-
-void watch_for_vendor_headers(const Planner *self) {
-    watch_unguarded(self);
-    find_decorations(self);
 }

@@ -29,31 +29,6 @@ bool is_always_included(const char *name) {
         "NULL offsetof size_t ptrdiff_t wchar_t max_align_t SIZE_MAX PTRDIFF_MIN PTRDIFF_MAX WCHAR_MIN WCHAR_MAX");
 }
 
-static void collect_names(MacroRules *rules, const char *at, const char *end) {
-    for (GString *name = pool_string(); next_name(&at, end, name);) {
-        const char *start = at - name->len;
-        if (!g_hash_table_contains(rules->in_code, name->str))
-            g_hash_table_add(rules->in_code, pool_copy(name->str, name->len));
-        if (at[strspn(at, " ")] == '*' && start[-1] == '(')
-            g_hash_table_add(rules->on_callback, pool_copy(name->str, name->len));
-    }
-}
-
-MacroRules macro_rules_new(const Model *model, GPtrArray *ignored) {
-    MacroRules rules = {ignored, pool_names(), pool_names()};
-    EACH(Header, header, model->headers) {
-        if (!header->wanted || !header->text)
-            continue;
-        g_autoptr(GArray) pieces = split_at_directives(header->text, header->size);
-        for (guint i = 0; i < pieces->len; i++) {
-            Piece piece = g_array_index(pieces, Piece, i);
-            if (!piece.is_directive)
-                collect_names(&rules, header->text + MAX(piece.start, 1), header->text + piece.end);
-        }
-    }
-    return rules;
-}
-
 static bool is_keyword(const char *name) {
     return is_one_of(name, keywords) || is_one_of(name, decoration_words);
 }
@@ -77,46 +52,16 @@ bool only_decorates(GPtrArray *tokens) {
     return !strstr(tokens_text(tokens), "asm");
 }
 
-/* What the headers dress their own declarations in. An empty macro that they never write is a
- * flag for programs to test, and one on a callback's type is for programs to write. One that
- * takes arguments and gives nothing may be a call that is switched off. */
-static bool is_decoration(const MacroRules *rules, const Macro *macro, GPtrArray *expansion) {
-    const Description *about = macro->header->library ? macro->header->library->about : NULL;
-    if (!only_decorates(expansion) || (about && any_glob_matches(about->keep_macros, macro->name)))
-        return false;
-    bool in_code = g_hash_table_contains(rules->in_code, macro->name);
-    if (!about || about->built_in) /* their descriptions name the ones for callbacks */
-        return in_code || *macro->name == '_';
-    return in_code && !g_hash_table_contains(rules->on_callback, macro->name) &&
-           !(macro->function_like && expansion->len == 0);
-}
-
-static const char *objection_to_name(const MacroRules *rules, const Macro *macro) {
-    if (any_glob_matches(rules->ignored, macro->name))
+static const char *objection_to_name(GPtrArray *ignored, const Macro *macro) {
+    if (any_glob_matches(ignored, macro->name))
         return "--ignore-macro names it";
     if (macro->undefined)
         return "the headers undefine or redefine it";
     if (macro->guards_to)
         return "it is a guard, and is set with the others";
-    const Library *library = macro->header->library;
-    if (macro->function_like && *macro->name == '_' && library && library->about->built_in)
-        return "its name is reserved for the compiler";
     if (is_c_librarys(macro))
         return "the C library defines that name";
     return is_keyword(macro->name) ? "its name is a keyword" : NULL;
-}
-
-/* Without a macro that covers a function, a call would silently reach the function. */
-static const char *objection_to_calls(const Model *model, const Macro *macro, GPtrArray *tokens) {
-    if (is_declared(g_hash_table_lookup(model->names, macro->name)))
-        return NULL;
-    for (guint i = 0; i < tokens->len; i++) {
-        const Decl *decl = declaration_at(model, tokens, i);
-        if (decl && decl->kind == DECL_FUNCTION && (decl->symbol || decl->body) && !decl->chosen &&
-            same(token_at(tokens, i + 1), "("))
-            return pool_printf("it calls %s, which is not bound", decl->name);
-    }
-    return NULL;
 }
 
 /* Each parameter becomes $name$, which no declaration has and which shows where it is pasted. */
@@ -155,22 +100,22 @@ static const char *expanded_definition(const Macro *macro, GPtrArray *expansion)
 
 /* A macro that rests on an ignored one is written expanded. So is, where that can be done, one that
  * rests on another library's, whose header may yet be included. */
-static void settle_definition(Verdict *verdict, const Model *model, const MacroRules *rules,
+static void settle_definition(Verdict *verdict, const Model *model, GPtrArray *ignored,
                               const Macro *macro) {
-    const char *ignored = NULL;
+    const char *lacking = NULL;
     bool foreign = false;
     EACH(Macro, helper, verdict->helpers) {
-        ignored = any_glob_matches(rules->ignored, helper->name) ? helper->name : ignored;
+        lacking = any_glob_matches(ignored, helper->name) ? helper->name : lacking;
         foreign |= !helper->header->wanted;
     }
     Scope scope = {model->macros_by_name, .within = macro};
-    GPtrArray *whole = ignored || foreign ? macros_expand(scope, body_for_checking(macro)) : NULL;
+    GPtrArray *whole = lacking || foreign ? macros_expand(scope, body_for_checking(macro)) : NULL;
     if (whole && !quotes_or_pastes_parameter(whole)) {
         verdict->definition = expanded_definition(macro, whole);
         verdict->expansion = whole;
         verdict->helpers = pool_array();
-    } else if (ignored) {
-        verdict->objection = pool_printf("it needs %s, which --ignore-macro names", ignored);
+    } else if (lacking) {
+        verdict->objection = pool_printf("it needs %s, which --ignore-macro names", lacking);
         verdict->surprising = true;
     } else {
         verdict->definition = macro_definition(macro);
@@ -184,8 +129,8 @@ Define *define_new(const Macro *macro, bool conditional) {
     return define;
 }
 
-Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *macro) {
-    Verdict verdict = {.objection = objection_to_name(rules, macro)};
+Verdict judge_macro(const Model *model, GPtrArray *ignored, const Macro *macro) {
+    Verdict verdict = {.objection = objection_to_name(ignored, macro)};
     if (verdict.objection) {
         verdict.surprising =
             !macro->undefined && !is_free_to_define(macro) && !is_always_included(macro->name);
@@ -199,10 +144,6 @@ Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *ma
                                               .used = verdict.helpers, .spares_values = true},
                                       body);
     verdict.expansion = verdict.expansion ? verdict.expansion : body;
-    verdict.is_decoration = is_decoration(rules, macro, verdict.expansion);
-    verdict.objection = verdict.is_decoration ? "it is compiler decoration"
-                                              : objection_to_calls(model, macro, verdict.expansion);
-    if (!verdict.objection)
-        settle_definition(&verdict, model, rules, macro);
+    settle_definition(&verdict, model, ignored, macro);
     return verdict;
 }

@@ -6,22 +6,15 @@
 #include "resolve/standalone/restatement.h"
 
 typedef struct {
-    GPtrArray *ignored;      /* globs */
-    GHashTable *in_code;     /* names that the headers use outside directives */
-    GHashTable *on_callback; /* those that stand as NAME in "(NAME *" */
-} MacroRules;
-
-typedef struct {
     const char *objection; /* why it is left out, or NULL */
     bool surprising;       /* a program may miss it, and nobody asked for that */
-    bool is_decoration;
     const char *definition;
     GPtrArray *expansion; /* its body, with the libraries' macros expanded */
     GPtrArray *helpers;   /* the macros that `definition` needs */
 } Verdict;
 
-MacroRules macro_rules_new(const Model *model, GPtrArray *ignored);
-Verdict judge_macro(const Model *model, const MacroRules *rules, const Macro *macro);
+/* `ignored` holds the globs of --ignore-macro. */
+Verdict judge_macro(const Model *model, GPtrArray *ignored, const Macro *macro);
 
 Define *define_new(const Macro *macro, bool conditional);
 

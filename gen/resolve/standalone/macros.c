@@ -8,16 +8,38 @@ static const Decl *renamed_to(const Planner *self, const char *name) {
     return !rename ? NULL : rename->target ? rename->target : rename->variant_target;
 }
 
+/* A header that a described library includes, but that no description covers. */
+static bool is_foreign(const Header *header) {
+    const Header *owner = header;
+    while (owner->parent && !owner->library && !owner->platform)
+        owner = owner->parent;
+    return !header->wanted && owner != header && owner->wanted && of_described_library(owner);
+}
+
+/* A foreign header that has only macros, such as a config.h, can be restated whole. The macros of
+ * any other would be out of step with its declarations, should a program include it later. */
+static GHashTable *find_settings(const Model *model) {
+    GHashTable *headers = pool_pointers();
+    EACH(Header, header, model->headers)
+        if (is_foreign(header))
+            g_hash_table_add(headers, header);
+    EACH(Decl, decl, model->decls)
+        g_hash_table_remove(headers, decl->header);
+    return headers;
+}
+
 static bool is_judged(const Planner *self, const Macro *macro) {
-    return macro->header->wanted && !renamed_to(self, macro->name) && !macro_is_feature_test(macro);
+    return (macro->header->wanted || g_hash_table_contains(self->settings, macro->header)) &&
+           !renamed_to(self, macro->name) && !macro_is_feature_test(macro);
 }
 
 GPtrArray *restate_macros(Planner *self) {
     GHashTable *definitions = pool_pointers();
     GPtrArray *expansions = pool_array();
+    self->settings = find_settings(self->model);
     EACH(Macro, macro, self->model->macros) {
         Verdict verdict =
-            is_judged(self, macro) ? judge_macro(self->model, self->rules, macro) : (Verdict){0};
+            is_judged(self, macro) ? judge_macro(self->model, self->ignored, macro) : (Verdict){0};
         if (!verdict.definition)
             continue;
         g_hash_table_insert(definitions, macro, (char *)verdict.definition);
@@ -32,9 +54,10 @@ GPtrArray *restate_macros(Planner *self) {
             continue;
         const char *definition = g_hash_table_lookup(definitions, macro);
         Define *define = POOL_NEW(Define);
-        *define = (Define){macro->name, definition ? definition : macro_definition(macro),
-                           macro->header, !definition || macro->conditional || *macro->name == '_',
-                           guard_around(self, macro->header, macro->offset)};
+        *define = (Define){
+            macro->name, definition ? definition : macro_definition(macro), macro->header,
+            !macro->header->wanted || !definition || macro->conditional || *macro->name == '_',
+            guard_around(self, macro->header, macro->offset)};
         g_ptr_array_add(self->contents->defines, define);
     }
     return expansions;
@@ -50,16 +73,12 @@ static void report_idle_globs(const Model *model, GPtrArray *ignored) {
     }
 }
 
-static void report_foreign_headers(const Model *model) {
+static void report_foreign_headers(const Planner *self) {
     GPtrArray *paths = pool_array();
-    EACH(Macro, macro, model->macros) {
-        const Header *header = macro->header, *owner = header;
-        while (owner->parent && !owner->library && !owner->platform)
-            owner = owner->parent;
-        if (!header->wanted && !macro->undefined && !macro->guards_to && owner != header &&
-            owner->wanted && owner->library && !owner->library->about->built_in)
-            array_add_once(paths, header->path);
-    }
+    EACH(Macro, macro, self->model->macros)
+        if (!macro->undefined && !macro->guards_to && is_foreign(macro->header) &&
+            !g_hash_table_contains(self->settings, macro->header))
+            array_add_once(paths, macro->header->path);
     if (paths->len > 0)
         notice(
             "the macros of these headers are left out, unless the description's 'files' names them: %s",
@@ -67,27 +86,19 @@ static void report_foreign_headers(const Model *model) {
 }
 
 /* The manual says what is left out of the built-in libraries, so those need --verbose. */
-void report_macros(const Planner *self, bool verbose) {
-    report_idle_globs(self->model, self->rules->ignored);
-    report_foreign_headers(self->model);
-    GPtrArray *decorations = pool_array();
+void report_macros(const Planner *self) {
+    bool verbose = messages_are_verbose();
+    report_idle_globs(self->model, self->ignored);
+    report_foreign_headers(self);
     unsigned foreign = 0;
     EACH(Macro, macro, self->model->macros) {
-        foreign += !macro->header->wanted;
+        foreign += !macro->header->wanted && !is_judged(self, macro);
         if (!is_judged(self, macro) || g_hash_table_lookup(self->macros, macro->name) == macro)
             continue;
-        Verdict verdict = judge_macro(self->model, self->rules, macro);
-        const Library *library = macro->header->library;
-        bool described = library && !library->about->built_in;
-        if (verbose || (described && verdict.surprising))
+        Verdict verdict = judge_macro(self->model, self->ignored, macro);
+        if (verbose || (verdict.surprising && of_described_library(macro->header)))
             notice("macro %s is left out: %s", macro->name, verdict.objection);
-        else if (described && verdict.is_decoration)
-            g_ptr_array_add(decorations, (char *)macro->name);
     }
-    if (decorations->len > 0)
-        notice(
-            "left out as compiler decoration, unless the description's keep-macros names them: %s",
-            name_list(decorations));
     if (verbose)
         notice("%u macros are left out: they come from system headers or other libraries", foreign);
 }

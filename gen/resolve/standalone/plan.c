@@ -130,7 +130,7 @@ static void refuse_byte_order(const Header *header) {
 }
 
 static Planner plan_target(Restatement *plan, Contents *contents, const Model *host,
-                           const Model *model, const MacroRules *rules) {
+                           const Model *model, GPtrArray *ignored) {
     *contents = (Contents){NULL,
                            pool_array(),
                            pool_array(),
@@ -140,7 +140,7 @@ static Planner plan_target(Restatement *plan, Contents *contents, const Model *h
                            find_requirements(model, contents >= &plan->contents[TARGET_COUNT])};
     Planner self = {model,
                     host,
-                    rules,
+                    ignored,
                     plan,
                     contents,
                     .declared = pool_pointers(),
@@ -163,18 +163,18 @@ static void settle_includes_on_windows(Contents *contents, const Model *model) {
 }
 
 static Planner plan_reading(Restatement *plan, int index, Model *host, const Model *model,
-                            const MacroRules *rules) {
+                            GPtrArray *ignored) {
     carry_over_headers(host, model);
     carry_over_functions(host, model);
     carry_over_cxx_members(host, model);
-    Planner planner = plan_target(plan, &plan->contents[index], host, model, rules);
+    Planner planner = plan_target(plan, &plan->contents[index], host, model, ignored);
     if (targets[index % TARGET_COUNT].triple)
         settle_includes_on_windows(&plan->contents[index], model);
     return planner;
 }
 
 static void plan_other_targets(Restatement *plan, Model *host, const TargetReading *readings,
-                               const MacroRules *rules) {
+                               GPtrArray *ignored) {
     for (int i = 1; i < TARGET_COUNT; i++) {
         if (readings[i].error) {
             notice(
@@ -185,13 +185,13 @@ static void plan_other_targets(Restatement *plan, Model *host, const TargetReadi
         } else if (readings[i].same_as != i) {
             plan->contents[i] = plan->contents[readings[i].same_as];
         } else {
-            plan_reading(plan, i, host, readings[i].model, rules);
+            plan_reading(plan, i, host, readings[i].model, ignored);
         }
     }
 }
 
 static void plan_cxx(Restatement *plan, Model *host, const TargetReading *readings,
-                     const MacroRules *rules) {
+                     GPtrArray *ignored) {
     GPtrArray *left_out = pool_array(), *errors = pool_array();
     for (int i = TARGET_COUNT; i < READING_COUNT; i++) {
         const TargetReading *reading = &readings[i];
@@ -205,7 +205,7 @@ static void plan_cxx(Restatement *plan, Model *host, const TargetReading *readin
             continue;
         }
         settle_cxx_macros(reading->model, readings[in_c].model, reading->only_in_cxx);
-        Planner planner = plan_reading(plan, i, host, reading->model, rules);
+        Planner planner = plan_reading(plan, i, host, reading->model, ignored);
         name_cxx_left_out(&planner, reading->only_in_cxx, left_out);
         keep_built_in_as_c(&plan->contents[i], &plan->contents[in_c], host);
         plan->has_cxx_forms = true;
@@ -218,26 +218,23 @@ static void plan_cxx(Restatement *plan, Model *host, const TargetReading *readin
         notice("left out, as the headers have them only for C++: %s", name_list(left_out));
 }
 
-Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbose) {
+Restatement *restatement_plan(Model *model, GPtrArray *ignored) {
     Restatement *plan = POOL_NEW(Restatement);
-    *plan = (Restatement){.feature_tests = pool_array(),
-                          .signs = pool_array(),
-                          .tripwires = pool_array(),
-                          .decorations = pool_array()};
+    *plan = (Restatement){
+        .feature_tests = pool_array(), .signs = pool_array(), .tripwires = pool_array()};
     EACH(Macro, macro, model->macros)
         if (macro->header->wanted && macro_is_feature_test(macro) &&
             !any_glob_matches(ignored, macro->name))
             g_ptr_array_add(plan->feature_tests, define_new(macro, true));
     EACH(Header, header, model->headers)
         refuse_byte_order(header);
-    MacroRules rules = macro_rules_new(model, ignored);
-    Planner planner = plan_target(plan, &plan->contents[0], model, model, &rules);
-    watch_for_vendor_headers(&planner);
+    Planner planner = plan_target(plan, &plan->contents[0], model, model, ignored);
+    watch_unguarded_headers(&planner);
     report_foreign_includes(model);
-    report_macros(&planner, verbose);
+    report_macros(&planner);
     TargetReading readings[READING_COUNT];
     scan_targets(model, readings);
-    plan_other_targets(plan, model, readings, &rules);
-    plan_cxx(plan, model, readings, &rules);
+    plan_other_targets(plan, model, readings, ignored);
+    plan_cxx(plan, model, readings, ignored);
     return plan;
 }

@@ -6,13 +6,14 @@
 typedef struct {
     const Model *model; /* as the target sees the headers */
     const Model *host;  /* as libclang itself does; only this one is resolved, and has a C++ view */
-    const MacroRules *rules;
+    GPtrArray *ignored; /* globs of macros */
     Restatement *plan;
     Contents *contents;
     GHashTable *declared, *defined; /* declarations that have a statement, in part or whole */
     GHashTable *macros;             /* by name, those that the header defines */
-    GPtrArray *blocks;              /* guards of less than a whole header */
-    GPtrArray *pending;             /* records that were reached through a pointer */
+    GHashTable *settings; /* others' headers that hold only macros, and are restated too */
+    GPtrArray *blocks;    /* guards of less than a whole header */
+    GPtrArray *pending;   /* records that were reached through a pointer */
     unsigned anonymous_count, depth;
     bool in_packed; /* within a struct under #pragma pack */
 } Planner;
@@ -27,7 +28,7 @@ void restate_names(Planner *self, GPtrArray *tokens);
 /* macros.c */
 /* Returns the tokens of each macro's expansion, whose names are still to be restated. */
 GPtrArray *restate_macros(Planner *self);
-void report_macros(const Planner *self, bool verbose);
+void report_macros(const Planner *self);
 /* What the name stands for in the standalone header, or NULL. */
 const Macro *macro_in_header(const Planner *self, const char *name);
 
@@ -39,7 +40,7 @@ GPtrArray *find_blocks(const Model *model);
 /* The name of the innermost of `blocks` around the place, or NULL. */
 const char *guard_around(const Planner *self, const Header *header, unsigned offset);
 void restate_guards(const Planner *self);
-void watch_for_vendor_headers(const Planner *self);
+void watch_unguarded_headers(const Planner *self);
 
 /* cxx.c. `left_out` holds the names that only C++ has, and that were not read. */
 /* A macro that needs one of them gets C's form, or else joins them. */

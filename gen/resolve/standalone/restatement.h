@@ -56,14 +56,12 @@ typedef struct {
     GPtrArray *feature_tests;         /* Defines that must come before the C library's headers */
     GPtrArray *signs;     /* macros which tell that one of the libraries' headers came first */
     GPtrArray *tripwires; /* tags which tell that one without a guard comes later */
-    GPtrArray *decorations;
-    const Library *decorated; /* whose headers expect those */
     bool uses_math;
     bool has_cxx_forms;
 } Restatement;
 
 /* Gives a tag to each anonymous type that needs one. `ignored` holds globs of macros. */
-Restatement *restatement_plan(Model *model, GPtrArray *ignored, bool verbose);
+Restatement *restatement_plan(Model *model, GPtrArray *ignored);
 
 /* The last gate. Fails unless `header` compiles and has the layouts of the model. If only
  * C++'s own forms do not compile, they give way to C's, with a note. */

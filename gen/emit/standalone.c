@@ -1,12 +1,14 @@
 /* Prints a Restatement, as the part of cuda_dyn.h that takes the place of the libraries' headers.
  */
-#include "emit/standalone/standalone.h"
+#include "emit/standalone.h"
 
 #include "base/template.h"
-#include "emit/standalone/merge.h"
 #include "emit/vendor.h"
+#include "emit/weave.h"
 #include "model/macros.h"
 #include "model/syntax.h"
+
+enum { IN_C = (1U << TARGET_COUNT) - 1 }; /* the readings as C, as bits */
 
 static void append_function(GString *out, const Statement *statement) {
     Decl function = *statement->decl;
@@ -66,7 +68,7 @@ static const char *unless(const char *guard) {
     return guard ? pool_printf("#ifndef %s\n", guard) : NULL;
 }
 
-static void add_statement(GPtrArray *passages, const void *item) {
+static void add_statement(GPtrArray *fragments, const void *item) {
     const Statement *statement = item;
     const Decl *decl = statement->decl;
     const char *opening = unless(statement->unless);
@@ -74,18 +76,18 @@ static void add_statement(GPtrArray *passages, const void *item) {
         opening = pool_printf("#ifdef %s\n", library_of(decl)->about->variant_macro);
     else if (decl->kind == DECL_FUNCTION && decl->visibility == SEEN_IN_CXX)
         opening = "#ifdef __cplusplus\n";
-    passage_add(passages, opening, statement_text(statement));
+    fragment_add(fragments, opening, statement_text(statement));
 }
 
-static void add_define(GPtrArray *passages, const void *define) {
-    passage_add(passages, unless(((const Define *)define)->unless), define_text(define));
+static void add_define(GPtrArray *fragments, const void *define) {
+    fragment_add(fragments, unless(((const Define *)define)->unless), define_text(define));
 }
 
-static void add_include(GPtrArray *passages, const void *name) {
-    passage_add(passages, NULL, pool_printf("#include <%s>\n", (const char *)name));
+static void add_include(GPtrArray *fragments, const void *name) {
+    fragment_add(fragments, NULL, pool_printf("#include <%s>\n", (const char *)name));
 }
 
-static void add_requirement(GPtrArray *passages, const void *item) {
+static void add_requirement(GPtrArray *fragments, const void *item) {
     const Requirement *requirement = item;
     const char *message = pool_printf(
         "The libraries' declarations depend on %s, and this header was generated with another setting. %s",
@@ -93,26 +95,51 @@ static void add_requirement(GPtrArray *passages, const void *item) {
         requirement->of_language
             ? "Compile as C11 or C++17, or generate without --standalone."
             : "Generate it with the same -D or include-first, or without --standalone.");
-    passage_add(
-        passages, NULL,
+    fragment_add(
+        fragments, NULL,
         pool_printf("#if %s\n#error %s\n#endif\n", requirement->breach, c_literal(message)));
 }
 
-/* One list of every target's Contents, which lies at `offset` there, as text. */
+static char *condition_for_targets(unsigned set) {
+    GPtrArray *in = pool_array(), *out = pool_array();
+    for (int i = 0; i < TARGET_COUNT; i++)
+        g_ptr_array_add(set >> i & 1 ? in : out,
+                        pool_printf("defined(%s)", prefixed(targets[i].macro)));
+    return in->len < out->len ? array_join(in, " || ")
+                              : pool_printf("!%s", array_join(out, " && !"));
+}
+
+static const char *condition_for_language(const char *language, unsigned set) {
+    return set == IN_C ? language : pool_printf("%s && (%s)", language, condition_for_targets(set));
+}
+
+/* Sets `*differ` if the condition needs the targets' macros. */
+static const char *condition_for(unsigned set, void *differ) {
+    unsigned c = set & IN_C, cxx = set >> TARGET_COUNT;
+    *(bool *)differ |= c % IN_C != 0 || cxx % IN_C != 0;
+    if (c == cxx)
+        return condition_for_targets(c);
+    const char *for_c = condition_for_language("!defined(__cplusplus)", c),
+               *for_cxx = condition_for_language("defined(__cplusplus)", cxx);
+    return !cxx ? for_c : !c ? for_cxx : pool_printf("(%s) || (%s)", for_c, for_cxx);
+}
+
+/* One list of every reading's Contents, which lies at `offset` there, as text. */
 static char *section(const Restatement *plan, size_t offset, void add(GPtrArray *, const void *),
                      bool *differ) {
-    GPtrArray *passages[READING_COUNT];
+    GPtrArray *variants = pool_array();
     GHashTable *printed = pool_pointers();
     for (int i = 0; i < READING_COUNT; i++) {
         GPtrArray *items = G_STRUCT_MEMBER(GPtrArray *, &plan->contents[i], offset);
-        passages[i] = g_hash_table_lookup(printed, items);
-        if (passages[i])
-            continue;
-        g_hash_table_insert(printed, items, passages[i] = pool_array());
-        EACH(void, item, items)
-            add(passages[i], item);
+        GPtrArray *fragments = g_hash_table_lookup(printed, items);
+        if (!fragments) {
+            g_hash_table_insert(printed, items, fragments = pool_array());
+            EACH(void, item, items)
+                add(fragments, item);
+        }
+        g_ptr_array_add(variants, fragments);
     }
-    return merge_passages(passages, differ);
+    return weave_text(weave(variants), (WeaveStyle){READING_COUNT, condition_for, differ, ""});
 }
 
 static char *feature_tests(const Restatement *plan) {
@@ -172,16 +199,16 @@ static char *renames(const Model *model) {
     return out->str;
 }
 
-/* `pattern` once for each of `names`, which takes the place of NAME. */
+/* `pattern` once for each of `names`, which takes the place of @. */
 static char *for_each(GPtrArray *names, const char *pattern, const char *separator) {
     GPtrArray *texts = pool_array();
     EACH(const char, name, names)
-        g_ptr_array_add(texts, replace_all(pattern, "NAME", name));
+        g_ptr_array_add(texts, replace_all(pattern, "@", name));
     return array_join(texts, separator);
 }
 
-static char *any_defined(GPtrArray *names) {
-    return names->len ? for_each(names, "defined(NAME)", " || \\\n    ") : "0";
+static char *any_of(GPtrArray *names, const char *test) {
+    return names->len ? for_each(names, test, " || \\\n    ") : "0";
 }
 
 static char *undeprecated(const Model *model) {
@@ -189,7 +216,7 @@ static char *undeprecated(const Model *model) {
     EACH(Library, library, model->libraries)
         if (library->chosen && library->about->undeprecate_macro)
             array_add_once(macros, library->about->undeprecate_macro);
-    return any_defined(macros);
+    return any_of(macros, "defined(@)");
 }
 
 static char *all_installed(const Model *model) {
@@ -201,15 +228,11 @@ static char *all_installed(const Model *model) {
 }
 
 char *emit_standalone(const Model *model, const Restatement *plan, const char *vendor) {
-    const char *tripwires = "", *decorations = "";
+    const char *tripwires = "";
     if (plan->tripwires->len > 0)
         tripwires = template_fill(
             "templates/tripwires.h.in", "tags",
-            for_each(plan->tripwires, prefixed("#define NAME CUDA_DYN_TRIPWIRE_\n"), ""), NULL);
-    if (plan->decorated)
-        decorations = template_fill(
-            "templates/decorations.h.in", "header", plan->decorated->about->headers->pdata[0],
-            "lines", for_each(plan->decorations, "#ifndef NAME\n#define NAME\n#endif\n", ""), NULL);
+            for_each(plan->tripwires, prefixed("#define @ CUDA_DYN_TRIPWIRE_\n"), ""), NULL);
     bool differ = false;
     const char *requirements =
         section(plan, offsetof(Contents, requirements), add_requirement, &differ);
@@ -223,12 +246,18 @@ char *emit_standalone(const Model *model, const Restatement *plan, const char *v
     const char *restated =
         template_fill("templates/restated.h.in", "declarations", declarations, "macros", macros,
                       "renames", renames(model), "definitions", definitions, NULL);
-    return template_fill(
-        "templates/standalone.h.in", "any-guard", any_defined(plan->signs), "tripwires", tripwires,
-        "decorations", decorations, "all-installed", all_installed(model), "vendor", vendor,
-        "defines", emit_defines(model), "feature-tests", feature_tests(plan), "targets",
-        target_detection(plan, differ), "requirements", requirements, "includes", includes,
-        "layout", template_fold("include/layout.h"), "undeprecated", undeprecated(model), "math",
-        plan->uses_math ? embedded_text("templates/math.h.in") : "", "restated",
-        emit_quietly(restated), "guards", guards, NULL);
+    /* These marks have no prefix, as they are for the headers of other loaders to see. */
+    const char *rivals = any_of(plan->signs, "defined(CUDADYN_RESTATED_@)"),
+               *marks = for_each(plan->signs, "#define CUDADYN_RESTATED_@\n", "");
+    const char *signs = pool_printf(
+        "%s%s", model->one_of_majors ? prefixed("defined(" FOLLOWS_HEADERS ") || ") : "",
+        any_of(plan->signs, "defined(@)"));
+    return template_fill("templates/standalone.h.in", "rivals", rivals, "marks", marks, "signs",
+                         signs, "tripwires", tripwires, "all-installed", all_installed(model),
+                         "vendor", vendor, "defines", emit_defines(model), "feature-tests",
+                         feature_tests(plan), "targets", target_detection(plan, differ),
+                         "requirements", requirements, "includes", includes, "layout",
+                         template_fold("include/layout.h"), "undeprecated", undeprecated(model),
+                         "math", plan->uses_math ? embedded_text("templates/math.h.in") : "",
+                         "restated", emit_quietly(restated), "guards", guards, NULL);
 }
