@@ -21,7 +21,7 @@ typedef struct {
 } Blanks;
 
 Source emit_pattern(void) {
-    return (Source){"cuda_dyn_pattern",
+    return (Source){prefixed("cuda_dyn_pattern"),
                     template_fill("templates/member_pattern.c.in", "symbol", SYMBOL_BLANK,
                                   "library", LIBRARY_BLANK, "since", decimal(SINCE_BLANK), NULL)};
 }

@@ -73,10 +73,11 @@ char *emit_source(const Emission *emission) {
     const Model *model = emission->model;
     Stubs stubs = emit_stubs(model);
     unsigned features = features_of(model, &stubs);
-    const char *settings =
-        pool_printf("#define CUDA_DYN_TOOLKITS %d\n%s%s", features & WITH_OTHER_TOOLKIT ? 2 : 1,
-                    features & WITH_STATUSES ? "" : "#define CUDA_DYN_NO_STATUSES\n",
-                    stubs.has_variadic ? "#define CUDA_DYN_HAS_VARIADIC\n" : "");
+    const char *settings = pool_printf(
+        prefixed("#define CUDA_DYN_TOOLKITS %d\n%s%s%s"), features & WITH_OTHER_TOOLKIT ? 2 : 1,
+        model->is_subset ? prefixed("#define CUDA_DYN_SUBSET\n") : "",
+        features & WITH_STATUSES ? "" : prefixed("#define CUDA_DYN_NO_STATUSES\n"),
+        stubs.has_variadic ? prefixed("#define CUDA_DYN_HAS_VARIADIC\n") : "");
     const char *types = pool_printf("%s%s%s%s", model->uses_bool ? "#include <stdbool.h>\n" : "",
                                     *stubs.types ? template_fold("include/layout.h") : "",
                                     *stubs.types ? "\n" : "", stubs.types);

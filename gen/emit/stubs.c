@@ -36,12 +36,12 @@ static const char *names_table(Writer *self, GPtrArray *members, const char *typ
     for (name = (char *)type; !g_hash_table_add(self->enum_names, name);)
         name = pool_printf("%s_%u", type, g_hash_table_size(self->enum_names));
     g_hash_table_insert(self->enums, members, name);
-    append(self->names, "\n#define CUDA_DYN_NAMES_", name, "(NAME)", NULL);
+    append(self->names, prefixed("\n#define CUDA_DYN_NAMES_"), name, "(NAME)", NULL);
     EACH(Member, member, members)
         append(self->names, " \\\n    NAME(", member->name, ", ",
                decimal(is_wide ? MAX(member->value, -G_MAXINT64) : (int32_t)member->value), ")",
                NULL);
-    append(self->names, "\nCUDA_DYN_NAMES(", name, ")\n", NULL);
+    append(self->names, prefixed("\nCUDA_DYN_NAMES("), name, ")\n", NULL);
     return name;
 }
 
@@ -167,7 +167,7 @@ static void append_function(Writer *self, GString *out, const Decl *function) {
         signature->is_called = true;
         signature->is_always_called |= wide;
     }
-    append(out, "CUDA_DYN_",
+    append(out, prefixed("CUDA_DYN_"),
            variadic                 ? "VARIADIC("
            : wide                   ? "TYPED("
            : function->unprototyped ? "UNPROTOTYPED("
@@ -191,9 +191,10 @@ static void append_describer(Writer *self, GString *out, const Describer *descri
     signature->is_described = true;
     g_string_append_printf(
         out,
-        "CUDA_DYN_%s_DESCRIBER(%s, %s, %s, %s,\n    %s, cuda_dyn_names_%s, /* explains */ %d)\n",
+        prefixed(
+            "CUDA_DYN_%s_DESCRIBER(%s, %s, %s, %s,\n    %s, cuda_dyn_names_%s, /* explains */ %d)\n"),
         function->chosen ? "PUBLIC" : "PRIVATE", library_of(function)->about->name,
-        function->symbol, signature->kind, signature->name, calls[describer->form],
+        function->symbol, signature->kind, signature->name, prefixed(calls[describer->form]),
         status_table(self, library_of(function)), describer->explains);
 }
 
@@ -203,8 +204,8 @@ static const char *exceptions(const Library *library) {
     EACH(Success, success, library->status->successes)
         if (success->functions)
             append(out, out->len ? "\n" : "", "    if (", success_test(success, "status"),
-                   " &&\n        cuda_dyn_may_be_from(&cuda_dyn_state_", library->about->name,
-                   ", call, symbol,\n            \"",
+                   prefixed(" &&\n        cuda_dyn_may_be_from(&cuda_dyn_state_"),
+                   library->about->name, ", call, symbol,\n            \"",
                    array_join(success->functions, "\\0\"\n            \""),
                    success->functions->len ? "\\0" : "", "\"))\n        return;", NULL);
     return out->str;
@@ -213,8 +214,8 @@ static const char *exceptions(const Library *library) {
 /* A failure report asks the library through the stub, which a static runtime replaces. */
 static const char *question_to(Writer *self, const Describer *describer) {
     const Member *status = describer->function->type->parameters->pdata[0];
-    const char *call = pool_printf("cuda_dyn_stub_%s((%s)status", describer->function->symbol,
-                                   erase(&self->eraser, status->type));
+    const char *call = pool_printf(prefixed("cuda_dyn_stub_%s((%s)status"),
+                                   describer->function->symbol, erase(&self->eraser, status->type));
     return describer->form == RETURNS_STRING ? pool_printf("text = (const char *)%s);", call)
                                              : pool_printf("%s, &text);", call);
 }
@@ -249,14 +250,15 @@ static const char *signature_definitions(const Writer *self) {
     GString *always = pool_string(), *if_typed = pool_string();
     EACH(Signature, signature, self->signature_list) {
         append(signature->is_described || signature->is_always_called ? always : if_typed,
-               "#define CUDA_DYN_", signature->name, "(none, first, later)", signature->parameters,
-               "\nCUDA_DYN_SIGNATURE(", signature->name, ", ", signature->result, ")\n", NULL);
+               prefixed("#define CUDA_DYN_"), signature->name, "(none, first, later)",
+               signature->parameters, prefixed("\nCUDA_DYN_SIGNATURE("), signature->name, ", ",
+               signature->result, ")\n", NULL);
         if (signature->is_called)
-            append(signature->is_always_called ? always : if_typed, "CUDA_DYN_CALLER(",
+            append(signature->is_always_called ? always : if_typed, prefixed("CUDA_DYN_CALLER("),
                    signature->name, ", ", signature->kind, ")\n", NULL);
     }
     if (if_typed->len > 0)
-        append(always, "#ifdef CUDA_DYN_ALL_TYPED\n", if_typed->str, "#endif\n", NULL);
+        append(always, prefixed("#ifdef CUDA_DYN_ALL_TYPED\n"), if_typed->str, "#endif\n", NULL);
     return always->str;
 }
 
@@ -283,7 +285,7 @@ Stubs emit_stubs(const Model *model) {
     EACH(Library, library, model->libraries) {
         if (!library->chosen)
             continue;
-        append(functions, "\nCUDA_DYN_TRAMPOLINE(", library->about->name, ")\n", NULL);
+        append(functions, prefixed("\nCUDA_DYN_TRAMPOLINE("), library->about->name, ")\n", NULL);
         EACH(Decl, decl, model->decls)
             if (decl->data_symbol && library_of(decl) == library)
                 g_string_append(typed, emit_data_entry(decl));
@@ -296,8 +298,8 @@ Stubs emit_stubs(const Model *model) {
     /* C comes first, since the assembly changes sections without telling the compiler. */
     stubs.functions = pool_printf("%s%s", typed->str, functions->str);
     stubs.statuses = statuses->str;
-    stubs.names =
-        pool_printf("%s\n#ifdef CUDA_DYN_TRACE%s\n#endif\n", status_names, self.names->str);
+    stubs.names = pool_printf(prefixed("%s\n#ifdef CUDA_DYN_TRACE%s\n#endif\n"), status_names,
+                              self.names->str);
     stubs.types = self.eraser.definitions->str;
     stubs.signatures = signature_definitions(&self);
     return stubs;
