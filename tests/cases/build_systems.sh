@@ -29,10 +29,10 @@ add_driver_function() {
     touch_later "$SMALL_TOOLKIT/include/cuda.h"
 }
 
-# follows_inputs PROGRAM GENERATING_TEXT BUILD_COMMAND...
+# follows_inputs PROGRAM FILE_WITH_STUBS GENERATING_TEXT BUILD_COMMAND...
 follows_inputs() {
-    local program=$1 generating=$2
-    shift 2
+    local program=$1 stubs=$2 generating=$3
+    shift 3
     "$@" >log
     has log "$generating"
     app_works "$program"
@@ -41,7 +41,7 @@ follows_inputs() {
 
     add_driver_function
     "$@" >log
-    nm "$program" >symbols
+    nm "$stubs" >symbols
     has symbols cuBrandNew
     "$@" >log
     lacks log "$generating" .o
@@ -51,7 +51,7 @@ cmake_follows_inputs() {
     installed
     copy_consumers
     configure cmake "$@"
-    follows_inputs "out dir/app" "Generating cuda_dyn.h" build
+    follows_inputs "out dir/app" "out dir/libconsumer-cuda.a" "Generating cuda_dyn.h" build
 
     # The output stays the same: the generator runs once, and not again.
     touch_later "$SMALL_TOOLKIT/include/cuda.h"
@@ -69,6 +69,25 @@ test_cmake_with_make_in_c() {
 test_cmake_with_ninja_in_cxx() {
     need c++
     cmake_follows_inputs -G Ninja -DLANGUAGE=CXX
+}
+
+test_cmake_gives_a_program_only_the_stubs_that_it_calls() {
+    installed
+    copy_consumers
+    cat >>"my projects/cmake/CMakeLists.txt" <<'END'
+add_library(late STATIC ../plugin.c)
+target_include_directories(late PRIVATE "$<TARGET_PROPERTY:cuda,INTERFACE_INCLUDE_DIRECTORIES>")
+add_dependencies(late cuda)
+add_executable(host ../plugin_host.c)
+target_link_libraries(host PRIVATE cuda late)
+target_compile_options(cuda_objects PRIVATE -fcf-protection "-DUNUSED='a b'")
+END
+    configure cmake -G Ninja -DCMAKE_BUILD_TYPE=Release
+    build
+    equal "$(with_driver cc "out dir/host")" "plugin: driver 13042"
+    lacks "out dir/host" cuLaunchKernel cuda_dyn_add_folder
+    objdump --disassemble=cuDriverGetVersion "out dir/host" >code
+    has code endbr64
 }
 
 test_cmake_options_and_kinds_of_library() {
@@ -179,7 +198,7 @@ test_cmake_fetches_from_git_for_aarch64() {
 test_make() {
     installed
     copy_consumers
-    follows_inputs "my projects/make/app" "cuda-dyn generate" \
+    follows_inputs "my projects/make/app"{,} "cuda-dyn generate" \
         make --no-print-directory -C "my projects/make" CUDA_HOME="$SMALL_TOOLKIT"
     touch_later "my projects/make/Makefile"
     make -C "my projects/make" CUDA_HOME="$SMALL_TOOLKIT"
@@ -191,7 +210,7 @@ test_meson() {
     installed
     copy_consumers
     meson setup "out dir" "my projects/meson" -Dtoolkit="$SMALL_TOOLKIT"
-    follows_inputs "out dir/app" "Generating cuda_dyn" ninja -C "out dir"
+    follows_inputs "out dir/app"{,} "Generating cuda_dyn" ninja -C "out dir"
 }
 
 test_recipes_in_the_manual_are_the_tested_ones() {

@@ -111,15 +111,46 @@ static int write_archives(char **arguments, const Options *options, const LoadRe
     return status;
 }
 
+/* For a build system, which has the header from `generate`, and knows when to run this again. */
+static int write_one_archive(const char *path, const Options *options) {
+    LoadRequest request = options_request(options);
+    Toolkit *toolkit = load_toolkit(&request, options->toolkit);
+    Toolchain tools =
+        toolchain_find(options->prefix, options->other_toolkits != NULL, options->verbose);
+    g_ptr_array_insert(tools.flags, 0, "-Os"); /* as the prebuilt loader is */
+    Build *build = build_start(&tools);
+    Generation made = generation_run(options, &request, toolkit);
+    build_add_libraries(build, made.emission.model);
+    toolchain_finish(&tools);
+    GPtrArray *members = pool_array(), *outputs = pool_array();
+    GHashTable *taken = pool_pointers();
+    EACH(Library, library, made.emission.model->libraries) {
+        GPtrArray *its_members = library->chosen ? build_members(build, library) : pool_array();
+        EACH(Object, member, its_members)
+            if (g_hash_table_add(taken, member))
+                g_ptr_array_add(members, member);
+    }
+    GString *bytes = archive_of(members);
+    output_add(outputs, path, bytes->str, bytes->len, NULL);
+    return generation_finish(options, outputs, made.inputs);
+}
+
 static int run(char **arguments) {
     Options options = {0};
+    char *file = NULL;
     gboolean list = false;
     const GOptionEntry own[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.folder, "Write to DIR", "DIR"},
+        {"file", 0, 0, G_OPTION_ARG_FILENAME, &file,
+         "Write one archive of the libraries that generate would bind", "FILE"},
         {"list", 0, 0, G_OPTION_ARG_NONE, &list,
          "Print each installed library, its link names and its header", NULL},
         {0}};
     options_parse(&options, &archives_command, arguments, own);
+    if (file && (options.folder || list || !*file))
+        fail("--file takes the name of one archive, and goes with neither -o nor --list.");
+    if (file)
+        return write_one_archive(file, &options);
     if (!options.folder && !list)
         fail("archives needs -o DIR, the folder that you will give to the linker with -L.");
     if (!list)

@@ -1,4 +1,4 @@
-# cuda_dyn_add_library and cuda_dyn_add_kernels. docs/build-systems.md describes them.
+# cuda_dyn_add_library and cuda_dyn_add_kernels. docs/pair.md describes them.
 if(CMAKE_VERSION VERSION_LESS 3.21)
   message(FATAL_ERROR "cuda-dyn needs CMake 3.21 or later; this is ${CMAKE_VERSION}.")
 endif()
@@ -110,7 +110,7 @@ endfunction()
 # Has each link with the target `name` take the archive members that define these symbols, if any do.
 function(_cuda_dyn_ask_for name)
   set(option "--undefined=")
-  if(MSVC)
+  if(MSVC OR CMAKE_C_SIMULATE_ID STREQUAL "MSVC" OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
     set(option "/INCLUDE:")
   endif()
   foreach(symbol IN LISTS ARGN)
@@ -187,6 +187,33 @@ function(_cuda_dyn_add_target name stem kind command options depends)
   endif()
 endfunction()
 
+# A linker takes an object whole. So where it can, the library `name` gets the members that
+# `cuda-dyn archives OPTIONS` makes, in place of cuda_dyn.c's one object. That command takes over the
+# compile step, which gives it the project's exact compiler and flags, and runs it when the pair changes.
+function(_cuda_dyn_split_into_members name)
+  set(language C)
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    set(language CXX)
+  endif()
+  if(NOT CMAKE_GENERATOR MATCHES "Makefiles|Ninja"
+     OR NOT CMAKE_${language}_COMPILER_ID MATCHES "^(GNU|Clang)$"
+     OR NOT (CMAKE_SYSTEM_NAME STREQUAL "Linux" OR MINGW))
+    return()
+  endif()
+  get_target_property(program cuda-dyn::cuda-dyn IMPORTED_LOCATION)
+  set(launcher "${CMAKE_COMMAND}" -E env "CUDNN_PATH=${CUDA_DYN_CUDNN_PATH}" "AR=\"${CMAKE_AR}\""
+      "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cuda-dyn-members.cmake"
+      -- "${program}" archives ${ARGN} --)
+  set_target_properties(${name}_objects PROPERTIES ${language}_COMPILER_LAUNCHER "${launcher}"
+                        INCLUDE_DIRECTORIES "")
+  # A copy comes late on the link line, for static libraries that are named after this one.
+  set(copy "${CMAKE_CURRENT_BINARY_DIR}/${name}.cuda_dyn/members$<CONFIG>.a")
+  add_custom_command(TARGET ${name} POST_BUILD BYPRODUCTS "${copy}" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_OBJECTS:${name}_objects>" "$<TARGET_FILE:${name}>"
+    COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:${name}>" "${copy}")
+  target_link_libraries(${name} INTERFACE "$<BUILD_INTERFACE:${copy}>")
+endfunction()
+
 function(cuda_dyn_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "STANDALONE;PORTABLE;TRACE;SHARED"
     "HEADER;TOOLKIT;ALSO_TOOLKIT;PREFIX"
@@ -227,12 +254,13 @@ function(cuda_dyn_add_library name)
     set(toolkit_include_dirs "")
   endif()
   # cuda_dyn_add_kernels fills this, so that a subset holds what its launchers call.
-  list(APPEND options "$<TARGET_PROPERTY:${name}_generate,CUDA_DYN_MORE_OPTIONS>")
+  set(more "$<TARGET_PROPERTY:${name}_generate,CUDA_DYN_MORE_OPTIONS>")
   set(kind STATIC)
   if(arg_SHARED)
     set(kind SHARED)
   endif()
-  _cuda_dyn_add_target(${name} ${arg_PREFIX}_dyn ${kind} generate "${options}" "${arg_USED_BY}")
+  _cuda_dyn_add_target(${name} ${arg_PREFIX}_dyn ${kind} generate "${options};${more}"
+                       "${arg_USED_BY}")
 
   set(objects ${name}_objects)
   set_target_properties(${objects} PROPERTIES
@@ -254,6 +282,9 @@ function(cuda_dyn_add_library name)
       target_compile_definitions(${objects} PRIVATE ${capitals}_DYN_${switch})
     endif()
   endforeach()
+  if(NOT (arg_SHARED OR arg_PORTABLE OR arg_TRACE OR arg_ONLY OR arg_USED_BY))
+    _cuda_dyn_split_into_members(${name} ${options})
+  endif()
   if(UNIX)
     target_link_libraries(${name} PUBLIC ${CMAKE_DL_LIBS} -pthread)
   endif()
