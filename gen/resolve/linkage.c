@@ -2,7 +2,6 @@
 
 #include "base/template.h"
 #include "base/tokens.h"
-#include "model/macros.h"
 #include "resolve/exports.h"
 
 static GPtrArray *c_library_exports(void) {
@@ -47,26 +46,22 @@ static GPtrArray *own_folders(const Model *model, const Library *library) {
         const char *include =
             header->library == library ? g_strrstr(header->path, "include/") : NULL;
         if (include)
-            array_add_once(prefixes,
-                           pool_printf("%.*s.", (int)(include - header->path), header->path));
+            array_add_once(prefixes, normal_path(pool_printf("%.*s.", (int)(include - header->path),
+                                                             header->path)));
     }
     EACH(const char, prefix, prefixes)
-        if (!is_one_of(prefix, "/usr/. /usr/local/.")) {
+        if (!is_one_of(prefix, "/usr /usr/local")) {
             g_ptr_array_add(folders, pool_take(g_build_filename(prefix, "lib64", NULL)));
             g_ptr_array_add(folders, pool_take(g_build_filename(prefix, "lib", NULL)));
         }
     return folders;
 }
 
-static GHashTable *read_file(Model *model, Library *library) {
+const char *library_file(const Model *model, const Library *library) {
     const char *name = description_files(library->about, SYSTEM_LINUX, library->major)->file;
-    if (name)
-        library->file = find_library(replace_all(name, "{major}", decimal(library->major)),
-                                     own_folders(model, library));
-    if (!library->file)
-        return NULL;
-    array_add_once(model->files_read, library->file);
-    return exports_of(library->file);
+    return name ? find_library(replace_all(name, "{major}", decimal(library->major)),
+                               own_folders(model, library))
+                : NULL;
 }
 
 /* The loader looks in a library's dependencies too, as for the variables of curses in libtinfo. */
@@ -97,14 +92,71 @@ static void link_to_file(Decl *decl, const char *symbol, GHashTable *exports) {
         decl->data_symbol = NULL;
 }
 
-void resolve_linkage(Model *model, Library *library) {
-    if (library->about->built_in)
-        return;
-    GPtrArray *c_library = c_library_exports();
-    GHashTable *exports = read_file(model, library);
-    GPtrArray *files = array_of((char *[]){(char *)exports, NULL});
+static const char *symbol_of(const Decl *decl) {
+    return decl->symbol ? decl->symbol : decl->data_symbol;
+}
+
+/* "gpu" of gpu_start, gpuStart and GPU_LIMIT. */
+static const char *first_word(const char *name) {
+    name += strspn(name, "_");
+    size_t length = 1;
+    while (g_ascii_isalpha(name[length]) &&
+           !(g_ascii_isupper(name[length]) && g_ascii_islower(name[length - 1])))
+        length++;
+    return pool_take(g_ascii_strdown(name, (gssize)length));
+}
+
+/* The headers that the description does not name, and that seem to be the library's all the same:
+ * its file has one of their functions, or one is named like those of the headers that it names. */
+static GHashTable *likely_own_headers(GPtrArray *decls, GHashTable *exports) {
+    GHashTable *words = pool_names(), *headers = pool_pointers();
+    EACH(Decl, decl, decls)
+        if (decl->header->described)
+            g_hash_table_add(words, (char *)first_word(decl->name));
+    EACH(Decl, decl, decls)
+        if (!decl->header->described &&
+            (g_hash_table_size(words) == 0 ||
+             g_hash_table_contains(words, first_word(decl->name)) ||
+             (exports && g_hash_table_contains(exports, symbol_of(decl)))))
+            g_hash_table_add(headers, decl->header);
+    return headers;
+}
+
+/* A header beside the library's may be another library's, as lapack.h beside lapacke.h. A stub for
+ * one of its functions would take the calls to that library, which the program links itself. */
+static void leave_to_neighbours(Model *model, const Library *library, GPtrArray *decls,
+                                GPtrArray *files) {
+    GHashTable *own = files->pdata[0], *likely = likely_own_headers(decls, own);
+    GPtrArray *foreign = pool_array(), *foreign_headers = pool_array(), *assumed = pool_array();
+    EACH(Decl, decl, decls) {
+        if (decl->header->described)
+            continue;
+        decl->of_c_library = !g_hash_table_contains(likely, decl->header) ||
+                             (own && exporter_of(model, library, symbol_of(decl), files) != own);
+        array_add_once(decl->of_c_library ? foreign_headers : assumed,
+                       base_name(decl->header->path));
+        if (decl->of_c_library) {
+            g_ptr_array_add(foreign, (char *)decl->name);
+            decl->symbol = decl->data_symbol = NULL;
+        }
+    }
+    if (foreign->len > 0)
+        notice("%s: no stub for %s, from %s, which %s. Link the library that has them, or claim "
+               "the header with the key 'files'.",
+               library->about->path, name_list(foreign), name_list(foreign_headers),
+               own ? pool_printf("%s does not export", base_name(library->file))
+                   : "are named like another library's");
+    if (!own && assumed->len > 0)
+        notice("%s: the library's file is not here to confirm that these headers are its own: %s. "
+               "List each under 'files' if it is, or under 'include-first' if not.",
+               library->about->path, name_list(assumed));
+}
+
+/* Returns the functions and variables that remain the library's. */
+static GPtrArray *leave_to_c_library(Model *model, const Library *library, GHashTable *exports) {
+    GPtrArray *c_library = c_library_exports(), *rest = pool_array();
     EACH(Decl, decl, model->decls) {
-        const char *symbol = decl->symbol ? decl->symbol : decl->data_symbol;
+        const char *symbol = symbol_of(decl);
         if (!symbol || library_of(decl) != library)
             continue;
         bool is_replaced = exports && g_hash_table_contains(exports, symbol);
@@ -112,55 +164,24 @@ void resolve_linkage(Model *model, Library *library) {
             is_in_c_library(c_library, symbol) && (!is_replaced || is_used_by_loader(symbol));
         if (decl->of_c_library)
             model_leave_unbound(model, decl, "it is the C library's, which calls will reach");
-        else if (exports)
-            link_to_file(decl, symbol, exporter_of(model, library, symbol, files));
+        else
+            g_ptr_array_add(rest, decl);
     }
+    return rest;
 }
 
-/* Exports that the headers name, though they declared no such thing when they were read. */
-static void report_undeclared(const Model *model, const Library *library) {
-    GHashTable *exports = exports_of(library->file);
-    if (!exports)
+void resolve_linkage(Model *model, Library *library) {
+    if (library->about->built_in)
         return;
-    EACH(Decl, decl, model->decls)
-        if (decl->symbol)
-            g_hash_table_remove(exports, decl->symbol);
-    GPtrArray *names = pool_array();
-    GString *name = pool_string();
-    EACH(Header, header, model->headers)
-        for (const char *at = header->text;
-             header->library == library && at && next_name(&at, header->text + header->size, name);)
-            if (g_hash_table_remove(exports, name->str) &&
-                !g_hash_table_contains(model->names, name->str) &&
-                !g_hash_table_contains(model->field_names, name->str) &&
-                !macro_find(model->macros_by_name, name->str))
-                g_ptr_array_add(names, pool_copy(name->str, name->len));
-    if (names->len > 0)
-        notice(
-            "%s exports these, but they get no stub, as its headers declare them only after "
-            "another header or under a macro. Name that in the description's include-first, or with -D: %s",
-            library->file, name_list(names));
-}
-
-void report_linkage(const Model *model) {
-    GPtrArray *pinned = pool_array();
-    EACH(Library, library, model->libraries) {
-        GPtrArray *names = pool_array();
-        EACH(Decl, decl, model->decls)
-            if (library->chosen && library_of(decl) == library && decl->unexported &&
-                (decl->chosen || (decl->kind == DECL_VARIABLE && !model->is_subset)))
-                g_ptr_array_add(names, (char *)decl->name);
-        if (names->len > 0)
-            notice("%s does not export these, which its headers declare: %s", library->file,
-                   name_list(names));
-        if (library->chosen && library->file && !model->is_subset)
-            report_undeclared(model, library);
-    }
-    EACH(Decl, decl, model->decls)
-        if (decl->chosen && has_version_from_header(decl))
-            g_ptr_array_add(pinned, (char *)decl->symbol_version);
-    if (pinned->len > 0)
-        notice("a shared library that includes the library's own headers needs a version script "
-               "with the versions of: %s",
-               name_list(pinned));
+    library->file = library_file(model, library);
+    if (library->file)
+        array_add_once(model->files_read, library->file);
+    GHashTable *exports = library->file ? exports_of(library->file) : NULL;
+    GPtrArray *files = pool_array(), *decls = leave_to_c_library(model, library, exports);
+    g_ptr_array_add(files, exports);
+    leave_to_neighbours(model, library, decls, files);
+    EACH(Decl, decl, decls)
+        if (exports && !decl->of_c_library)
+            link_to_file(decl, symbol_of(decl),
+                         exporter_of(model, library, symbol_of(decl), files));
 }

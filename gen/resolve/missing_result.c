@@ -1,5 +1,5 @@
-/* Reads a description's [missing-result] group: what a function without a status gives when it is
- * missing, where zero would look like success. */
+/* Decides what a function without a status gives when it is missing, where zero would look like
+ * success: by the description's [missing-result] group, or else by what the headers call zero. */
 #include "resolve/evaluate.h"
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
@@ -41,8 +41,93 @@ static void apply(const Model *model, const Library *library, const ValueFor *li
     report_idle_globs(model, library, "missing-result", line->value, line->functions, able);
 }
 
+#define STATUS_WORDS "(?i)(status|result|err(or|no)?|err(or)?_?code|ret(urn|code)?)(_?t)?$"
+
+static bool matches(const char *pattern, const char *name) {
+    return name && g_regex_match_simple(pattern, name, 0, 0);
+}
+
+static bool is_named_like_status(const Type *type) {
+    for (; type && type->kind == TYPE_NAMED && !is_record(type->decl); type = type->decl->type)
+        if (matches(STATUS_WORDS, type->decl->name))
+            return true;
+    return false;
+}
+
+/* The enumerator that says best that the library is not there, or 0 if zero is no success. */
+static int failure_of_enum(const Type *type) {
+    static const char *const failures[] = {"(?i)(un|not_?)initiali[sz]ed",
+                                           "(?i)unavailable|not_?avail",
+                                           "(?i)unsupported|not_?(supported|implemented)",
+                                           "(?i)unknown|internal|generic", "(?i)err|fail"};
+    GPtrArray *members = type_tag(type)->members;
+    bool is_success = false;
+    EACH(Member, member, members)
+        is_success |= member->value == 0 &&
+                      (sounds_like_success(member->name) ||
+                       (is_named_like_status(type) &&
+                        !matches("(?i)fail|invalid|unknown|false|error$", member->name)));
+    for (size_t i = 0; is_success && i < G_N_ELEMENTS(failures); i++)
+        EACH(Member, member, members)
+            if (member->value != 0 && matches(failures[i], member->name))
+                return (int32_t)member->value;
+    return is_success ? -1 : 0;
+}
+
+/* Such as Z_OK or CL_SUCCESS. */
+static bool calls_zero_success(const Model *model, const Library *library) {
+    int64_t value = 0;
+    EACH(Macro, macro, model->macros)
+        if (macro->header->library == library && sounds_like_success(macro->name) &&
+            evaluate(model, macro->name, &value) && value == 0)
+            return true;
+    EACH(Decl, decl, model->decls)
+        if (decl->kind == DECL_ENUM && decl->members && library_of(decl) == library)
+            EACH(Member, member, decl->members)
+                if (member->value == 0 && sounds_like_success(member->name))
+                    return true;
+    return false;
+}
+
+/* `int_is_status`: an int may be one, though its type does not say so. */
+static int inferred_result(const Decl *function, bool int_is_status) {
+    const Type *result = function->type->inner, *plain = type_resolve(result);
+    if (letter_for(result) != 'i')
+        return 0;
+    if (type_tag(result))
+        return type_tag(result)->members ? failure_of_enum(result) : 0;
+    if (same(plain->spelling, "bool") ||
+        matches("(?i)bool", result->decl ? result->decl->name : NULL))
+        return 0;
+    bool asks = matches("(^|_)(is|has|can)_|[a-z](Is|Has|Can)[A-Z]", function->public_name);
+    return is_named_like_status(result) || (int_is_status && same(plain->spelling, "int") && !asks)
+               ? -1
+               : 0;
+}
+
+static void infer(const Model *model, const Library *library) {
+    const Description *about = library->about;
+    bool int_is_status = !library->status && calls_zero_success(model, library);
+    GPtrArray *doubtful = pool_array();
+    EACH(Decl, decl, model->decls) {
+        if (!lacks_status(decl, library) ||
+            any_glob_matches(about->status.except, decl->public_name))
+            continue;
+        decl->missing_result = inferred_result(decl, int_is_status);
+        if (same(type_resolve(decl->type->inner)->spelling, "int") && !decl->missing_result)
+            g_ptr_array_add(doubtful, (char *)decl->public_name);
+    }
+    if (doubtful->len > 0 && !library->status && !int_is_status && about->missing_results->len == 0)
+        notice(
+            "%s: without the library, these return 0: %s. If that means success, add [status] or "
+            "[missing-result].",
+            about->path, name_list(doubtful));
+}
+
 void resolve_missing_results(const Model *model, const Library *library) {
     const Status *status = library->status;
+    if (!library->about->built_in)
+        infer(model, library);
     const Decl *code = status && status->field ? type_tag(status->field->type) : NULL;
     if (code) /* a function that returns the struct's enum alone must not give success either */
         EACH(Decl, decl, model->decls)

@@ -1,5 +1,5 @@
 /* Reads a description's [status] and [success-from] groups against the headers: which type is the
- * status, what its values are called, which of them are no failure, and which one stands for what
+ * status, which of its values are no failure, and which one stands for what
  * is missing. */
 #include "model/macros.h"
 #include "model/syntax.h"
@@ -12,46 +12,20 @@ static int32_t status_value(const Model *model, const Library *library, const ch
     int64_t value = 0;
     if (!evaluate(model, name, &value))
         fail_unknown_name(model, library, group, key, name, "integer constant");
+    if (value < INT32_MIN || value > UINT32_MAX)
+        description_fail(library->about, group, key, "%s is over 32 bits wide. Name a status.",
+                         name);
     return (int32_t)value;
-}
-
-static Member *named_value(const char *name, int64_t value) {
-    Member *member = member_new(name, NULL);
-    member->value = (int32_t)value;
-    return member;
-}
-
-static GPtrArray *status_names(const Model *model, const Library *library, const Status *status) {
-    GPtrArray *names = pool_array(), *globs = library->about->status.names;
-    const Decl *tag = status->field ? type_tag(status->field->type) : status->decl;
-    if (globs->len == 0 && tag && tag->kind == DECL_ENUM)
-        return tag->members;
-    int64_t value = 0;
-    EACH(Decl, decl, model->decls)
-        if (decl->kind == DECL_ENUM && decl->members)
-            EACH(Member, enumerator, decl->members)
-                if (any_glob_matches(globs, enumerator->name))
-                    g_ptr_array_add(names, enumerator);
-    EACH(Macro, macro, model->macros)
-        if (macro->header->library == library && any_glob_matches(globs, macro->name) &&
-            evaluate(model, macro->name, &value))
-            g_ptr_array_add(names, named_value(macro->name, value));
-    if (globs->len > 0 && names->len == 0)
-        fail_unknown_name(model, library, "status", "names", globs->pdata[0], "constant");
-    return names;
 }
 
 static void check_globs(const Model *model, const Library *library) {
     const StatusDescription *about = &library->about->status;
-    GPtrArray *functions = pool_array(), *constants = pool_array();
+    GPtrArray *functions = pool_array();
     EACH(Decl, decl, model->decls)
         if (decl->kind == DECL_FUNCTION && library_of(decl) == library)
             g_ptr_array_add(functions, (char *)decl->public_name);
-    EACH(Member, constant, library->status->names)
-        g_ptr_array_add(constants, (char *)constant->name);
     report_idle_globs(model, library, "status", "functions", about->functions, functions);
     report_idle_globs(model, library, "status", "except", about->except, functions);
-    report_idle_globs(model, library, "status", "names", about->names, constants);
     EACH(ValueFor, line, library->about->success_from)
         report_idle_globs(model, library, "success-from", line->value, line->functions, functions);
 }
@@ -215,7 +189,7 @@ void resolve_status(const Model *model, Library *library) {
     *status =
         (Status){.spelling = about->type, .successes = pool_array(), .describers = pool_array()};
     resolve_status_type(model, library, status);
-    status->names = status_names(model, library, status);
+    status->names = status_names(model, library);
     status->missing_library =
         status_value(model, library, "status", "missing-library", about->missing_library);
     if (about->missing_driver &&

@@ -28,3 +28,10 @@ test_alsa() { like_linking alsa asound '44100 Hz, 32 frames' 'no ALSA'; }
 test_libpng() { like_linking png png16 '4 pixels, 20 200, caught' 'no libpng'; }
 test_wayland() { like_linking wayland wayland-client 'wl_registry, 12 bytes, opcode 1, destroy' 'no Wayland'; }
 test_libnuma() { like_linking numa numa '2 of 70 bits' 'no libnuma'; }
+test_hip() { like_linking hip amdhip64 '8 + 16 bits, hipErrorOutOfMemory' 'no HIP: hipErrorSharedObjectInitFailed'; }
+
+test_opencl() {
+    export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd POCL_CACHE_DIR=$PWD/pocl
+    [ -e "$OCL_ICD_VENDORS" ] || skip 'pocl is not installed'
+    like_linking opencl OpenCL 'squares 4 9 16, status 0' 'squares 2 3 4'
+}

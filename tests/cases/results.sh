@@ -268,3 +268,54 @@ test_subsets_choose_data_by_name() {
         with_library ./app
     done
 }
+
+# without_library LINES: builds `main.c` against t.h, and prints what it prints.
+without_library() {
+    describe_library t "$1"
+    "$CUDA_DYN" generate --describe t.ini -I. 2>notes
+    cc -Wall -Werror -I. -include stdio.h -include cuda_dyn.h -c main.c
+    cc -Wall -Werror -I. "${@:2}" main.o cuda_dyn.c -o app
+    ./app 2>errors
+}
+
+test_zero_is_not_given_where_the_headers_call_it_success() {
+    cat >t.h <<'END'
+#include <stddef.h>
+typedef enum { T_RESULT_SUCCESS, T_RESULT_NOT_READY, T_RESULT_ERROR_LOST, T_RESULT_ERROR_UNINITIALIZED } t_outcome;
+typedef enum { T_FALSE, T_TRUE } t_answer;
+typedef unsigned t_error_t;
+t_outcome t_init(void);
+t_answer t_busy(void);
+t_error_t t_reset(void);
+int t_open(void), t_is_open(void);
+size_t t_size(void);
+END
+    echo 'int main(void) { printf("%d %d %d %d %d %d", t_init(), t_busy(), (int)t_reset(), t_open(), t_is_open(), (int)t_size()); }' >main.c
+    equal "$(without_library '')" '3 0 -1 -1 0 0'
+    equal "$(without_library '[missing-result]\n0 = t_open')" '3 0 -1 0 0 0'
+    echo 'int t_open(void);' >t.h
+    "$CUDA_DYN" generate --describe t.ini -I. 2>notes
+    lacks notes 'return 0'
+    describe_library t
+    "$CUDA_DYN" generate --describe t.ini -I. 2>notes
+    has notes 'these return 0: t_open. If that means success'
+}
+
+test_status_is_not_named_after_an_unrelated_constant() {
+    cat >t.h <<'END'
+#define T_ALL 0xffffffffU
+#define T_HUGE 0x1fffffffdLL
+#define T_LEAST_EXPONENT -2
+#define T_OK 0
+#define T_BUSY -2
+#define T_GONE -4
+#define T_BUILD_PENDING -2
+int t_open(void);
+END
+    echo 'int main(void) { for (int i = 1; i <= 3; i++) CUDA_DYN_CHECK_T(-i); }' >main.c
+    without_library '[status]\ntype = int\nnames = T_*\nmissing-library = T_GONE'
+    has errors 'T_BUSY (-2)'
+    lacks errors T_ALL T_HUGE
+    sed -i 's/T_GONE/T_HUGE/' t.ini
+    refuses 'over 32 bits' "$CUDA_DYN" generate --describe t.ini -I.
+}
