@@ -30,6 +30,8 @@ void options_parse(Options *o, const Command *command, char **arguments, const G
         {"prefix", 0, 0, one, &o->prefix, "Name the loader NAME_dyn (default: cuda)", "NAME"},
         {"also-toolkit", 0, 0, many, &o->other_toolkits,
          "Accept this toolkit's libraries where the ABI agrees", "DIR"},
+        {"require", 0, 0, many, &o->required,
+         "Report no device unless these libraries are installed", "a,b|all"},
         {"depfile", 0, 0, one, &o->depfile, "Write the inputs as a make rule", "FILE"},
         {"check", 0, 0, flag, &o->check, "Write nothing; exit with 1 if the output is out of date",
          NULL},
@@ -136,6 +138,7 @@ static GPtrArray *options_for_banner(const Options *o) {
     banner_add_option(words, "--exclude", o->exclude, NULL);
     banner_add_option(words, "--prefix", prefix, NULL);
     banner_add_option(words, "--also-toolkit", o->other_toolkits, "DIR");
+    banner_add_option(words, "--require", o->required, NULL);
     if (o->standalone)
         g_ptr_array_add(words, "--standalone");
     banner_add_option(words, "--ignore-macro", o->ignored_macros, NULL);
@@ -183,6 +186,8 @@ static Model *resolve(const Options *o, const LoadRequest *request, Model *model
     Model *other =
         other_toolkit ? accept_other_toolkit(model, request, toolkit, other_toolkit) : NULL;
     resolve_library_infos(model, other, o->prefix);
+    if (o->required)
+        resolve_requirements(model, other, o->required, o->prefix);
     return other;
 }
 

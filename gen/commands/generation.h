@@ -10,7 +10,7 @@ typedef struct {
     const char *header; /* the operand, or NULL */
     char *folder, *toolkit, *libs, *depfile, *prefix;
     char **toolkits, **other_toolkits, **include_dirs, **defines, **only, **exclude, **used_by,
-        **ignored_macros, **descriptions;
+        **ignored_macros, **descriptions, **required;
     gboolean standalone, check, verbose;
     bool many_toolkits; /* else `toolkit` is the only one */
 } Options;

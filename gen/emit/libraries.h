@@ -9,3 +9,5 @@ const char *emit_libraries(const Model *model);
 const char *emit_library_table(const Model *model);
 const char *emit_states(GPtrArray *libraries);
 const char *emit_state_declarations(GPtrArray *libraries);
+/* The ELF note that names these libraries for packagers, or "". */
+const char *emit_note(GPtrArray *libraries);

@@ -11,8 +11,9 @@ static Source member(const char *name, const char *body) {
 }
 
 GPtrArray *emit_loader_members(bool has_other_toolkit) {
-    static const char *const names[] = {
-        [IN_CORE] = "cuda_dyn_core", [IN_EXTRAS] = "cuda_dyn_extras", [IN_API] = "cuda_dyn_api"};
+    const char *const names[] = {[IN_CORE] = prefixed("cuda_dyn_core"),
+                                 [IN_EXTRAS] = prefixed("cuda_dyn_extras"),
+                                 [IN_API] = prefixed("cuda_dyn_api")};
     unsigned features = has_other_toolkit ? ~0U : ~(unsigned)WITH_OTHER_TOOLKIT;
     GPtrArray *members = pool_array();
     for (RuntimeMember each = IN_CORE; each <= IN_API; each++) {
@@ -24,26 +25,30 @@ GPtrArray *emit_loader_members(bool has_other_toolkit) {
 }
 
 Source emit_registration_member(void) {
-    return member("cuda_dyn_registration", include_runtime(IN_REGISTRATION, WITH_ENTRY_POINTS));
+    return member(prefixed("cuda_dyn_registration"),
+                  include_runtime(IN_REGISTRATION, WITH_ENTRY_POINTS));
 }
 
 /* One that has none of the runtime's code. */
 static Source library_member(const char *name, const char *body) {
-    return (Source){name, pool_printf("#define CUDA_DYN_STUBS_ONLY\n%s", member(name, body).text)};
+    return (Source){
+        name, pool_printf(prefixed("#define CUDA_DYN_STUBS_ONLY\n%s"), member(name, body).text)};
 }
 
 Source emit_table_member(const Model *model) {
-    return library_member("cuda_dyn_table", template_fill("templates/member_table.c.in", "table",
-                                                          emit_library_table(model), NULL));
+    return library_member(
+        prefixed("cuda_dyn_table"),
+        template_fill("templates/member_table.c.in", "table", emit_library_table(model), NULL));
 }
 
 Source emit_identity_member(const Model *model) {
-    return library_member("cuda_dyn_identity", emit_identity_definitions(model));
+    return library_member(prefixed("cuda_dyn_identity"), emit_identity_definitions(model));
 }
 
 static const char *name_of(const char *kind, GPtrArray *libraries) {
     const Description *about = ((Library *)libraries->pdata[0])->about;
-    return pool_printf("cuda_dyn_%s_%s", kind, libraries->len > 1 ? about->api : about->name);
+    return pool_printf(prefixed("cuda_dyn_%s_%s"), kind,
+                       libraries->len > 1 ? about->api : about->name);
 }
 
 Source emit_state_member(GPtrArray *libraries) {
@@ -53,6 +58,30 @@ Source emit_state_member(GPtrArray *libraries) {
         g_string_append(body, template_fill("templates/member_trampoline.c.in", "name",
                                             library->about->name, NULL));
     return library_member(name_of("state", libraries), body->str);
+}
+
+static const char *asking_for_use(const Library *library) {
+    return pool_printf(prefixed("__asm__(\".globl cuda_dyn_uses_%s\");\n"), library->about->name);
+}
+
+Source emit_use_member(Library *library) {
+    GString *ahead = pool_string();
+    EACH(Library, other, library->ahead)
+        if (other->has_functions)
+            g_string_append(ahead, asking_for_use(other));
+    const char *name = library->about->name;
+    return (Source){pool_printf(prefixed("cuda_dyn_uses_%s"), name),
+                    template_fill("templates/member_use.c.in", "name", name, "ahead", ahead->str,
+                                  "note", emit_note(array_of_one(library)), NULL)};
+}
+
+/* For each of the libraries that has a stub among `decls`. */
+static const char *asking_for_uses(GPtrArray *decls) {
+    GPtrArray *lines = pool_array();
+    EACH(Decl, decl, decls)
+        if ((decl->chosen && decl->symbol) || decl->data_symbol)
+            array_add_once(lines, asking_for_use(library_of(decl)));
+    return array_join(lines, "");
 }
 
 Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *decls) {
@@ -65,5 +94,6 @@ Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *de
         template_fill("templates/member_stubs.c.in", "states", emit_state_declarations(libraries),
                       "has-variadic", stubs.has_variadic ? "1" : "0", "types", stubs.types,
                       "signatures", stubs.signatures, "names", stubs.names, "statuses",
-                      stubs.statuses, "functions", stubs.functions, NULL));
+                      stubs.statuses, "functions",
+                      pool_printf("%s%s", stubs.functions, asking_for_uses(decls)), NULL));
 }

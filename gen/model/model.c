@@ -26,6 +26,7 @@ Model *model_new(GPtrArray *descriptions) {
         library->about = description;
         library->major = -1;
         library->ahead = pool_array();
+        library->required = pool_array();
         g_ptr_array_add(model->libraries, library);
     }
     return model;

@@ -214,7 +214,9 @@ struct Library {
     Status *status;     /* NULL if it has none */
     /* For each system, if the loader loads it. The second is of --also-toolkit. */
     const struct cuda_dyn_info *info[SYSTEM_COUNT], *other_info[SYSTEM_COUNT];
-    GPtrArray *ahead; /* the libraries to load first */
+    GPtrArray *ahead;    /* the libraries to load first */
+    GPtrArray *required; /* those without which its device query fails */
+    bool is_required;    /* by name; for `all`, it is so only if the link takes a stub of it */
 };
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "resolve/library_info.h"
 
+#include "base/tokens.h"
 #include "resolve/evaluate.h"
 #include "resolve/library.h"
 #include "resolve/lookup.h"
@@ -304,20 +305,76 @@ static void resolve_judges(Model *model, Library *library, const char *prefix) {
         g_ptr_array_add(library->ahead, driver);
 }
 
-void resolve_library_infos(Model *model, const Model *other, const char *prefix) {
-    EACH(Library, library, model->libraries) {
-        if (!library->chosen)
-            continue;
-        resolve_info(model, other, library, prefix);
-        EACH(const char, name, library->about->loads) {
-            Library *ahead = related(model, library, "loads", name);
-            if (ahead->about->loads->len > 0)
-                description_fail(library->about, "library", "loads",
-                                 "'%s' loads others itself. Name those instead.", name);
-            resolve_info(model, other, ahead, prefix);
+static void resolve_library(Model *model, const Model *other, Library *library,
+                            const char *prefix) {
+    resolve_info(model, other, library, prefix);
+    EACH(const char, name, library->about->loads) {
+        Library *ahead = related(model, library, "loads", name);
+        if (ahead->about->loads->len > 0)
+            description_fail(library->about, "library", "loads",
+                             "'%s' loads others itself. Name those instead.", name);
+        resolve_info(model, other, ahead, prefix);
+        if (!g_ptr_array_find(library->ahead, ahead, NULL))
             g_ptr_array_add(library->ahead, ahead);
-        }
-        if (*library->other_info)
-            resolve_judges(model, library, prefix);
     }
+    if (*library->other_info)
+        resolve_judges(model, library, prefix);
+}
+
+void resolve_library_infos(Model *model, const Model *other, const char *prefix) {
+    EACH(Library, library, model->libraries)
+        if (library->chosen)
+            resolve_library(model, other, library, prefix);
+}
+
+/* `name` is that of a library or of an API. */
+static void require_named(Model *model, const Model *other, const char *name, const char *prefix) {
+    GPtrArray *names = pool_array();
+    bool is_known = false;
+    EACH(Library, library, model->libraries) {
+        const char *api = description_api(library->about);
+        array_add_once(names, api);
+        if (g_ascii_strcasecmp(name, api) != 0 && library != model_library(model, name))
+            continue;
+        is_known = library->is_required = true;
+        resolve_library(model, other, library, prefix);
+        if (!library->info[SYSTEM_LINUX]->file && !library->info[SYSTEM_WINDOWS]->file)
+            fail("--require %s: the version to look for is not known without %s. Install that "
+                 "header, or pass its folder with -I.",
+                 name, (char *)library->about->headers->pdata[0]);
+    }
+    if (!is_known)
+        fail("--require: '%s' is no library.%s", name, suggestion(name, names));
+}
+
+/* Returns whether the loader has a stub for the library's device query. */
+static bool add_requirements(Model *model, const char *name, const char *query, bool all) {
+    Library *asker = model_library(model, name);
+    const Decl *function = function_named(model, query);
+    if (!function || !function->chosen || !asker->chosen)
+        return false;
+    EACH(Library, library, model->libraries) /* the runtime tells of itself and the driver */
+        if ((library->is_required || (all && library->chosen && library->has_functions)) &&
+            !(same(name, "cudart") && is_one_of(library->about->name, "cuda cudart")))
+            g_ptr_array_add(asker->required, library);
+    return true;
+}
+
+void resolve_requirements(Model *model, const Model *other, char **lists, const char *prefix) {
+    GPtrArray *names = pool_array(), *words = array_split(array_join(array_of(lists), ","), ", ");
+    EACH(const char, word, words)
+        if (*word)
+            array_add_once(names, word);
+    if (names->len == 0)
+        fail("--require is empty. Name libraries, or write all.");
+    EACH(const char, name, names)
+        if (!same(name, "all"))
+            require_named(model, other, name, prefix);
+    bool all = array_has(names, "all");
+    bool driver = add_requirements(model, "cuda", "cuInit", all);
+    if (!add_requirements(model, "cudart", "cudaGetDeviceCount", all))
+        notice(
+            "--require %s: the loader has no stub for cudaGetDeviceCount%s, and a static runtime "
+            "answers that by itself",
+            driver ? "acts only at cuInit" : "does nothing", driver ? "" : " or cuInit");
 }

@@ -11,3 +11,6 @@ struct cuda_dyn_info *library_info(const Model *model, Library *library, System 
 /* Sets `info` and `ahead` of each library that the loader loads. `other` is the model of
  * --also-toolkit, or NULL. */
 void resolve_library_infos(Model *model, const Model *other, const char *prefix);
+
+/* The same for the libraries in the values of --require, and sets `required`. */
+void resolve_requirements(Model *model, const Model *other, char **lists, const char *prefix);

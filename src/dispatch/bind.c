@@ -23,8 +23,9 @@ CUDA_DYN_PRIVATE void *cuda_dyn_target(struct cuda_dyn_state *state, const char 
     void *target = known ? CUDA_DYN_GET(&known->target) : NULL;
     if (target)
         return target;
-    target = cuda_dyn_address(state, symbol);
-    return target && state->last_error ? state->last_error->stand_in(symbol, target) : target;
+    target = cuda_dyn_unmet(state, symbol) ? NULL : cuda_dyn_address(state, symbol);
+    void *instead = target && state->stand_ins ? state->stand_ins->for_found(symbol) : NULL;
+    return instead ? instead : target;
 }
 
 /* Returns the function to call, or NULL if there is none. One thread claims the slot and fills
@@ -43,7 +44,7 @@ void *cuda_dyn_bind(struct cuda_dyn_state *state, const struct cuda_dyn_function
     target = cuda_dyn_target(state, CUDA_DYN_SYMBOL_OF(function));
     if (claimed && !CUDA_DYN_REPLACE(&slot->target, CUDA_DYN_CLAIMED, target))
         (void)CUDA_DYN_SET(&slot->target, NULL);
-    return target;
+    return !target && state->stand_ins ? state->stand_ins->for_missing(function) : target;
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void) {
@@ -56,4 +57,11 @@ CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void) {
                                         CUDA_DYN_IS_ADDRESS(old) ? NULL : CUDA_DYN_STALE));
         link = slot->next;
     }
+}
+
+void cuda_dyn_retry(void) {
+    void *old;
+    do
+        old = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
+    while (!CUDA_DYN_REPLACE(&cuda_dyn_globals.epoch, old, (void *)((uintptr_t)old + 1)));
 }

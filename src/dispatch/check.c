@@ -29,15 +29,16 @@ CUDA_DYN_PRIVATE void cuda_dyn_report_status(struct cuda_dyn_state *state, cuda_
     cuda_dyn_last_miss()->state = NULL;
     if (miss.state == state &&
         (!symbol || !*symbol || strcmp(symbol, CUDA_DYN_SYMBOL_OF(miss.function)) == 0 ||
-         (state->last_error && strstr(symbol, "LastError")))) {
+         (state->stand_ins && strstr(symbol, "LastError")))) {
         const struct cuda_dyn_loaded *loaded =
             cuda_dyn_after_miss(miss.state, CUDA_DYN_SYMBOL_OF(miss.function));
         /* A retry or an override may have brought the function since. */
-        if (error->status == cuda_dyn_missing_status(loaded) &&
+        if (error->status == cuda_dyn_missing_status(state, loaded) &&
             (loaded->passing || !cuda_dyn_target(miss.state, CUDA_DYN_SYMBOL_OF(miss.function))))
             why = cuda_dyn_why_missing(loaded, miss.function);
     }
-    const char *cause = why ? why : cuda_dyn_driver_cause(state, error->status, 1);
+    const char *cause = cuda_dyn_device_cause(state, error->status, 1);
+    cause = cause ? cause : why;
     if (cause || !error->reason)
         error->reason = cause ? cause : "";
     const char *name = cuda_dyn_name_of(names, error->status);

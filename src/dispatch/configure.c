@@ -1,13 +1,5 @@
-/* The application's say in the search: folders of its own, retries, and libraries that it supplies.
- */
+/* What a program can change: folders to search, libraries and functions of its own, the handler. */
 #include "dispatch/dispatch.h"
-
-void cuda_dyn_retry(void) {
-    void *old;
-    do
-        old = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
-    while (!CUDA_DYN_REPLACE(&cuda_dyn_globals.epoch, old, (void *)((uintptr_t)old + 1)));
-}
 
 static int cuda_dyn_append_folder(const char *folder) {
     size_t length = strlen(folder) + 1;
@@ -80,4 +72,44 @@ int cuda_dyn_use_lookup(cuda_dyn_library library, cuda_dyn_lookup lookup, void *
 
 int cuda_dyn_use_handle(cuda_dyn_library library, void *handle) {
     return handle && cuda_dyn_use_lookup(library, cuda_dyn_os_symbol, handle);
+}
+
+/* `symbol` is a literal of the caller's module, which may be unloaded, so it is copied. */
+static struct cuda_dyn_override *cuda_dyn_enlist(const char *symbol) {
+    for (;;) {
+        void *first = CUDA_DYN_GET(&cuda_dyn_globals.overrides);
+        struct cuda_dyn_override *known = cuda_dyn_override_of(first, symbol);
+        if (known)
+            return known;
+        size_t size = strlen(symbol) + 1;
+        known = (struct cuda_dyn_override *)calloc(1, sizeof *known + size);
+        if (!known)
+            return NULL;
+        known->next = first;
+        known->symbol = (char *)memcpy(known + 1, symbol, size);
+        if (CUDA_DYN_REPLACE(&cuda_dyn_globals.overrides, first, known))
+            return known;
+        free(known);
+    }
+}
+
+int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replacement) {
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    struct cuda_dyn_override *known = cuda_dyn_enlist(symbol);
+    cuda_dyn_os_restore_errno(saved);
+    if (!known)
+        return 0;
+    (void)CUDA_DYN_SET(&known->target, CUDA_DYN_AS(void *, replacement));
+    cuda_dyn_empty_slots();
+    return 1;
+}
+
+void cuda_dyn_exit_on_error(const cuda_dyn_error *error) {
+    cuda_dyn_print_error(error);
+    exit(EXIT_FAILURE);
+}
+
+cuda_dyn_error_handler cuda_dyn_set_error_handler(cuda_dyn_error_handler handler) {
+    void *previous = CUDA_DYN_SET(&cuda_dyn_globals.handler, CUDA_DYN_AS(void *, handler));
+    return previous ? CUDA_DYN_AS(cuda_dyn_error_handler, previous) : cuda_dyn_print_error;
 }

@@ -46,19 +46,25 @@ struct cuda_dyn_state {
     cuda_dyn_library library;
     const struct cuda_dyn_info *info[2]; /* the second is the other toolkit's, or NULL */
     struct cuda_dyn_state *const *ahead; /* the libraries to load first, ending with NULL */
-    const struct cuda_dyn_last_error *last_error;     /* NULL unless it is the CUDA runtime */
+    /* What its device query requires. An entry is NULL if the link took no stub of that library. */
+    struct cuda_dyn_state *const *const *required;
+    size_t required_count;
+    const struct cuda_dyn_stand_ins *stand_ins;       /* NULL unless it is the CUDA runtime */
     const struct cuda_dyn_kernel_steps *kernel_steps; /* the same */
     void *loaded;
     void *ended;     /* NULL, or why it can no longer be called */
     void *destroyed; /* not NULL once its destructors have run */
+    void *last_work; /* NULL, or a function to call at exit just ahead of those */
 };
 
-/* Makes a library's "last error" include the calls that the loader failed. */
-struct cuda_dyn_last_error {
-    void (*keep)(struct cuda_dyn_state *state, const char *symbol, int status);
-    void *(*stand_in)(const char *symbol, void *address); /* gives what to call for a symbol */
+/* The loader's own answers for some functions of the CUDA runtime; see cudart.c. The last two give
+ * what to call in a function's place, or NULL. */
+struct cuda_dyn_stand_ins {
+    void (*keep_last_error)(const char *symbol, int status);
+    void *(*for_missing)(const struct cuda_dyn_function *function);
+    void *(*for_found)(const char *symbol);
 };
-extern CUDA_DYN_HIDDEN const struct cuda_dyn_last_error cuda_dyn_runtime_last_error;
+extern CUDA_DYN_HIDDEN const struct cuda_dyn_stand_ins cuda_dyn_runtime_stand_ins;
 
 /* What the CUDA runtime's loading has to do with kernels; see src/nvcc. */
 struct cuda_dyn_kernel_steps {
@@ -114,6 +120,7 @@ CUDA_DYN_PRIVATE struct cuda_dyn_state *cuda_dyn_find_state(cuda_dyn_library lib
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_state *state);
 CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_state *state);
 CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char *symbol);
+CUDA_DYN_PRIVATE int cuda_dyn_is_installed(struct cuda_dyn_state *state);
 /* The record that explains why a call of `symbol` has just found no function. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_after_miss(struct cuda_dyn_state *state,
                                                                    const char *symbol);
@@ -121,7 +128,6 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
                                                                 struct cuda_dyn_loaded *fresh);
 /* Has a record that holds a handle look symbols up in a scope. Returns 0 if memory ran out. */
 CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record);
-CUDA_DYN_PRIVATE int cuda_dyn_ends_early(const struct cuda_dyn_loaded *loaded);
 CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state);
 /* Makes every later call to the library give a status. */
 CUDA_DYN_PRIVATE void cuda_dyn_end_library(struct cuda_dyn_state *state, const char *why);
@@ -163,7 +169,14 @@ cuda_dyn_bind(struct cuda_dyn_state *state, const struct cuda_dyn_function *func
 CUDA_DYN_HIDDEN CUDA_DYN_USED CUDA_DYN_COLD intptr_t
 cuda_dyn_missing(struct cuda_dyn_state *state, const struct cuda_dyn_function *function);
 
-CUDA_DYN_PRIVATE int cuda_dyn_missing_status(const struct cuda_dyn_loaded *loaded);
+enum { CUDA_DYN_NO_DEVICE_ = 100 }; /* in the driver's statuses and in the runtime's */
+/* The failure of a required library, if `symbol` is NULL or the device query. Else NULL. */
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_unmet(struct cuda_dyn_state *state,
+                                                              const char *symbol);
+/* What the search for the library's driver gave, or NULL. */
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_driver_of(struct cuda_dyn_state *state);
+CUDA_DYN_PRIVATE int cuda_dyn_missing_status(struct cuda_dyn_state *state,
+                                             const struct cuda_dyn_loaded *loaded);
 CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded,
                                             const struct cuda_dyn_function *function);
 CUDA_DYN_PRIVATE const char *cuda_dyn_name_of(const struct cuda_dyn_names *names, long long value);
@@ -172,7 +185,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_raise(cuda_dyn_error *error, char *message);
 #ifndef CUDA_DYN_NO_STATUSES
 /* Why the library gave a status, if the loader knows that better, else NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_cause(struct cuda_dyn_state *state, int status);
-CUDA_DYN_PRIVATE const char *cuda_dyn_driver_cause(struct cuda_dyn_state *state, int status,
+CUDA_DYN_PRIVATE const char *cuda_dyn_device_cause(struct cuda_dyn_state *state, int status,
                                                    int in_full);
 /* Whether a status may be from one of `functions`, a list of names. */
 CUDA_DYN_PRIVATE int cuda_dyn_may_be_from(struct cuda_dyn_state *state, const char *call,

@@ -18,8 +18,42 @@ CUDA_DYN_PRIVATE struct cuda_dyn_miss *cuda_dyn_last_miss(void) {
     return &miss;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_missing_status(const struct cuda_dyn_loaded *loaded) {
-    return loaded->lookup ? loaded->info->no_function : loaded->info->no_library;
+/* A program decides between GPU and CPU at its first device query, so that fails for want of a
+ * library that it would need later. Only one that is not found gets a real search, to say why. */
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_unmet(struct cuda_dyn_state *state,
+                                                              const char *symbol) {
+    if (!state || !state->required_count ||
+        (symbol && strcmp(symbol, state->stand_ins ? "cudaGetDeviceCount" : "cuInit") != 0) ||
+        (!cuda_dyn_get(state)->lookup && state->stand_ins))
+        return NULL;
+    for (size_t i = 0; i < state->required_count; i++) {
+        struct cuda_dyn_state *required = state->required[i] ? *state->required[i] : NULL;
+        const struct cuda_dyn_loaded *loaded =
+            required && (CUDA_DYN_PEEK(required) || !cuda_dyn_is_installed(required))
+                ? cuda_dyn_get(required)
+                : NULL;
+        if (loaded && !loaded->lookup)
+            return loaded;
+    }
+    return NULL;
+}
+
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_driver_of(struct cuda_dyn_state *state) {
+    struct cuda_dyn_state *driver =
+        state->info[0]->kind == CUDA_DYN_DRIVER_LIBRARY ? state : *state->ahead;
+    return driver ? CUDA_DYN_PEEK(driver) : NULL;
+}
+
+/* Without the CUDA runtime, programs get the two statuses that they know to mean "no GPU". */
+CUDA_DYN_PRIVATE int cuda_dyn_missing_status(struct cuda_dyn_state *state,
+                                             const struct cuda_dyn_loaded *loaded) {
+    const struct cuda_dyn_info *info = loaded->info;
+    if (loaded->lookup)
+        return info->no_function;
+    if (loaded->passing || !state->stand_ins || !info->no_driver)
+        return info->no_library;
+    const struct cuda_dyn_loaded *driver = cuda_dyn_driver_of(state);
+    return driver && driver->lookup ? CUDA_DYN_NO_DEVICE_ : info->no_driver;
 }
 
 static int cuda_dyn_is_older(const struct cuda_dyn_loaded *loaded, int since) {
@@ -91,11 +125,13 @@ intptr_t cuda_dyn_missing(struct cuda_dyn_state *state, const struct cuda_dyn_fu
     struct cuda_dyn_miss miss = {state, function};
     *cuda_dyn_last_miss() = miss;
     if (function->if_missing == CUDA_DYN_THEN_STATUS_)
-        result = cuda_dyn_missing_status(loaded);
+        result = cuda_dyn_unmet(state, CUDA_DYN_SYMBOL_OF(function))
+                     ? CUDA_DYN_NO_DEVICE_
+                     : cuda_dyn_missing_status(state, loaded);
     else
         cuda_dyn_raise_missing(state, function);
-    if (function->if_missing == CUDA_DYN_THEN_STATUS_ && state->last_error)
-        state->last_error->keep(state, CUDA_DYN_SYMBOL_OF(function), result);
+    if (function->if_missing == CUDA_DYN_THEN_STATUS_ && state->stand_ins)
+        state->stand_ins->keep_last_error(CUDA_DYN_SYMBOL_OF(function), result);
     if (function->if_missing == CUDA_DYN_THEN_ABORT_)
         abort();
     cuda_dyn_os_restore_errno(saved);

@@ -23,11 +23,6 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_why_ended(struct cuda_dyn_state *state, co
     return (const char *)CUDA_DYN_GET(&state->ended);
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_ends_early(const struct cuda_dyn_loaded *loaded) {
-    return loaded->lookup == cuda_dyn_os_scope_symbol &&
-           cuda_dyn_os_ends_early((const struct cuda_dyn_scope *)loaded->context);
-}
-
 static CUDA_DYN_UNUSED void cuda_dyn_note_destruction(struct cuda_dyn_state *state) {
     (void)CUDA_DYN_SET(&state->destroyed, state);
     cuda_dyn_empty_slots();
@@ -64,6 +59,9 @@ static void cuda_dyn_at_exit(void *context) {
     struct cuda_dyn_state *state = (struct cuda_dyn_state *)context;
     if (cuda_dyn_withdrawing)
         return;
+    void *last_work = CUDA_DYN_GET(&state->last_work);
+    if (last_work)
+        CUDA_DYN_AS(cuda_dyn_proc_, last_work)();
     if (cuda_dyn_is_unstarted_driver(state))
         cuda_dyn_end_library(state, cuda_dyn_shut_down);
     cuda_dyn_note_destruction(state);
@@ -114,6 +112,8 @@ static void cuda_dyn_register_watch(struct cuda_dyn_state *state) {
 #endif
 
 CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
-    if (cuda_dyn_ends_early(CUDA_DYN_PEEK(state)))
+    const struct cuda_dyn_loaded *loaded = CUDA_DYN_PEEK(state);
+    if (loaded->lookup == cuda_dyn_os_scope_symbol &&
+        cuda_dyn_os_ends_early((const struct cuda_dyn_scope *)loaded->context))
         cuda_dyn_register_watch(state);
 }

@@ -5,7 +5,7 @@
 static const char *cuda_dyn_own_string(const struct cuda_dyn_describer *self, int status) {
     static CUDA_DYN_THREAD char unknown[32];
     const struct cuda_dyn_loaded *loaded = cuda_dyn_get(self->state);
-    if (self->explains && !loaded->lookup && status == cuda_dyn_missing_status(loaded))
+    if (self->explains && !loaded->lookup && status == loaded->info->no_library)
         return loaded->summary;
     const char *name = cuda_dyn_name_of(self->names, status);
     if (name)

@@ -3,7 +3,7 @@
  * A binary must be registered exactly once, and before any launch, so this is the one place where
  * the loader's threads wait for each other. The list is locked only to step through it. While a
  * thread calls the runtime it holds just one binary, which no other binary's constructor needs. */
-#include "nvcc/binaries.h"
+#include "nvcc/nvcc.h"
 #include "os/system_headers.h"
 
 #ifdef _WIN32
@@ -146,7 +146,7 @@ CUDA_DYN_UNCHECKED static void cuda_dyn_replay(struct cuda_dyn_binary *binary, v
     cuda_dyn_replaying = 0;
 }
 
-CUDA_DYN_UNCHECKED static void cuda_dyn_take_back(void *context) {
+CUDA_DYN_UNCHECKED static void cuda_dyn_unregister_from_runtime(void *context) {
     struct cuda_dyn_binary *binary = (struct cuda_dyn_binary *)context;
     void *target = binary->handle
                        ? cuda_dyn_address(&cuda_dyn_state_cudart, "__cudaUnregisterFatBinary")
@@ -174,35 +174,26 @@ static int cuda_dyn_try_each_binary(cuda_dyn_binary_work *work, void *context) {
     }
 }
 
-static void cuda_dyn_take_back_held(struct cuda_dyn_binary *binary, void *unused) {
+static void cuda_dyn_unregister_held(struct cuda_dyn_binary *binary, void *unused) {
     (void)unused;
-    cuda_dyn_unannounced(cuda_dyn_take_back, binary);
+    cuda_dyn_unannounced(cuda_dyn_unregister_from_runtime, binary);
 }
 
-static CUDA_DYN_UNUSED void cuda_dyn_take_back_all(void) {
-    cuda_dyn_try_each_binary(cuda_dyn_take_back_held, NULL);
+static void cuda_dyn_unregister_all(void) {
+    cuda_dyn_try_each_binary(cuda_dyn_unregister_held, NULL);
 }
 
-/* A linked runtime outlives the objects' exit handlers, which unregister them. One that was loaded
- * later ends before those run, so a handler that is newer than its own does their work. On Windows
- * a program's handlers run before any DLL ends. */
-static void cuda_dyn_take_back_at_exit(void) {
-#ifndef _WIN32
-    static void *is_arranged;
-    if (cuda_dyn_ends_early(CUDA_DYN_PEEK(&cuda_dyn_state_cudart)) &&
-        CUDA_DYN_REPLACE(&is_arranged, NULL, &is_arranged))
-        atexit(cuda_dyn_take_back_all);
-#endif
-}
-
-/* This module's listener. */
+/* This module's listener. A linked runtime outlives the objects' exit handlers, which unregister
+ * them. One that was loaded later ends before those run, so their work is done just ahead of its
+ * own handler, which its first binary has only now made it register. */
 static void cuda_dyn_replay_all(void) {
     struct cuda_dyn_registrar registrar;
     cuda_dyn_unannounced(cuda_dyn_find_registrar, &registrar);
     while (registrar.begin && !cuda_dyn_try_each_binary(cuda_dyn_replay, &registrar))
         cuda_dyn_pause();
-    if (registrar.has_begun)
-        cuda_dyn_take_back_at_exit();
+    if (registrar.has_begun && CUDA_DYN_REPLACE(&cuda_dyn_state_cudart.last_work, NULL,
+                                                CUDA_DYN_AS(void *, cuda_dyn_unregister_all)))
+        cuda_dyn_watch_exit(&cuda_dyn_state_cudart);
 }
 
 static void cuda_dyn_list_binary(struct cuda_dyn_binary *binary) {
@@ -294,7 +285,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_unregister(struct cuda_dyn_binary *binary) {
         return;
     if (binary->is_listed)
         cuda_dyn_unlist_binary(binary);
-    cuda_dyn_unannounced(cuda_dyn_take_back, binary);
+    cuda_dyn_unannounced(cuda_dyn_unregister_from_runtime, binary);
     free(binary->words);
     free(binary);
 }

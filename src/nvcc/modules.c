@@ -1,5 +1,6 @@
-/* Walks the modules of the process, on each system. */
-#include "nvcc/modules.h"
+/* Tells every module of the process that the CUDA runtime has loaded. A program without kernels has
+ * this file too, since it may launch those of another module. */
+#include "nvcc/nvcc.h"
 #include "os/system_headers.h"
 
 CUDA_DYN_UNCHECKED static CUDA_DYN_UNUSED void cuda_dyn_call_listener(void **place) {
@@ -94,7 +95,7 @@ static int cuda_dyn_is_still_peer(struct dl_phdr_info *module, size_t size, void
 
 /* A listener may call dlopen, which must not happen during the walk. A module that was loaded
  * anew since the walk has seen the runtime by itself. */
-CUDA_DYN_PRIVATE void cuda_dyn_call_listeners(void) {
+static void cuda_dyn_call_listeners(void) {
     struct cuda_dyn_peer *peers = NULL, **end = &peers;
     cuda_dyn_call_listener(&cuda_dyn_listener);
     dl_iterate_phdr(cuda_dyn_collect_peer, (void *)&end);
@@ -133,7 +134,7 @@ static void cuda_dyn_call_listeners_of(HMODULE module) {
                 cuda_dyn_call_listener((void **)(image + section->VirtualAddress) + i);
 }
 
-CUDA_DYN_PRIVATE void cuda_dyn_call_listeners(void) {
+static void cuda_dyn_call_listeners(void) {
     cuda_dyn_call_listener(&cuda_dyn_listener);
     HMODULE *modules = cuda_dyn_os_modules();
     for (const HMODULE *module = modules; module && *module; module++) {
@@ -151,8 +152,48 @@ CUDA_DYN_PRIVATE void cuda_dyn_call_listeners(void) {
 
 void *cuda_dyn_listener;
 
-CUDA_DYN_PRIVATE void cuda_dyn_call_listeners(void) {
+static void cuda_dyn_call_listeners(void) {
     cuda_dyn_call_listener(&cuda_dyn_listener);
 }
 
 #endif
+
+static CUDA_DYN_THREAD int cuda_dyn_announcing;
+
+/* No thread gets a function of the runtime before some thread has been through this. Those that
+ * race each go through it, so none waits for another here. */
+static void cuda_dyn_announce(void) {
+    static void *announced;
+    if (CUDA_DYN_GET(&announced))
+        return;
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    if (!cuda_dyn_announcing) {
+        void *shortages = cuda_dyn_shortages();
+        cuda_dyn_announcing = 1;
+        cuda_dyn_call_listeners();
+        cuda_dyn_announcing = 0;
+        if (cuda_dyn_shortages() == shortages) /* else a listener may have been missed */
+            (void)CUDA_DYN_SET(&announced, &announced);
+    }
+    cuda_dyn_os_restore_errno(saved);
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_unannounced(void (*work)(void *), void *context) {
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    int before = cuda_dyn_announcing;
+    cuda_dyn_announcing = 1;
+    work(context);
+    cuda_dyn_announcing = before;
+    cuda_dyn_os_restore_errno(saved);
+}
+
+static const char *cuda_dyn_needs_of_kernels(void) {
+    return CUDA_DYN_GET(&cuda_dyn_listener)
+               ? "__cudaRegisterFatBinary\0__cudaRegisterFatBinaryEnd\0__cudaRegisterFunction\0"
+                 "__cudaRegisterVar\0__cudaUnregisterFatBinary\0__cudaPushCallConfiguration\0"
+                 "__cudaPopCallConfiguration\0__cudaGetKernel\0__cudaLaunchKernel\0"
+               : "";
+}
+
+const struct cuda_dyn_kernel_steps cuda_dyn_runtime_kernel_steps = {cuda_dyn_needs_of_kernels,
+                                                                    cuda_dyn_announce};

@@ -153,7 +153,7 @@ int main(void) {
     CUgraphicsResource resource;
     nvtxMarkA("mark");
     return cuGraphicsGLRegisterBuffer(&resource, 1, 0) != 303 || cuProfilerStart() != 303 ||
-           cudaProfilerStop() != 303 || CUDA_DYN_HAS(cuEGLStreamConsumerConnect) ||
+           cudaProfilerStop() != 35 || CUDA_DYN_HAS(cuEGLStreamConsumerConnect) ||
            CUDA_DYN_HAS(cudaGLGetDevices) || CUDA_DYN_HAS(cuVDPAUGetDevice);
 }
 END

@@ -110,8 +110,8 @@ test_last_error_includes_a_missing_function() {
     equal "$(head -n 5 out | paste -sd ,)" \
         'none 0 0 0,other thread 0 0 0,missing 302 302 0,missing last 302 302 0,missing first 101 101 0'
     has out "cudaFree is missing from $PWD/lib/libcudart.so.13. Use a build"
-    CUDA_DYN_CUDART_LIBRARY=/absent ./app >out
-    has out 'missing 303 303 303' 'cannot load the CUDA runtime'
+    CUDA_DYN_CUDA_LIBRARY=/absent CUDA_DYN_CUDART_LIBRARY=/absent ./app >out
+    has out 'missing 35 35 35' 'cannot load the CUDA runtime'
     equal "$(wc -l <out)" 6
 }
 

@@ -214,7 +214,7 @@ test_with_also_toolkit() {
     equal "$(CUDA_DYN_CUDART_LIBRARY=$TOOLKIT_LIB/libcudart.so.13 ./use 2>errors)" '12 13 0 1 1'
     generate_both --libs cudart --also-toolkit "$OLD" 2>notes
     cc "${FLAGS[@]}" use.c cuda_dyn.c -o use
-    equal "$(CUDA_DYN_CUDART_LIBRARY=$TOOLKIT_LIB/libcudart.so.13 ./use 2>errors)" '12 0 303 0 0'
+    equal "$(CUDA_DYN_CUDA_LIBRARY=/absent CUDA_DYN_CUDART_LIBRARY=$TOOLKIT_LIB/libcudart.so.13 ./use 2>errors)" '12 0 35 0 0'
 }
 
 # Each release's header calls symbols of its own. These headers are the real one, renumbered.

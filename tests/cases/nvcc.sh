@@ -25,7 +25,7 @@ reaches_a_runtime() {
 }
 
 without_runtime() {
-    CUDA_DYN_CUDART_LIBRARY=$PWD/absent.so "$@"
+    CUDA_DYN_CUDA_LIBRARY=$PWD/absent.so CUDA_DYN_CUDART_LIBRARY=$PWD/absent.so "$@"
 }
 
 test_objects_link_with_the_loader_alone() {
@@ -40,7 +40,7 @@ test_objects_link_with_the_loader_alone() {
     reaches_a_runtime ./program probe
     has out 'managed 5, offset 0'
     without_runtime ./program probe >out 2>errors
-    equal "$(xargs <out)" 'launch 303 managed 5, offset 0'
+    equal "$(xargs <out)" 'launch 35 managed 5, offset 0'
     has errors __managed__ absent.so
 }
 
@@ -128,7 +128,7 @@ test_objects_of_clang() {
     compile_with_clang "$TOOLKIT" "$SOURCES/for_clang.cu" object.o
     c++ object.o "$LOADER" -o program
     reaches_a_runtime ./program
-    equal "$(without_runtime ./program)" 'launch 303, no product'
+    equal "$(without_runtime ./program)" 'launch 35, no product'
 }
 
 test_the_runtime_of_cuda_12_takes_the_objects_of_13() {

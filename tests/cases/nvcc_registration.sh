@@ -80,14 +80,14 @@ each_way_of_loading_replays() {
 
 no_runtime_gives_a_status() {
     CUDA_DYN_PATH='' run launch launch folder=lib launch
-    outline 'status 303, sum 0|status 303, sum 0|register own|status 0, sum 3|unregister own'
+    outline 'status 35, sum 0|status 35, sum 0|register own|status 0, sum 3|unregister own'
 }
 
 managed_variables() {
     run managed managed
     outline 'register own|managed 7|managed 8|unregister own'
     CUDA_DYN_PATH='' run managed managed launch
-    has out 'managed 0' 'managed 1' 'status 303' "$(file_of cudart)"
+    has out 'managed 0' 'managed 1' 'status 35' "$(file_of cudart)"
     equal "$(grep -c 'defines total are in host memory, and start as zeros' out)" 1
     FAKE_NO_GPU=1 run managed managed
     has out 'managed 1' 'cannot use a GPU'
@@ -114,7 +114,7 @@ modules_launch_each_others_kernels() {
     run load "$(opening plugin)" previous-launches
     has out 'status 0, sum 3'
     CUDA_DYN_PATH='' run folder=lib "$(opening plugin)" launch previous-launches launch
-    equal "$(grep status out | paste -sd'|')" 'status 303, sum 0|status 0, sum 3|status 0, sum 3'
+    equal "$(grep status out | paste -sd'|')" 'status 35, sum 0|status 0, sum 3|status 0, sum 3'
 }
 
 first_launches_race() {
@@ -231,7 +231,7 @@ test_the_other_toolkit_serves_only_if_it_can() {
     CUDA_DYN_PATH=$PWD/able run launch
     has out 'status 0, sum 3'
     CUDA_DYN_PATH=$PWD/unable run launch why
-    has out 'status 303, sum 0' "lacks __cudaGetKernel, and so cannot launch this program's kernels"
+    has out 'status 35, sum 0' "lacks __cudaGetKernel, and so cannot launch this program's kernels"
     lacks out 'register own'
     CUDA_DYN_PATH='' run "handle=$PWD/unable/$(file_of cudart 76)" launch
     has out 'status 302, sum 0'

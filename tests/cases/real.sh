@@ -167,7 +167,7 @@ test_gemm_example_falls_back_to_the_cpu() {
     has out "CPU: the product starts with $(for k in $(seq 0 79); do
         echo $((k % 7 * (3 * k % 5)))
     done | awk '{ sum += $1 } END { print sum }')"
-    has errors "cudaMalloc(&device_a, sizeof a) failed: cudaErrorSharedObjectInitFailed" absent.so
+    has errors "cudaMalloc(&device_a, sizeof a) failed: cudaErrorInsufficientDriver" absent.so
 }
 
 # Prints the cuBLASLt files that are mapped once cuBLAS is loaded, or why it is not.

@@ -124,7 +124,7 @@ test_dllimport_callers() {
 # unavailable TEXT
 unavailable() {
     CUDA_DYN_PATH=$FAKES probe add absolute "$FAKES" load cudart call report
-    has out "the CUDA runtime is not available $1" 'version 0, advice 303, has 0'
+    has out "the CUDA runtime is not available $1" 'version 0, advice 35, has 0'
 }
 
 test_other_systems() {

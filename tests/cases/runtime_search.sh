@@ -167,8 +167,9 @@ added_folders() {
 
 failure_is_remembered() {
     put later cudart
-    CUDA_DYN_LOG=1 CUDA_DYN_PATH=$(at lib) probe call move later lib call load cudart retry call
-    equal "$(grep -c '^version 0, advice 303, has 0' out)" 2
+    CUDA_DYN_CUDA_LIBRARY=$(at absent) CUDA_DYN_LOG=1 CUDA_DYN_PATH=$(at lib) \
+        probe call move later lib call load cudart retry call
+    equal "$(grep -c '^version 0, advice 35, has 0' out)" 2
     equal "$(grep -c "^cuda-dyn: lib/$(file_of cudart)" out)" 2
     has out 'version 77000, advice 0, has 1'
 }

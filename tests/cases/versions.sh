@@ -18,7 +18,7 @@ write_program() {
 int main(void) {
     struct cudaDeviceProp properties;
     cublasHandle_t handle;
-    return cuInit_checked(0) != 303 || cudaGetDeviceProperties_checked(&properties, 0) != 303 ||
+    return cuInit_checked(0) != 303 || cudaGetDeviceProperties_checked(&properties, 0) != 35 ||
            cublasCreate_checked(&handle) != CUBLAS_STATUS_NOT_INITIALIZED || CUDA_DYN_HAS(cuMemAllocAsync);
 }
 END

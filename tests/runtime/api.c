@@ -63,8 +63,8 @@ static void without_driver(void) {
 static void without_other_libraries(void) {
     int value = 0;
     char message[32] = "";
-    EXPECT(cudaRuntimeGetVersion(&value) == cudaErrorSharedObjectInitFailed);
-    EXPECT(strstr(cudaGetErrorString(cudaErrorSharedObjectInitFailed), "cannot load") != NULL);
+    EXPECT(cudaRuntimeGetVersion(&value) == cudaErrorInsufficientDriver);
+    EXPECT(strstr(cudaGetErrorString(cudaErrorInsufficientDriver), "cannot load") != NULL);
     EXPECT(SAME(cudaGetErrorName(cudaErrorMemoryAllocation), "cudaErrorMemoryAllocation"));
     cublasStatus_t status = cublasGetProperty(MAJOR_VERSION, &value);
     EXPECT(CUDA_DYN_CHECK_CUBLAS(status) == CUBLAS_STATUS_NOT_INITIALIZED);
