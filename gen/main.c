@@ -1,5 +1,4 @@
 /* cuda-dyn: picks the command. */
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -47,11 +46,7 @@ static int run(char **arguments) {
 }
 
 int main(int argc, char **argv) {
-    setlocale(LC_CTYPE, "");
-#ifdef G_OS_WIN32
-    argv = pool_own(g_win32_get_command_line(), (GDestroyNotify)g_strfreev);
-#endif
-    int status = run(argv + (argc > 0));
+    int status = run(system_start(argc, argv));
     messages_finish();
     if (fflush(stdout) != 0)
         fail("cannot write to standard output");
@@ -59,6 +54,6 @@ int main(int argc, char **argv) {
     pool_release(); /* so that what is left is a leak */
     return status;
 #else
-    _Exit(status); /* taking libclang and the model apart would add 4% to a run */
+    system_exit(status); /* taking libclang and the model apart would add 4% to a run */
 #endif
 }

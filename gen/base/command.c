@@ -10,6 +10,22 @@ static void own_values(const GOptionEntry *option) {
             pool_own(*(char ***)option->arg_data, (GDestroyNotify)g_strfreev);
 }
 
+/* In place. */
+static void mend_slashes(char **paths) {
+    for (; paths && *paths; paths++)
+        g_strdelimit(*paths, G_DIR_SEPARATOR_S, '/');
+}
+
+static void mend_paths(const GOptionEntry *option) {
+    for (; option && option->long_name; option++) {
+        if (!same(option->arg_description, "DIR") && !same(option->arg_description, "FILE"))
+            continue;
+        mend_slashes(option->arg == G_OPTION_ARG_FILENAME_ARRAY
+                         ? *(char ***)option->arg_data
+                         : (char *[]){*(char **)option->arg_data, NULL});
+    }
+}
+
 static bool asks_for_verbose(const GOptionEntry *option) {
     for (; option && option->long_name; option++)
         if (same(option->long_name, "verbose"))
@@ -51,9 +67,13 @@ GPtrArray *command_parse(const Command *command, char **arguments, const GOption
     if (!g_option_context_parse_strv(context, &vector, &error))
         fail("%s. See 'cuda-dyn %s --help'.", error->message, command->name);
     own_values(options);
+    mend_paths(options);
+    mend_slashes(vector + 1);
     messages_set_verbose(asks_for_verbose(options));
 
     GPtrArray *operands = array_of((char **)pool_own(vector, (GDestroyNotify)g_strfreev) + 1);
+    if (*arguments && !passed_on)
+        mend_slashes(arguments);
     if (*arguments)
         g_ptr_array_extend(passed_on ? passed_on : operands, array_of(arguments + 1), NULL, NULL);
     return operands;

@@ -57,7 +57,10 @@ const char *absolute_path(const char *path) {
 }
 
 char *normal_path(const char *path) {
-    return with_slashes(pool_take(g_canonicalize_filename(path, NULL)));
+    char *normal = with_slashes(pool_take(g_canonicalize_filename(path, NULL)));
+    bool lacks_drive = ON_WINDOWS && normal[0] == '/' && normal[1] != '/';
+    const char *here = lacks_drive ? pool_take(g_get_current_dir()) : "";
+    return spelling_on_disk(*here && here[1] == ':' ? pool_printf("%.2s%s", here, normal) : normal);
 }
 
 const char *resolve_path(const char *path) {

@@ -17,7 +17,7 @@ char *join_path(const char *folder, const char *name);
 const char *folder_of(const char *path);
 const char *base_name(const char *path);
 const char *absolute_path(const char *path);
-/* The absolute path without "." and "..", by its text alone. */
+/* The absolute path without "." and "..", and without following links. */
 char *normal_path(const char *path);
 /* The absolute path with every link followed, or NULL if nothing is there. */
 const char *resolve_path(const char *path);

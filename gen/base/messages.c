@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/system.h"
+
 enum { MOST_NAMES = 6, MOST_ALIKE = 12 };
 
 /* The notes that share a format. */
@@ -38,11 +40,10 @@ void before_failing(void (*step)(void)) {
     last_step = step;
 }
 
-/* _Exit, since libclang may be at work on another thread. */
 static G_NORETURN void give_up(void) {
     if (last_step)
         last_step();
-    _Exit(EXIT_FAILURE);
+    system_exit(EXIT_FAILURE);
 }
 
 void fail(const char *format, ...) {

@@ -84,6 +84,10 @@ const char *file_identity(const char *path) {
     return pool_printf("%ju:%ju", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino);
 }
 
+char *spelling_on_disk(const char *path) {
+    return pool_copy(path, strlen(path));
+}
+
 int obstacle_to_replacing(const char *path) {
     (void)path;
     return 0;
@@ -232,6 +236,36 @@ const char *file_identity(const char *path) {
         return pool_take(g_utf8_casefold(pool_take(g_canonicalize_filename(path, NULL)), -1));
     return pool_printf("%lx:%lx:%lx", about.dwVolumeSerialNumber, about.nFileIndexHigh,
                        about.nFileIndexLow);
+}
+
+static const char *name_on_disk(const char *path, const char *name) {
+    WIN32_FIND_DATAW found;
+    bool is_plain = name[strspn(name, ".")] && !strpbrk(name, "*?");
+    HANDLE search = is_plain ? FindFirstFileW(wide(path), &found) : INVALID_HANDLE_VALUE;
+    if (search == INVALID_HANDLE_VALUE)
+        return name;
+    FindClose(search);
+    const char *stored = pool_take(g_utf16_to_utf8(found.cFileName, -1, NULL, NULL, NULL));
+    return stored ? stored : name;
+}
+
+char *spelling_on_disk(const char *path) {
+    static GHashTable *known;
+    known = known ? known : pool_names();
+    char *spelling = g_hash_table_lookup(known, path);
+    if (spelling)
+        return pool_copy(spelling, strlen(spelling));
+    const char *below_root = g_path_skip_root(path);
+    const char *slash = strrchr(below_root ? below_root : path, '/');
+    const char *name = slash ? slash + 1 : below_root ? below_root : path;
+    char *folder = pool_copy(path, (size_t)((slash ? slash : name) - path));
+    if (!slash && below_root && folder[1] == ':')
+        folder[0] = g_ascii_toupper(folder[0]);
+    spelling = pool_printf("%s%s%s", slash ? spelling_on_disk(folder) : folder, slash ? "/" : "",
+                           name_on_disk(path, name));
+    g_hash_table_insert(known, pool_copy(path, strlen(path)),
+                        pool_copy(spelling, strlen(spelling)));
+    return spelling;
 }
 
 /* A virus scanner or an indexer soon lets go of a file. */

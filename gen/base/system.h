@@ -10,10 +10,12 @@
 #ifdef G_OS_WIN32
 #define ON_WINDOWS true
 #define EXE ".exe"
+#define ROOT_FOLDER "C:/"
 #define TEMPORARY_FOLDER "TEMP" /* the variable that names it */
 #else
 #define ON_WINDOWS false
 #define EXE ""
+#define ROOT_FOLDER "/"
 #define TEMPORARY_FOLDER "TMPDIR"
 #endif
 
@@ -50,6 +52,10 @@ gint64 change_time(const char *path);
 
 /* Text that is equal for all paths of one file, or NULL if nothing is there. */
 const char *file_identity(const char *path);
+
+/* The path with each name as the disk has it, as far as it exists. Windows accepts any case, and
+ * short names such as PROGRA~1. */
+char *spelling_on_disk(const char *path);
 
 /* The errno that renaming another file to `path` would give, as far as it can be known, or 0.
  * Windows replaces no file that is read-only, or that a program has open. */

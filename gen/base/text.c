@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include "os/os.h"
-
 GPtrArray *array_of(char **vector) {
     GPtrArray *array = pool_array();
     for (; vector && *vector; vector++)
@@ -41,9 +39,15 @@ char *array_join(GPtrArray *strings, const char *separator) {
     return joined->str;
 }
 
+bool glob_matches(const char *glob, const char *text) {
+    size_t plain = strcspn(glob, "*?"); /* which settles most, without compiling the glob */
+    return glob[plain] ? strncmp(glob, text, plain) == 0 && g_pattern_match_simple(glob, text)
+                       : strcmp(glob, text) == 0;
+}
+
 bool any_glob_matches(GPtrArray *globs, const char *text) {
     EACH(const char, glob, globs)
-        if (cuda_dyn_matches(glob, text))
+        if (glob_matches(glob, text))
             return true;
     return false;
 }

@@ -17,6 +17,8 @@ bool array_has(GPtrArray *strings, const char *text);
 void array_add_once(GPtrArray *strings, const char *text);
 void array_sort(GPtrArray *strings);
 char *array_join(GPtrArray *strings, const char *separator);
+/* A glob has * and ?. Case counts, on Windows too. */
+bool glob_matches(const char *glob, const char *text);
 bool any_glob_matches(GPtrArray *globs, const char *text);
 char *replace_all(const char *text, const char *old, const char *replacement);
 /* The same for a regular expression, whose groups `replacement` may use. */

@@ -8,9 +8,6 @@
 #define OWN_TARGETS "targets/x86_64-linux/include"
 #endif
 
-static const char *const system_include_dirs[] = {"/usr/local/include", ("/usr/include/" MULTIARCH),
-                                                  "/usr/include"};
-
 static const char *const include_layouts[] = {
     "include", OWN_TARGETS, "Library/include", "extras/CUPTI/include", "nvvm/include",
 };
@@ -19,10 +16,43 @@ static const char *const include_layouts[] = {
 static const char *const wheel_layouts[] = {"lib/python*/site-packages/nvidia",
                                             "Lib/site-packages/nvidia", "nvidia"};
 
+/* MSYS2 keeps the headers beside bin/, and other builds of MinGW in a folder for the target. */
+static void add_mingw_folders(GPtrArray *folders) {
+    GPtrArray *path = folders_of_variable("PATH");
+    GPtrArray *names = array_split("gcc clang x86_64-w64-mingw32-gcc", " ");
+    EACH(const char, bin, path) {
+        bool has_compiler = false;
+        EACH(const char, name, names)
+            has_compiler |= *bin && resolve_path(pool_printf("%s/%s.exe", bin, name));
+        if (!has_compiler)
+            continue;
+        const char *top = folder_of(normal_path(bin));
+        GPtrArray *own = glob_under(top, "x86_64-w64-mingw32/include");
+        g_ptr_array_extend(own, glob_under(top, "include"), NULL, NULL);
+        if (header_in(own, "_mingw.h")) {
+            g_ptr_array_extend(folders, own, NULL, NULL);
+            return;
+        }
+    }
+}
+
+static GPtrArray *windows_include_folders(void) {
+    GPtrArray *folders = pool_array(), *listed = folders_of_variable("INCLUDE");
+    EACH(const char, folder, listed)
+        if (*folder)
+            array_add_once(folders, normal_path(folder));
+    if (!header_in(folders, "stdlib.h"))
+        add_mingw_folders(folders);
+    return folders;
+}
+
 GPtrArray *system_include_folders(void) {
-    GPtrArray *folders = pool_array();
-    for (size_t i = 0; i < G_N_ELEMENTS(system_include_dirs); i++)
-        g_ptr_array_add(folders, (char *)system_include_dirs[i]);
+    static GPtrArray *folders;
+    if (!folders)
+        folders =
+            ON_WINDOWS
+                ? windows_include_folders()
+                : array_split("/usr/local/include /usr/include/" MULTIARCH " /usr/include", " ");
     return folders;
 }
 
@@ -122,6 +152,17 @@ void toolkit_add_prefix(Toolkit *toolkit, const char *prefix) {
     add_include_dirs(toolkit->include_dirs, root);
 }
 
+/* NVIDIA's installer for Windows puts cuDNN beside the toolkits, with headers for each CUDA. */
+static void add_installed_cudnn(Toolkit *toolkit) {
+    const char *programs = g_getenv("ProgramFiles"), *named = g_getenv("CUDNN_PATH");
+    if (!ON_WINDOWS || !programs || (named && *named))
+        return;
+    GPtrArray *releases = glob_under(programs, "NVIDIA/CUDNN/v*");
+    EACH(const char, release, releases)
+        if (!header_in(toolkit->include_dirs, "cudnn.h"))
+            toolkit_add_prefix(toolkit, release);
+}
+
 static bool has_any(GPtrArray *folders, GPtrArray *headers) {
     EACH(const char, header, headers)
         if (header_in(folders, header))
@@ -148,6 +189,7 @@ static bool open_root(Toolkit *toolkit, const ToolkitRoot *root, GPtrArray *lone
     toolkit->origin = root->origin;
     toolkit->include_dirs = folders;
     toolkit->version = (int)version;
+    add_installed_cudnn(toolkit);
     return true;
 }
 
@@ -189,8 +231,10 @@ Toolkit *toolkit_find_for(const char *chosen, GPtrArray *lone_headers) {
         notice("the nvcc on PATH leads to no CUDA headers, so those of %s are used", toolkit->root);
     if (chosen && !toolkit->root)
         fail("'%s' is not a CUDA toolkit: it has no include/cuda.h, nor one in a conda or pip "
-             "layout. Name the toolkit's top folder, such as /usr/local/cuda.",
-             chosen);
+             "layout. Name the toolkit's top folder, such as %s.",
+             chosen,
+             ON_WINDOWS ? "C:/Program Files/NVIDIA GPU Computing Toolkit/CUDA/v13.0"
+                        : "/usr/local/cuda");
     return toolkit;
 }
 
@@ -200,10 +244,14 @@ Toolkit *toolkit_find(const char *chosen) {
 
 void toolkit_require(const Toolkit *toolkit) {
     if (!toolkit->root)
-        fail("no CUDA toolkit was found; looked for cuda.h under:%s\nInstall its headers (NVIDIA's "
-             "cuda-toolkit, conda-forge's cuda-libraries-dev or Debian's nvidia-cuda-dev), or name "
-             "its folder with --toolkit or CUDA_HOME.",
-             toolkit->looked->str);
+        fail(
+            "no CUDA toolkit was found; looked for cuda.h under:%s\nInstall its headers (%s), or name "
+            "its folder with --toolkit or %s.",
+            toolkit->looked->len ? toolkit->looked->str : " no place, as none is known",
+            ON_WINDOWS
+                ? "NVIDIA's CUDA Toolkit or conda-forge's cuda-libraries-dev"
+                : "NVIDIA's cuda-toolkit, conda-forge's cuda-libraries-dev or Debian's nvidia-cuda-dev",
+            ON_WINDOWS ? "CUDA_PATH" : "CUDA_HOME");
 }
 
 const char *toolkit_version(const Toolkit *toolkit) {

@@ -29,6 +29,7 @@ const char *header_in(GPtrArray *folders, const char *name);
 /* The path of a header in `folders`, or else in the system's. NULL if it is in neither. */
 const char *find_header(GPtrArray *folders, const char *name);
 bool is_system_include_dir(const char *folder);
+/* On Windows, those of INCLUDE, or of the MinGW compiler on PATH. */
 GPtrArray *system_include_folders(void);
 
 /* Reads "#define MACRO NUMBER" from a header without parsing it. */

@@ -20,11 +20,10 @@ static bool rivals_toolkit(const LoadRequest *request, const char *folder, const
 
 static GPtrArray *folders_in_variable(const char *variable) {
     GPtrArray *folders = pool_array();
-    GPtrArray *items =
-        array_split(g_getenv(variable) ? g_getenv(variable) : "", G_SEARCHPATH_SEPARATOR_S);
+    GPtrArray *items = folders_of_variable(variable);
     EACH(const char, item, items)
         if (g_file_test(*item ? item : ".", G_FILE_TEST_IS_DIR))
-            array_add_once(folders, pool_take(g_canonicalize_filename(item, NULL)));
+            array_add_once(folders, normal_path(item));
     return folders;
 }
 

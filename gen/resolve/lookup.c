@@ -51,7 +51,7 @@ static bool matches_in_another_file(const Model *model, const Library *library, 
     EACH(Decl, decl, model->decls) {
         const Library *other = decl->kind == DECL_FUNCTION ? library_of(decl) : NULL;
         if (other && other != library && other->about->api &&
-            same(other->about->api, library->about->api) && cuda_dyn_matches(glob, decl->name))
+            same(other->about->api, library->about->api) && glob_matches(glob, decl->name))
             return true;
     }
     return false;
@@ -62,7 +62,7 @@ void report_idle_globs(const Model *model, const Library *library, const char *g
     EACH(const char, glob, globs) {
         bool matches = is_optional(library, glob);
         EACH(const char, name, names)
-            matches = matches || cuda_dyn_matches(glob, name);
+            matches = matches || glob_matches(glob, name);
         if (!matches && !matches_in_another_file(model, library, glob))
             notice("%s: [%s] %s: '%s' matches nothing.%s", library->about->path, group, key, glob,
                    suggestion(glob, names));

@@ -3,8 +3,8 @@
 #include "resolve/library_info.h"
 
 struct cuda_dyn_loaded *probe_library(const Model *model, Library *library) {
-    const struct cuda_dyn_info *info = library_info(
-        model, library, G_DIR_SEPARATOR == '/' ? SYSTEM_LINUX : SYSTEM_WINDOWS, "cuda");
+    const struct cuda_dyn_info *info =
+        library_info(model, library, ON_WINDOWS ? SYSTEM_WINDOWS : SYSTEM_LINUX, "cuda");
     struct cuda_dyn_search search;
     cuda_dyn_begin_search(&search, info, "");
     bool found = cuda_dyn_find(&search);

@@ -77,7 +77,7 @@ static bool is_superseded(const Model *model, const Decl *decl) {
 
 static void exclude_superseded(Model *model, const char *glob) {
     EACH(Decl, decl, model->decls)
-        if (is_superseded(model, decl) && cuda_dyn_matches(glob, decl->name))
+        if (is_superseded(model, decl) && glob_matches(glob, decl->name))
             decl->chosen = false;
 }
 
@@ -134,7 +134,7 @@ static bool some_major_has(GPtrArray *majors, const char *glob) {
     EACH(Model, model, majors)
         EACH(Decl, decl, model->decls)
             if (decl->symbol &&
-                (cuda_dyn_matches(glob, decl->name) || cuda_dyn_matches(glob, decl->public_name)))
+                (glob_matches(glob, decl->name) || glob_matches(glob, decl->public_name)))
                 return true;
     return false;
 }
@@ -143,7 +143,7 @@ static bool some_major_has(GPtrArray *majors, const char *glob) {
 static GPtrArray *names_matching(const Index *index, const char *option, const char *glob) {
     GPtrArray *names = pool_array();
     EACH(char, name, index->names)
-        if (cuda_dyn_matches(glob, name))
+        if (glob_matches(glob, name))
             g_ptr_array_add(names, name);
     const Macro *macro = macro_find(index->model->macros_by_name, glob);
     if (names->len == 0 && macro && macro->function_like && same(option, "--only"))

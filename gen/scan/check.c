@@ -1,5 +1,5 @@
 /* Compiles text that the generator has written. */
-#include "scan/parse.h"
+#include "scan/c_library.h"
 #include "scan/scan.h"
 
 static const char *describe(const CompileError *error, const char *text) {
@@ -12,7 +12,8 @@ static const char *describe(const CompileError *error, const char *text) {
 }
 
 const char *scan_first_error(const char *text, GPtrArray *include_dirs, bool as_cxx) {
-    Parse *parse = parse_new("/cuda-dyn-in-memory/standalone.c", as_cxx ? "c++" : "c");
+    Parse *parse = parse_new(IN_MEMORY "standalone.c", as_cxx ? "c++" : "c");
+    c_library_add(parse, false);
     /* Older versions of libclang only warn of an undeclared function, which -w would hide. */
     guint quiet = 0;
     g_ptr_array_find_with_equal_func(parse->arguments, "-w", g_str_equal, &quiet);

@@ -5,7 +5,8 @@
 
 #include "model/macros.h"
 #include "model/syntax.h"
-#include "scan/parse.h"
+#include "scan/c_library.h"
+#include "scan/request.h"
 
 #define VALUE_PREFIX "cuda_dyn_value_"
 
@@ -101,6 +102,7 @@ static int64_t *value_of(CXCursor variable) {
 
 void scan_constants(const Model *model, GPtrArray *expressions, GHashTable *values) {
     Parse *parse = parse_new("cuda-dyn-values.c", "c");
+    c_library_add(parse, model->request && model->request->for_windows);
     g_ptr_array_add(parse->arguments, "-ferror-limit=0");
     parse_text(parse, source_for(model, expressions));
     g_autoptr(GArray) cursors = children_of(clang_getTranslationUnitCursor(parse->unit));

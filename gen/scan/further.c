@@ -5,8 +5,7 @@
 #include "model/owner.h"
 #include "model/toolkit.h"
 
-/* The files that exist only in memory. Our own headers come ahead of any that is installed. */
-#define IN_MEMORY "/cuda-dyn-in-memory/"
+/* Our own headers come ahead of any that is installed. */
 static const char own_folder[] = IN_MEMORY "include";
 static const char embedded_folder[] = "gen/libraries/include";
 static const char ending_path[] = IN_MEMORY "further.h";
@@ -143,7 +142,6 @@ void further_settle(Model *model, const Parse *parse) {
         header->further =
             same(header->path, ending_path) || (header->parent && header->parent->further);
         header->links_only = g_str_has_prefix(header->path, own_folder);
-        header->is_synthetic |= g_str_has_prefix(header->path, IN_MEMORY);
     }
     const char *errors = parse_optional_errors(parse);
     if (errors)

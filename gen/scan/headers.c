@@ -38,12 +38,13 @@ static Header *header_of(View *self, CXFile file, bool *fresh) {
     Header *header = file ? g_hash_table_lookup(self->headers, file) : NULL;
     if (header || !file)
         return header;
-    const char *path = take_string(clang_getFileName(file));
-    const char *key = pool_take(g_canonicalize_filename(path, NULL));
+    const char *path = spelling_on_disk(with_slashes(take_string(clang_getFileName(file))));
+    const char *key = normal_path(path);
     header = g_hash_table_lookup(self->headers_by_path, key);
     if (!header) {
         header = POOL_NEW(Header);
         header->path = path;
+        header->is_synthetic = g_str_has_prefix(path, IN_MEMORY);
         header->in_c_view = !self->is_cxx;
         header->siblings = pool_array();
         header->text = clang_getFileContents(self->unit, file, &header->size);
@@ -149,6 +150,13 @@ static void repeat_include(View *self, Header *header, const char *name) {
     add_directive(self, (Directive){pool_printf("#include <%s>", name), header, NULL});
 }
 
+/* Windows also finds <CUDA.h> and <crt\host_config.h>, which no other system would. */
+static const char *name_in_include(CXCursor directive, const Header *header) {
+    const char *name = with_slashes(take_string(clang_getCursorSpelling(directive)));
+    const char *end = header->path + strlen(header->path) - MIN(strlen(name), strlen(header->path));
+    return g_ascii_strcasecmp(name, end) == 0 ? end : name;
+}
+
 static void read_include(View *self, CXCursor cursor) {
     unsigned offset = 0;
     Header *parent = view_locate(self, cursor, &offset);
@@ -160,12 +168,11 @@ static void read_include(View *self, CXCursor cursor) {
     header->included_again |= !fresh && !self->is_cxx;
     if (!parent) { /* included by the compiler itself */
         header->platform = fresh ? "stddef.h" : header->platform;
-        header->is_synthetic |= same(header->path, PRELUDE_PATH);
         return;
     }
     if (parent->platform && !fresh)
         return;
-    const char *name = take_string(clang_getCursorSpelling(cursor));
+    const char *name = name_in_include(cursor, header);
     if (fresh) {
         header->parent = parent;
         header->offset_in_parent = offset;

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "model/toolkit.h"
+
 enum { TIME_LIMIT_SECONDS = 20, MEMORY_LIMIT_MIB = 768, ERRORS_SHOWN = 10 };
 
 static GMutex lock;
@@ -77,6 +79,13 @@ void parse_add_arguments(Parse *self, const char *flag, GPtrArray *values) {
 void parse_replace_file(Parse *self, const char *path, const char *text) {
     struct CXUnsavedFile file = {path, text, strlen(text)};
     g_array_append_val(self->unsaved, file);
+    /* Such a file is known by its spelling alone, and libclang may join a folder and a name so. */
+    if (!ON_WINDOWS || !g_str_has_prefix(path, IN_MEMORY) || !strchr(path + strlen(IN_MEMORY), '/'))
+        return;
+    char *joined = pool_copy(path, strlen(path));
+    *strchr(joined + strlen(IN_MEMORY), '/') = '\\';
+    file.Filename = joined;
+    g_array_append_val(self->unsaved, file);
 }
 
 static void *run(void *data) {
@@ -116,8 +125,15 @@ static const char *remedy_for(const char *message) {
     if (!g_str_has_suffix(message, "file not found"))
         return "";
     if (g_regex_match_simple("^'(stddef|stdarg|stdbool|float)\\.h'", message, 0, 0))
-        return ". It is one of clang's own headers: install libclang-common-N-dev (Debian, "
-               "Ubuntu) or clang of libclang's version";
+        return ON_WINDOWS
+                   ? ". It is one of clang's own headers, which belong in lib/clang, beside "
+                     "the bin folder of libclang.dll. Unpack all of cuda-dyn's zip"
+                   : ". It is one of clang's own headers: install libclang-common-N-dev (Debian, "
+                     "Ubuntu) or clang of libclang's version";
+    if (ON_WINDOWS && !header_in(system_include_folders(), "stdlib.h"))
+        return ". No C library's headers were found. Run cuda-dyn in a developer prompt of Visual "
+               "Studio, which sets INCLUDE, or with MinGW's gcc on PATH. If it is another "
+               "library's, pass its folder with -I";
     if (g_regex_match_simple("^'[a-z_]+' ", message, 0, 0))
         return ". If it is of the C++ library, install g++; else pass its folder with -I";
     return ". Install it, or pass its folder with -I";
@@ -128,7 +144,7 @@ static void append_error(GString *text, const Parse *self, CXDiagnostic diagnost
     CXString file;
     unsigned line = 0;
     clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, NULL);
-    const char *path = take_string(file);
+    const char *path = with_slashes(take_string(file));
     g_string_append_printf(text, "%s:%u: error: %.500s%s\n", *path ? path : self->path, line,
                            message, remedy_for(message));
 }

@@ -3,6 +3,10 @@
 
 #include "scan/cursors.h"
 
+/* No such folder is on the disk. It holds the files that exist only in memory, and those folders of
+ * them that are searched for headers lie directly in it. */
+#define IN_MEMORY ROOT_FOLDER "cuda-dyn-in-memory/"
+
 typedef struct {
     const char *path;
     GPtrArray *arguments; /* as for a compiler */

@@ -15,4 +15,5 @@ typedef struct ScanRequest {
     /* scan() finds these out. */
     const char *prelude; /* of the described libraries */
     bool as_cxx;         /* the headers do not compile as C, so the first view is C++ too */
+    bool for_windows;    /* see scan/c_library.h */
 } ScanRequest;

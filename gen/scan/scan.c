@@ -7,6 +7,7 @@
 
 #include "model/macros.h"
 #include "model/toolkit.h"
+#include "scan/c_library.h"
 #include "scan/further.h"
 #include "scan/view.h"
 
@@ -57,6 +58,7 @@ static Parse *prepare_view(const ScanRequest *request, Reading reading) {
         if (!is_system_include_dir(folder))
             g_ptr_array_add(system_dirs, folder);
     parse_add_arguments(parse, "-isystem", system_dirs);
+    c_library_add(parse, request->for_windows);
     g_ptr_array_add(parse->arguments, is_second ? "-std=gnu++14"
                                       : is_cxx  ? "-std=gnu++17"
                                                 : "-std=gnu11");
@@ -230,18 +232,24 @@ static Parse *parse_as_cxx_instead(ScanRequest *request, Parse *c) {
     return cxx;
 }
 
+/* Returns NULL if the headers have to be read for Windows instead. */
 static Model *scan_views(const ScanRequest *given) {
     ScanRequest *request = memcpy(POOL_NEW(ScanRequest), given, sizeof *given);
     Parse *c = start_view(request, AS_C), *cxx = start_view(request, AS_CXX_WITH_SHORTCUTS);
+    bool has_choice = ON_WINDOWS && !request->for_windows;
     Model *model = model_new(request->descriptions);
     model->request = request;
     parse_wait(c);
+    if (has_choice && parse_errors(c))
+        return NULL;
     if (parse_errors(c))
         c = parse_as_cxx_instead(request, c);
     View *c_view = view_new(model, c, false, NULL);
     view_read(c_view);
     settle_preamble(model);
     parse_wait(cxx);
+    if (has_choice && !request->restating && asks_for_windows(model))
+        return NULL;
     if (defines_variant(request, model))
         return scan_without_variant(request, model);
 
@@ -250,6 +258,8 @@ static Model *scan_views(const ScanRequest *given) {
         cxx = parse_again(cxx, bare_request(request, model));
     if (parse_errors(cxx) && needs_cxx_view(model)) /* nor need a described library's */
         cxx = parse_again(cxx, cxx_only_request(request, model));
+    if (has_choice && parse_errors(cxx) && needs_cxx_view(model))
+        return NULL;
     if (needs_cxx_view(model))
         parse_require_success(cxx);
     if (!parse_errors(cxx)) {
@@ -258,6 +268,14 @@ static Model *scan_views(const ScanRequest *given) {
     }
     parse_dispose(cxx);
     return model;
+}
+
+static Model *scan_for_a_system(ScanRequest *request) {
+    Model *model = scan_views(request);
+    if (model)
+        return model;
+    request->for_windows = true;
+    return scan_views(request);
 }
 
 /* Of the libraries that the model has, or without one of all that it may have. No built-in prelude
@@ -274,10 +292,10 @@ static const char *prelude_of(GPtrArray *descriptions, const Model *model) {
 Model *scan(const ScanRequest *request) {
     ScanRequest guess = *request;
     guess.prelude = prelude_of(request->descriptions, NULL);
-    Model *model = scan_views(&guess);
+    Model *model = scan_for_a_system(&guess);
     const char *prelude = prelude_of(request->descriptions, model);
     if (same(prelude, guess.prelude))
         return model;
     guess.prelude = prelude;
-    return scan_views(&guess);
+    return scan_for_a_system(&guess);
 }

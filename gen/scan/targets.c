@@ -12,7 +12,7 @@
 #include "scan/mentions.h"
 #include "scan/view.h"
 
-#define STAND_INS "/cuda-dyn-in-memory/target" /* no such folder is on the disk */
+#define STAND_INS IN_MEMORY "target"
 
 enum { MOST_AT_ONCE = 3 }; /* keeps two cores busy, and bounds the memory */
 

@@ -11,7 +11,7 @@
     "cassert cerrno cfloat cinttypes climits cmath cstdarg cstddef cstdint cstdio cstdlib cstring ctime cwchar"
 
 /* The descriptions' preludes, which exist only in memory. */
-#define PRELUDE_PATH "/cuda-dyn-in-memory/[library] prelude"
+#define PRELUDE_PATH IN_MEMORY "[library] prelude"
 
 typedef struct {
     Model *model;
