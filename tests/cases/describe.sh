@@ -244,3 +244,19 @@ END
     echo 'own_typo own_bad();' >>own.h
     refuses "unknown type name 'own_typo'" "$CUDA_DYN" generate --describe own.ini -I.
 }
+
+test_renames_follow_gnus_rule_for_the_comma_before_no_arguments() {
+    describe_library own '[status]\ntype = int\nmissing-library = 7'
+    cat >own.h <<'END'
+int own_plain(void), own_special(void);
+#define OWN_SECOND(first, second, ...) second
+#define OWN_PICK(first, ...) OWN_SECOND(first, ## __VA_ARGS__, own_plain, 0)
+#define own_default OWN_PICK(0)
+#define own_chosen OWN_PICK(0, own_special)
+END
+    "$CUDA_DYN" generate --describe own.ini -I.
+    echo 'int main(void) { return own_default_checked() + own_chosen_checked() != 14; }' >app.c
+    cc -Werror -I. -include cuda_dyn.h -c app.c
+    cc -I. app.o cuda_dyn.c -o app
+    ./app 2>errors
+}
