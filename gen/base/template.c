@@ -16,10 +16,21 @@ const char *prefixed(const char *text) {
     return g_hash_table_lookup(known, text);
 }
 
+static const char *part_of(const char *text, const char *name) {
+    const char *heading = pool_printf("\n==== %s\n", name), *start = strstr(text, heading);
+    if (!start)
+        fail("no template has the part '%s'.", name);
+    start += strlen(heading);
+    const char *end = strstr(start, "\n==== ");
+    return end ? pool_copy(start, (size_t)(end - start)) : start;
+}
+
 const char *embedded_text(const char *path) {
+    const char *part = strchr(path, '#');
+    const char *name = part ? pool_copy(path, (size_t)(part - path)) : path;
     for (const Embedded *file = embedded_files; file->path; file++)
-        if (same(file->path, path))
-            return prefixed(file->text);
+        if (same(file->path, name))
+            return prefixed(part ? part_of(file->text, part + 1) : file->text);
     fail("%s was not built into this program. Rebuild it with make.", path);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     const char *text;
 } Embedded;
 extern const Embedded embedded_files[]; /* ends with a NULL path */
+/* Short templates share a file. "PATH#NAME" is its part after an empty line and "==== NAME". */
 const char *embedded_text(const char *path);
 
 /* Replaces each @marker@ of a template. Markers and their texts alternate, and end with NULL.

@@ -7,7 +7,7 @@
 #include "emit/stubs.h"
 
 static Source member(const char *name, const char *body) {
-    return (Source){name, template_fill("templates/member.c.in", "body", body, NULL)};
+    return (Source){name, template_fill("templates/members.c.in#member", "body", body, NULL)};
 }
 
 GPtrArray *emit_loader_members(bool has_other_toolkit) {
@@ -38,11 +38,13 @@ static Source library_member(const char *name, const char *body) {
 Source emit_table_member(const Model *model) {
     return library_member(
         prefixed("cuda_dyn_table"),
-        template_fill("templates/member_table.c.in", "table", emit_library_table(model), NULL));
+        template_fill("templates/members.c.in#table", "table", emit_library_table(model), NULL));
 }
 
 Source emit_identity_member(const Model *model) {
-    return library_member(prefixed("cuda_dyn_identity"), emit_identity_definitions(model));
+    return library_member(prefixed("cuda_dyn_identity"),
+                          pool_printf("%s%s", embedded_text("templates/identity.c.in"),
+                                      emit_identity_definitions(model)));
 }
 
 static const char *name_of(const char *kind, GPtrArray *libraries) {
@@ -55,7 +57,7 @@ Source emit_state_member(GPtrArray *libraries) {
     GString *body = g_string_append(pool_string(), "#include \"dispatch/stubs_asm.h\"\n");
     g_string_append(body, emit_states(libraries));
     EACH(Library, library, libraries)
-        g_string_append(body, template_fill("templates/member_trampoline.c.in", "name",
+        g_string_append(body, template_fill("templates/members.c.in#trampoline", "name",
                                             library->about->name, NULL));
     return library_member(name_of("state", libraries), body->str);
 }
@@ -71,7 +73,7 @@ Source emit_use_member(Library *library) {
             g_string_append(ahead, asking_for_use(other));
     const char *name = library->about->name;
     return (Source){pool_printf(prefixed("cuda_dyn_uses_%s"), name),
-                    template_fill("templates/member_use.c.in", "name", name, "ahead", ahead->str,
+                    template_fill("templates/members.c.in#use", "name", name, "ahead", ahead->str,
                                   "note", emit_note(array_of_one(library)), NULL)};
 }
 
@@ -91,7 +93,7 @@ Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *de
     Stubs stubs = emit_stubs(&part);
     return library_member(
         name_of("stubs", libraries),
-        template_fill("templates/member_stubs.c.in", "states", emit_state_declarations(libraries),
+        template_fill("templates/members.c.in#stubs", "states", emit_state_declarations(libraries),
                       "has-variadic", stubs.has_variadic ? "1" : "0", "types", stubs.types,
                       "signatures", stubs.signatures, "names", stubs.names, "statuses",
                       stubs.statuses, "functions",

@@ -22,7 +22,7 @@ typedef struct {
 
 Source emit_pattern(void) {
     return (Source){prefixed("cuda_dyn_pattern"),
-                    template_fill("templates/member_pattern.c.in", "symbol", SYMBOL_BLANK,
+                    template_fill("templates/members.c.in#pattern", "symbol", SYMBOL_BLANK,
                                   "library", LIBRARY_BLANK, "since", decimal(SINCE_BLANK), NULL)};
 }
 

@@ -249,18 +249,4 @@ __asm__(
 #else
 #define CUDA_DYN_FUNCTION CUDA_DYN_IN_ASSEMBLY
 #endif
-
-/* Tells packagers of an optional dependency; see systemd's ELF_DLOPEN_METADATA. */
-#ifdef __ELF__
-#define CUDA_DYN_NOTE(json) \
-    __asm__(".pushsection .note.dlopen, \"a\", %note\n" \
-            "  .balign 4\n" \
-            "  .long 4, 2f - 1f, 0x407c0c0a\n" \
-            "  .asciz \"FDO\"\n" \
-            "1:.asciz " #json "\n" \
-            "2:.balign 4\n" \
-            "  .popsection");
-#else
-#define CUDA_DYN_NOTE(json)
-#endif
 /* clang-format on */

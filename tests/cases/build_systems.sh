@@ -90,6 +90,15 @@ END
     has code endbr64
 }
 
+test_cmake_refuses_two_loaders_with_one_prefix() {
+    installed
+    copy_consumers
+    printf '%s\n' "cuda_dyn_add_library(other LIBS nvrtc TOOLKIT \"$TOOLKIT\")" 'target_link_libraries(app PRIVATE other)' \
+        >>"my projects/cmake/CMakeLists.txt"
+    configure cmake -G Ninja
+    refuses two_different_loaders_named_cuda_dyn build
+}
+
 test_cmake_options_and_kinds_of_library() {
     installed
     copy_consumers
@@ -216,7 +225,7 @@ test_meson() {
 test_recipes_in_the_manual_are_the_tested_ones() {
     local kind
     for kind in make meson; do
-        sed -n "/^\`\`\`$kind\$/,/^\`\`\`\$/{/^\`/!p}" "$ROOT/docs/build-systems.md" >recipe
+        sed -n "/^\`\`\`$kind\$/,/^\`\`\`\$/{/^\`/!p}" "$ROOT/docs/pair.md" >recipe
         has recipe generate
         equal "$(cat "$ROOT/tests/consumers/$kind"/* | grep -vxFf - recipe)" ""
     done
@@ -276,5 +285,5 @@ test_cmake_keeps_the_static_runtime() {
     for program in loader_first runtime_first language_default; do
         equal "$(out/$program)" "status 0, runtime 13"
     done
-    equal "$(out/language_none)" "status 303, runtime 0"
+    equal "$(out/language_none)" "status 35, runtime 0"
 }
