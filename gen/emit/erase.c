@@ -54,9 +54,11 @@ static Type *erase_type(Eraser *self, const Type *type, bool in_record) {
     for (; type->kind == TYPE_NAMED && type->decl->kind == DECL_TYPEDEF; type = type->decl->type)
         if (is_platform(type->decl) &&
             is_one_of(type->decl->name, "size_t ptrdiff_t intptr_t uintptr_t int64_t uint64_t "
+                                        "int_least64_t uint_least64_t int_fast64_t uint_fast64_t "
+                                        "int_fast32_t uint_fast32_t int_fast16_t uint_fast16_t "
                                         "intmax_t uintmax_t wchar_t va_list __builtin_va_list"))
             return spelled(strstr(type->decl->name, "va_list") ? "va_list" : type->decl->name);
-        else if (is_platform(type->decl) && same(type->decl->name, "ssize_t"))
+        else if (is_platform(type->decl) && is_one_of(type->decl->name, "ssize_t time_t"))
             return spelled("ptrdiff_t");
     Type *erased = type_new(type->kind);
     if (type->kind == TYPE_ARRAY && in_record) {
