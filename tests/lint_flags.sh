@@ -40,7 +40,7 @@ flags_for() {
     local file=$1 cuda=("${TOOLKIT_FLAGS[@]}" "-isystem$GENERATED/$2")
     case $1 in
     src/kernels/launch.c) flags=("${PRODUCT_FLAGS[@]}" "${cuda[@]}" -Wno-unused-function) ;;
-    gen/* | src/* | tests/bench/bare_parse.c | tests/search/damage.c | tests/generator/list_facts.c)
+    gen/* | src/* | tests/search/damage.c | tests/generator/list_facts.c)
         flags=("${PRODUCT_FLAGS[@]}")
         ;;
     *) flags=("${cuda[@]}") ;;

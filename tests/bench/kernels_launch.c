@@ -60,7 +60,6 @@ int main(void) {
         directs[round] = times[true];
         ratios[round] = times[false] / times[true];
     }
-    printf("launch / cuLaunchKernel: %.3fx of %.0f ns (target: at most 1.05x)\n", median(ratios),
-           median(directs));
+    printf("launch / cuLaunchKernel: %.3fx of %.0f ns\n", median(ratios), median(directs));
     return 0;
 }
