@@ -36,22 +36,25 @@ follow() {
         bash -ex examples
 }
 
-# The recipes that it does not mark are those of switching.sh and build_systems.sh.
-test_getting_started() {
+# The recipes that it does not mark are those of build_systems.sh.
+test_pair() {
     need x86_64-w64-mingw32-gcc
-    follow getting-started.md
-    needs_no_cuda app probe caps
+    follow pair.md
+    needs_no_cuda app
+    ./app >output
+    grep -q '^GPUs' output || has output "$(sed -n 's/^    \(Using the CPU.*\)/\1/p' "$ROOT/docs/pair.md")"
+}
 
+test_nvdec_example() {
+    cp "$ROOT"/examples/nvdec/* .
+    generate --standalone --libs cuda,nvenc --describe nvdec.ini -I. "${MORE_FLAGS[@]}"
+    cc cuda_dyn.c -xc - -o caps <<<'#include "cuda_dyn.h"
+        int main(void) { cuvidGetDecoderCaps_checked(&(CUVIDDECODECAPS){.eCodecType = cudaVideoCodec_H264}); }'
     cc -shared -fPIC -xc - -o decoder.so <<<'int puts(const char *);
         int cuvidGetDecoderCaps(int *codec) { return *codec != 4 || puts("H.264") < 0; }'
     equal "$(CUDA_DYN_NVDEC_LIBRARY=$PWD/decoder.so ./caps 2>&1)" H.264
     CUDA_DYN_NVDEC_LIBRARY=/absent ./caps 2>errors
-    has errors "cuvidGetDecoderCaps(&caps) failed: CUDA_ERROR_SHARED_OBJECT_INIT_FAILED"
-
-    if [[ $(./probe) == "driver: 0"* ]]; then
-        has "$ROOT/README.md" "    $(./app)"
-        has "$ROOT/docs/getting-started.md" "    $(./app)"
-    fi
+    has errors "failed: CUDA_ERROR_SHARED_OBJECT_INIT_FAILED"
 }
 
 test_standalone() { follow standalone.md; }

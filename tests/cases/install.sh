@@ -25,7 +25,7 @@ test_install_and_uninstall() {
     (cd "stage é/opt/it's mine" && find . -mindepth 1 -printf '%P %m\n') >files
     has files "bin/cuda-dyn 755" "share 755" "share/man/man1/cuda-dyn.1 644" \
         share/pkgconfig/cuda-dyn.pc share/cmake/cuda-dyn/cuda-dyn-config.cmake \
-        share/doc/cuda-dyn/LICENSE share/doc/cuda-dyn/docs/build-systems.md
+        share/doc/cuda-dyn/LICENSE share/doc/cuda-dyn/docs/pair.md
     if grep -rlF "$PWD" "stage é"; then fail "an installed file names DESTDIR"; fi
 
     make -sC "$ROOT" uninstall DESTDIR="$PWD/stage é" PREFIX="/opt/it's mine"
