@@ -86,6 +86,8 @@ const char *jobs_start(Job *job, bool verbose) {
     g_ptr_array_add(words, NULL);
     g_auto(GStrv) environment =
         g_environ_setenv(g_get_environ(), TEMPORARY_FOLDER, job->folder, TRUE);
+    if (ON_WINDOWS) /* compilers look at this one first */
+        environment = g_environ_setenv(environment, "TMP", job->folder, TRUE);
     g_autoptr(GError) error = NULL;
     Child *child = POOL_NEW(Child);
     child->job = job;
@@ -117,7 +119,8 @@ static const char *finish(const Child *child) {
     Job *job = child->job;
     char *log = NULL;
     job->log = g_file_get_contents(log_of(job), &log, NULL, NULL) ? pool_take(log) : "";
-    fputs(job->log, stderr);
+    if (!job->is_chatty || child->status != 0)
+        fputs(job->log, stderr);
     const char *problem =
         child->status == 0
             ? job->collect(job)

@@ -10,6 +10,7 @@ typedef struct Job {
     GPtrArray *command;
     /* Takes what it needs from the folder, after a success. Returns what is lacking, or NULL. */
     const char *(*collect)(struct Job *job);
+    bool is_chatty; /* prints when all is well, as cl does, so only a failure's words are shown */
     bool succeeded;
     gint64 started;  /* by g_get_real_time(), or 0 */
     const char *log; /* what it printed, once it has ended */

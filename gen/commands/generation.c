@@ -68,7 +68,7 @@ static const char *name_of_file(const Options *options, char extension) {
 
 static const char *path_of_file(const Options *options, char extension) {
     const char *name = name_of_file(options, extension);
-    return options->folder ? pool_take(g_build_filename(options->folder, name, NULL)) : name;
+    return options->folder ? join_path(options->folder, name) : name;
 }
 
 static const char *banner_of_file(const Options *options, char extension) {

@@ -15,18 +15,20 @@
 
 static void add_file(const Options *options, GPtrArray *outputs, const char *name,
                      const char *bytes, size_t size) {
-    output_add(outputs, pool_take(g_build_filename(options->folder, name, NULL)), bytes, size,
-               NULL);
+    output_add(outputs, join_path(options->folder, name), bytes, size, NULL);
 }
 
 /* An archive cannot say what it depends on. Where the C library keeps dlopen apart, a linker script
  * says it, under the name that a linker tries first. */
 static void add_archive(const Options *options, GPtrArray *outputs, const Build *build,
                         const Library *library) {
-    GString *bytes = archive_of(build_members(build, library));
+    GPtrArray *members = build_members(build, library);
+    bool for_msvc = add_msvc_aliases(members);
+    GString *bytes = archive_of(members);
     GPtrArray *names = link_names(library->about, build_target(build));
     EACH(const char, name, names) {
-        add_file(options, outputs, pool_printf("lib%s.a", name), bytes->str, bytes->len);
+        add_file(options, outputs, pool_printf(for_msvc ? "%s.lib" : "lib%s.a", name), bytes->str,
+                 bytes->len);
         if (!build_needs_libdl(build))
             continue;
         const char *script = template_fill("templates/link_script.in", "name", name, NULL);
@@ -39,6 +41,7 @@ static int finish(const Options *options, GPtrArray *outputs, GPtrArray *inputs)
     GPtrArray *leftovers = output_leftovers(outputs, options->folder, "lib*.a");
     g_ptr_array_extend(leftovers, output_leftovers(outputs, options->folder, "lib*.so"), NULL,
                        NULL);
+    g_ptr_array_extend(leftovers, output_leftovers(outputs, options->folder, "*.lib"), NULL, NULL);
     int status = generation_finish(options, outputs, inputs);
     EACH(const char, path, leftovers) {
         notice("%s is from an earlier run, and %s removed", path,
@@ -80,7 +83,7 @@ static const char *recipe_of(char **arguments, const Toolchain *tools, const Loa
     guint check = 0;
     if (g_ptr_array_find_with_equal_func(words, "--check", g_str_equal, &check))
         g_ptr_array_remove_index(words, check);
-    append(recipe, decimal(change_time("/proc/self/exe")), shell_line(words), absolute_path("."),
+    append(recipe, decimal(change_time(own_program())), shell_line(words), absolute_path("."),
            toolchain_identity(tools), shell_line(include_dirs), NULL);
     g_string_append(recipe, installed_libraries(request, include_dirs));
     return recipe->str;
@@ -130,6 +133,7 @@ static int write_one_archive(const char *path, const Options *options) {
             if (g_hash_table_add(taken, member))
                 g_ptr_array_add(members, member);
     }
+    add_msvc_aliases(members);
     GString *bytes = archive_of(members);
     output_add(outputs, path, bytes->str, bytes->len, NULL);
     return generation_finish(options, outputs, made.inputs);

@@ -9,52 +9,93 @@ typedef struct {
     Object *made;
 } Step;
 
-static GPtrArray *words_of(const char *variable, const char *fallback) {
-    char *text = pool_take(g_strdup(g_getenv(variable))), **words = NULL;
+static GPtrArray *words_of(const char *variable) {
+    char *text = pool_take(g_strdup(g_getenv(variable)));
     if (!text || !*g_strstrip(text))
-        return array_split(fallback, " ");
+        return pool_array();
     GError *error = NULL;
-    if (!g_shell_parse_argv(text, NULL, &words, &error))
+    char **words = split_command_line(text, &error);
+    if (error)
         fail("%s cannot be split into words: %s. Mend its quotes.", variable, error->message);
-    return array_of(pool_own(words, (GDestroyNotify)g_strfreev));
+    /* People do not quote C:\Program Files\... in a variable. */
+    bool is_one_path = ON_WINDOWS && g_path_is_absolute(text) && find_program(text);
+    return is_one_path ? array_of_one(text) : array_of(words);
 }
 
-static GPtrArray *program_of(const char *variable, const char *fallback, const char *what) {
-    GPtrArray *words = words_of(variable, fallback);
-    char *path = pool_take(g_find_program_in_path(words->pdata[0]));
-    if (!path)
-        fail("cannot find the %s '%s'. Install it, or set %s to another.", what,
-             (char *)words->pdata[0], variable);
-    words->pdata[0] = path;
-    return words;
+/* Without the variable, the first of `usual` that is installed. */
+static GPtrArray *program_of(const char *variable, GPtrArray *usual, const char *what) {
+    GPtrArray *words = words_of(variable);
+    GPtrArray *names = words->len ? array_of_one(words->pdata[0]) : usual;
+    EACH(const char, name, names) {
+        char *path = find_program(name);
+        if (!path)
+            continue;
+        g_ptr_array_set_size(words, (int)MAX(words->len, 1));
+        words->pdata[0] = path;
+        return words;
+    }
+    fail("cannot find the %s '%s'. Install it, or set %s to another.", what,
+         (char *)names->pdata[0], variable);
+}
+
+/* On Windows, cl is on PATH only in a prompt that was opened for it. */
+static GPtrArray *usual_compilers(void) {
+    return array_split(ON_WINDOWS ? "cl cc gcc clang" : "cc", " ");
+}
+
+static GPtrArray *usual_archivers(GPtrArray *compiler) {
+    if (driver_of(compiler) == DRIVER_GNU)
+        return array_split(ON_WINDOWS ? "ar llvm-ar lib" : "ar", " ");
+    GPtrArray *names = array_split("lib llvm-lib", " ");
+    g_ptr_array_add(names, join_path(folder_of(compiler->pdata[0]), "lib" EXE));
+    g_ptr_array_add(names, join_path(folder_of(compiler->pdata[0]), "llvm-lib" EXE));
+    return names;
 }
 
 static void add_words(GPtrArray *words, GPtrArray *more) {
     g_ptr_array_extend(words, more, NULL, NULL);
 }
 
+/* All code for Windows is position-independent, and Clang for MSVC's target refuses the flag. */
+static bool needs_pic_flag(const Toolchain *self) {
+    return !ON_WINDOWS && !g_regex_match_simple("-(windows-msvc|pc-win32)",
+                                                pool_printf("%s %s", shell_line(self->compiler),
+                                                            shell_line(self->flags)),
+                                                G_REGEX_RAW, 0);
+}
+
+/* The archives may go into shared libraries. Under LTO an index would lack the stubs. And a warning
+ * would be about nothing that the user can change, such as a -L in CC. */
+static void add_own_flags(Toolchain *self) {
+    if (self->driver == DRIVER_GNU)
+        add_words(self->flags,
+                  array_split(needs_pic_flag(self) ? "-fPIC -fno-lto -w" : "-fno-lto -w", " "));
+    else
+        self->flags = cl_flags(self->driver, self->flags);
+    const char *define = pool_printf("-DCUDA_DYN_TOOLKITS=%d", self->has_other_toolkit ? 2 : 1);
+    g_ptr_array_add(self->flags, (char *)template_rename(define, self->prefix));
+}
+
 Toolchain toolchain_find(const char *prefix, bool has_other_toolkit, bool verbose) {
-    Toolchain self = {.compiler = program_of("CC", "cc", "C compiler"),
-                      .flags = words_of("CPPFLAGS", ""),
-                      .archiver = program_of("AR", "ar", "archiver"),
+    GPtrArray *compiler = program_of("CC", usual_compilers(), "C compiler");
+    Toolchain self = {.compiler = compiler,
+                      .flags = words_of("CPPFLAGS"),
+                      .archiver = program_of("AR", usual_archivers(compiler), "archiver"),
+                      .driver = driver_of(compiler),
                       .prefix = prefix,
                       .has_other_toolkit = has_other_toolkit,
                       .verbose = verbose,
                       .jobs = pool_array()};
-    add_words(self.flags, words_of("CFLAGS", ""));
+    add_words(self.flags, words_of("CFLAGS"));
     self.is_plain = self.flags->len == 0 && same(prefix, "cuda") && !has_other_toolkit;
-    /* The archives may go into shared libraries. Under LTO an index would lack the stubs. And a
-     * warning would be about nothing that the user can change, such as a -L in CC. */
-    const char *own =
-        pool_printf("-fPIC -fno-lto -w -DCUDA_DYN_TOOLKITS=%d", has_other_toolkit ? 2 : 1);
-    add_words(self.flags, array_split(template_rename(own, prefix), " "));
+    add_own_flags(&self);
     return self;
 }
 
 /* Any word may be a program, as in "ccache gcc". */
 static void append_identity(GString *out, GPtrArray *command) {
     EACH(const char, word, command) {
-        const char *program = pool_take(g_find_program_in_path(word));
+        const char *program = find_program(word);
         append(out, c_literal(word), program ? decimal(change_time(program)) : "", NULL);
     }
 }
@@ -72,7 +113,7 @@ static const char *put(const Toolchain *self, const char *name, const char *text
     g_mkdir_with_parents(folder_of(path), 0700);
     if (!g_file_set_contents_full(path, template_rename(text, self->prefix), -1,
                                   G_FILE_SET_CONTENTS_NONE, 0600, &error))
-        fail("%s. Set TMPDIR to another folder.", error->message);
+        fail("%s. Set " TEMPORARY_FOLDER " to another folder.", error->message);
     return path;
 }
 
@@ -98,7 +139,8 @@ static Step *step_new(const Toolchain *self, const char *title, const char *name
     step->job = (Job){.title = title,
                       .folder = pool_printf("%s.work", step->path),
                       .command = pool_array(),
-                      .collect = collect};
+                      .collect = collect,
+                      .is_chatty = self->driver != DRIVER_GNU};
     step->made = POOL_NEW(Object);
     *step->made = (Object){.name = name, .symbols = pool_array()};
     return step;
@@ -107,10 +149,14 @@ static Step *step_new(const Toolchain *self, const char *title, const char *name
 static Step *add_step(Toolchain *self, Source source) {
     const char *name = template_rename(source.name, self->prefix);
     Step *step = step_new(self, pool_printf("%s.c", name), pool_printf("%s.o", name));
-    const char *words[] = {
+    const char *path = put(self, step->job.title, source.text);
+    const char *gnu_words[] = {
         "-iquote", self->scratch, pool_printf("-fdebug-prefix-map=%s=cuda-dyn", self->scratch),
-        "-xc",     "-c",          put(self, step->job.title, source.text),
+        "-xc",     "-c",          path,
         "-o",      step->path,    NULL};
+    const char *cl_words[] = {pool_printf("-I%s", self->scratch), "-c", pool_printf("-Tc%s", path),
+                              pool_printf("-Fo%s", step->path), NULL};
+    const char **words = self->driver == DRIVER_GNU ? gnu_words : cl_words;
     add_words(step->job.command, self->compiler);
     add_words(step->job.command, self->flags);
     add_words(step->job.command, array_of((char **)words));
@@ -151,21 +197,32 @@ void toolchain_wait(Toolchain *self, const Object *object) {
             check(run_one(self, step), "CC and CFLAGS");
 }
 
+/* Microsoft's librarian keeps neither the order of the members nor their names. */
+static const Object *member_like(const Object *object, GPtrArray *members) {
+    EACH(Object, member, members)
+        if (member->size == object->size && memcmp(member->bytes, object->bytes, object->size) == 0)
+            return member;
+    return NULL;
+}
+
 /* The archiver knows the target's object format, and so which symbols each object defines. */
 static void list_symbols(const Toolchain *self) {
-    Step *step = step_new(self, "the loader's objects", "objects.a");
+    Step *step = step_new(self, "the loader's objects", "objects.lib");
+    bool is_lib = is_lib_program(self->archiver->pdata[0]);
     add_words(step->job.command, self->archiver);
-    g_ptr_array_add(step->job.command, "rcs");
-    g_ptr_array_add(step->job.command, (char *)step->path);
+    g_ptr_array_add(step->job.command, is_lib ? "/NOLOGO" : "rcs");
+    g_ptr_array_add(step->job.command, pool_printf(is_lib ? "/OUT:%s" : "%s", step->path));
     EACH(Step, compiled, self->jobs)
         g_ptr_array_add(step->job.command, (char *)compiled->path);
     check(run_one(self, step), "AR");
     GPtrArray *members = archive_read(step->made->bytes, step->made->size);
-    if (!members || members->len != self->jobs->len)
-        fail("%s cannot read the objects that %s makes. Set AR to that compiler's archiver.",
-             (char *)self->archiver->pdata[0], (char *)self->compiler->pdata[0]);
-    EACH(Step, compiled, self->jobs)
-        compiled->made->symbols = ((Object *)members->pdata[compiled_index])->symbols;
+    EACH(Step, compiled, self->jobs) {
+        const Object *member = members ? member_like(compiled->made, members) : NULL;
+        if (!member)
+            fail("%s cannot read the objects that %s makes. Set AR to that compiler's archiver.",
+                 (char *)self->archiver->pdata[0], (char *)self->compiler->pdata[0]);
+        compiled->made->symbols = member->symbols;
+    }
 }
 
 void toolchain_finish(Toolchain *self) {

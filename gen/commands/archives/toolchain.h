@@ -1,12 +1,13 @@
 /* The user's compiler and archiver, as CC, CPPFLAGS, CFLAGS and AR name them. Each variable is
- * split into words as a shell would, and no shell is run. */
+ * split into words as the system would a command line, and no shell is run. */
 #pragma once
 
-#include "base/archive.h"
+#include "commands/archives/msvc.h"
 #include "emit/members.h"
 
 typedef struct {
     GPtrArray *compiler, *flags, *archiver; /* words */
+    Driver driver;
     const char *prefix;
     bool has_other_toolkit; /* of --also-toolkit */
     bool is_plain;          /* no flag and no option changes the loader */
