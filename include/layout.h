@@ -24,6 +24,14 @@
 #define CUDA_DYN_ANONYMOUS_ __extension__
 #endif
 
+/* Unlike warn_unused_result, it lets a cast to void pass. */
+#if (defined(__cplusplus) && __cplusplus >= 201703L) ||                                            \
+    (defined(__STDC_VERSION__) && __STDC_VERSION__ > 201710L)
+#define CUDA_DYN_NODISCARD_ [[nodiscard]]
+#else
+#define CUDA_DYN_NODISCARD_
+#endif
+
 /* An alignment that is a multiple of sizeof(long), which is 4 on Windows. */
 #ifdef __LP64__
 #define CUDA_DYN_ALIGN_LONGS_(wide, narrow) CUDA_DYN_ALIGN_(wide)

@@ -12,8 +12,8 @@ enum { IN_C = (1U << TARGET_COUNT) - 1 }; /* the readings as C, as bits */
 
 static void append_function(GString *out, const Statement *statement) {
     Decl function = *statement->decl;
-    append(out, function.deprecated ? prefixed("CUDA_DYN_DEPRECATED_ ") : "",
-           function.attributes ? prefixed(function.attributes) : "",
+    append(out, function.attributes ? function.attributes : "",
+           function.deprecated ? prefixed("CUDA_DYN_DEPRECATED_ ") : "",
            function.never_returns ? prefixed("CUDA_DYN_NEVER_RETURNS_ ") : "",
            function.body ? "static inline " : "", NULL);
     if (statement->name_is_macro)

@@ -5,8 +5,8 @@
 
 typedef struct {
     int indent;
-    enum { NAMES_AS_CODE, NAMES_AS_COMMENTS, NAMES_LEFT_OUT } names; /* of parameters */
-    bool defaults;                                                   /* write default arguments */
+    enum { SAFE_NAMES, ALL_NAMES, NO_NAMES } names; /* of parameters */
+    bool defaults;                                  /* write default arguments */
     const Decl *defining;
 } Style;
 
@@ -162,13 +162,25 @@ static void append_base(GString *out, const Type *type, Style style) {
         append(out, decl->alias->name, NULL);
 }
 
+/* A header that is only for C may use words that another language, a later standard or a system
+ * header takes for itself. */
+static bool is_safe_name(const char *name) {
+    return !is_cxx_keyword(name) &&
+           !is_one_of(name,
+                      "alignas alignof and bitand bitor bool compl concept constexpr decltype "
+                      "false noexcept not nullptr or requires true xor "
+                      "I complex far interface near small");
+}
+
 static void append_parameters(GString *out, const Type *function, Style style) {
     EACH(Member, parameter, function->parameters) {
+        const char *name = style.names == NO_NAMES ? "" : parameter->name;
+        bool as_comment = style.names == SAFE_NAMES && !is_safe_name(name);
         append(out, parameter_index ? ", " : "(", NULL);
-        declare(out, parameter->type, style.names == NAMES_AS_CODE ? parameter->name : "",
-                (Style){.indent = style.indent});
-        if (style.names == NAMES_AS_COMMENTS && *parameter->name)
-            append(out, " /* ", parameter->name, " */", NULL);
+        declare(out, parameter->type, as_comment ? "" : name,
+                (Style){style.indent, .names = style.names == NO_NAMES ? NO_NAMES : SAFE_NAMES});
+        if (as_comment)
+            append(out, " /* ", name, " */", NULL);
         if (style.defaults && parameter->default_value)
             append(out, prefixed(" CUDA_DYN_DEFAULT_("), parameter->default_value, ")", NULL);
     }
@@ -226,11 +238,11 @@ char *syntax_declare(const Type *type, const char *name) {
 
 void syntax_prototype(GString *out, const Decl *function) {
     declare(out, function->type, function->name,
-            (Style){.defaults = true, .names = function->body ? NAMES_AS_CODE : NAMES_AS_COMMENTS});
+            (Style){.defaults = true, .names = function->body ? ALL_NAMES : SAFE_NAMES});
 }
 
 char *syntax_pointer_to(const Type *function) {
-    return declaration(function, "(*)", (Style){.names = NAMES_LEFT_OUT});
+    return declaration(function, "(*)", (Style){.names = NO_NAMES});
 }
 
 /* The record that a definition writes out, whose packing must be in force around it. */

@@ -8,9 +8,7 @@
  * no typedef names is written out in place. */
 char *syntax_declare(const Type *type, const char *name);
 
-/* Appends a function's prototype, with C++'s default arguments and without the semicolon.
- * Unless a body needs them, parameter names are comments: those compile faster, and meet no macro
- * and no keyword of C++. */
+/* Appends a function's prototype, with C++'s default arguments and without the semicolon. */
 void syntax_prototype(GString *out, const Decl *function);
 
 /* "int (*)(float *, size_t)": a pointer to the function, without parameter names. */

@@ -16,7 +16,7 @@ typedef struct {
     const char *triple;    /* for libclang, where types differ from this machine's; else NULL */
     const char *undefines; /* names, separated by spaces */
     const char *defines;   /* the same, as NAME=VALUE */
-    bool follows;          /* only those macros set it apart from the target before it */
+    bool lacks_attributes; /* GCC's */
 } Target;
 
 extern const Target targets[TARGET_COUNT];

@@ -1,5 +1,6 @@
 /* Reads the declarations of a view: functions, variables and types. */
 #include "base/tokens.h"
+#include "scan/prototypes.h"
 #include "scan/view.h"
 
 static const char *symbol_label(CXCursor cursor, const char *otherwise) {
@@ -96,21 +97,6 @@ static bool is_cxx_helper(CXCursor function, const Header *header) {
     return !header->in_c_view && (clang_Cursor_isFunctionInlined(function) || !is_extern_c);
 }
 
-/* Those that change what a call does. Others only help the compiler to warn or to optimise. */
-static const char *attributes_of(CXCursor function) {
-    GPtrArray *tokens =
-        tokenize_string(clang_Cursor_hasAttrs(function) ? print_cursor(function, false) : "");
-    GPtrArray *found = pool_array();
-    EACH(Token, token, tokens)
-        if (same(token_at(tokens, (long)token_index - 3), "__attribute__") &&
-            is_one_of(token->text, "always_inline constructor destructor returns_twice target"))
-            array_add_once(
-                found, same(token_at(tokens, token_index + 1), "(")
-                           ? pool_printf("%s(%s)", token->text, token_at(tokens, token_index + 2))
-                           : token->text);
-    return found->len ? pool_printf("CUDA_DYN_ATTRIBUTE_(%s) ", array_join(found, ", ")) : NULL;
-}
-
 static void read_function(View *self, CXCursor cursor, const char *name, const Header *header) {
     CXCursor definition = clang_getCursorDefinition(cursor);
     bool defined = !clang_Cursor_isNull(definition);
@@ -119,6 +105,8 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
     if (function) {
         if (function->kind != DECL_FUNCTION || !function->type || (self->is_cxx && defined))
             return;
+        if (!self->is_cxx && self->restating)
+            function->attributes = add_call_attributes(function->attributes, cursor);
         if (!self->is_cxx)
             read_attributes(function, cursor);
         else if (self->restating)
@@ -140,8 +128,8 @@ static void read_function(View *self, CXCursor cursor, const char *name, const H
     function->body = defined ? body_of(definition) : NULL;
     function->defined_in_header =
         defined && !internal && !self->is_cxx && !clang_Cursor_isFunctionInlined(definition);
-    if (self->restating && !self->target)
-        function->attributes = attributes_of(defined ? definition : cursor);
+    if (self->restating)
+        function->attributes = add_call_attributes(NULL, cursor);
     if (self->restating && function->body)
         function->deprecated = clang_getCursorAvailability(cursor) == CXAvailability_Deprecated;
     if (function->body && (self->restating || !header->library->about->built_in))

@@ -2,14 +2,12 @@
  * machine's serves for all. A prelude includes it while the compiler's macros are still the true
  * ones, and then changes those to the target's. Errors within the C library are passed over.
  *
- * A reading is left out where an earlier one shows that it could not differ. Each of the others is
- * parsed on a thread as soon as it is known to be needed. */
+ * The parses run on threads, a few ahead of the reading that is asked for. */
 #include "scan/targets.h"
 
 #include "base/template.h"
 #include "model/macros.h"
 #include "model/toolkit.h"
-#include "scan/mentions.h"
 #include "scan/view.h"
 
 #define STAND_INS IN_MEMORY "target"
@@ -34,6 +32,8 @@ static void append_c_library(GString *out, const Model *host, const Target *targ
     EACH(Macro, macro, host->macros)
         if (macro_is_feature_test(macro))
             append(out, "#define ", macro_definition(macro), "\n", NULL);
+    g_string_append(out,
+                    "#include <stddef.h>\n"); /* C++ alone may ask for it, and it needs Clang */
     EACH(Header, header, host->headers)
         if (is_public(header))
             append(out, "#include <", header->platform, ">\n", NULL);
@@ -134,99 +134,63 @@ static const char *first_error(View *view) {
     return found;
 }
 
-typedef struct {
-    Model *host;
-    TargetReading *readings;
-    Parse *parses[READING_COUNT];
-    Mentions *mentions[READING_COUNT];
-    bool settled[READING_COUNT];
-} Schedule;
+struct TargetScan {
+    const Model *host;
+    Parse *parses[READING_COUNT]; /* NULL for a reading that is not needed */
+    const Model *in_c[TARGET_COUNT];
+    int started, done;
+};
 
-static TargetReading read_target(const Schedule *self, int index) {
+static bool tells_languages_apart(const Model *in_c) {
+    EACH(Header, header, in_c->headers)
+        if (of_described_library(header) && header->in_c_view && header->text &&
+            (strstr(header->text, "__cplusplus") || strstr(header->text, "__STDC_VERSION__")))
+            return true;
+    return false;
+}
+
+/* The reading as C of the same target is done by then, as it is further back than MOST_AT_ONCE. */
+static void start_next(TargetScan *self) {
+    if (self->started == READING_COUNT)
+        return;
+    int index = self->started++, target = index % TARGET_COUNT;
+    bool as_cxx = index >= TARGET_COUNT;
+    if (!as_cxx || (self->in_c[target] && tells_languages_apart(self->in_c[target])))
+        self->parses[index] = start_target(self->host, &targets[target], as_cxx);
+}
+
+TargetScan *target_scan_start(const Model *host) {
+    TargetScan *self = POOL_NEW(TargetScan);
+    *self = (TargetScan){host, .in_c = {host}, .started = 1, .done = 1};
+    for (int i = 0; i < MOST_AT_ONCE; i++)
+        start_next(self);
+    return self;
+}
+
+static TargetReading read_target(const TargetScan *self, int index) {
     Parse *parse = self->parses[index];
     parse_wait(parse);
     if (!parse->unit)
-        return (TargetReading){NULL, "libclang cannot parse for it", index, NULL};
+        return (TargetReading){.error = "libclang cannot parse for it"};
     Model *model = model_new(pool_array());
     model->libraries = self->host->libraries;
     model->request = self->host->request;
     View *view = view_new(model, parse, false, NULL);
     view->target = &targets[index % TARGET_COUNT];
-    view->in_c = index >= TARGET_COUNT ? self->readings[index - TARGET_COUNT].model : NULL;
+    view->in_c = index >= TARGET_COUNT ? self->in_c[index - TARGET_COUNT] : NULL;
     view->only_in_cxx = pool_names();
     view_read(view);
     const char *error = first_error(view);
     error = error ? error : view->obstacle;
     parse_dispose(parse);
-    return (TargetReading){error ? NULL : model, error, index, view->only_in_cxx};
+    return (TargetReading){error ? NULL : model, view->in_c, error, view->only_in_cxx};
 }
 
-/* NULL if that reading failed. */
-static const Mentions *mentions_of(Schedule *self, int index) {
-    index = self->readings[index].same_as;
-    if (!self->mentions[index] && self->readings[index].model)
-        self->mentions[index] = mentions_in(self->readings[index].model);
-    return self->mentions[index];
-}
-
-static bool has_described_library(const Model *host) {
-    EACH(Library, library, host->libraries)
-        if (library->present && !library->about->built_in)
-            return true;
-    return false;
-}
-
-/* An earlier reading that would be the same, or `index`. */
-static int find_equal(Schedule *self, int index) {
-    const Target *target = &targets[index % TARGET_COUNT];
-    int in_c = index - TARGET_COUNT;
-    if (in_c >= 0 && !(has_described_library(self->host) && mentions_of(self, in_c) &&
-                       mentions_of(self, in_c)->asks_for_language))
-        return in_c;
-    if (!target->follows || (in_c >= 0 && self->readings[in_c].same_as == in_c))
-        return index;
-    const Mentions *mentions = mentions_of(self, index - 1);
-    return mentions && mentions_agree(mentions, target - 1, target) ? index - 1 : index;
-}
-
-/* The host's reading may show that one is needed before the reading that it follows is done. */
-static bool is_surely_needed(Schedule *self, int index) {
-    const Target *target = &targets[index % TARGET_COUNT];
-    return index < TARGET_COUNT &&
-           !(target->follows && mentions_agree(mentions_of(self, 0), target - 1, target));
-}
-
-static bool can_be_compared(const Schedule *self, int index) {
-    return (!targets[index % TARGET_COUNT].follows || self->settled[index - 1]) &&
-           (index < TARGET_COUNT || self->settled[index - TARGET_COUNT]);
-}
-
-static void start_what_is_needed(Schedule *self, GQueue *running) {
-    for (int i = 0; i < READING_COUNT && running->length < MOST_AT_ONCE; i++) {
-        if (self->settled[i] || self->parses[i])
-            continue;
-        bool needed = is_surely_needed(self, i);
-        if (!needed && !can_be_compared(self, i))
-            continue;
-        int equal = needed ? i : find_equal(self, i);
-        self->settled[i] = equal != i;
-        if (self->settled[i]) {
-            self->readings[i] = self->readings[equal];
-            continue;
-        }
-        self->parses[i] = start_target(self->host, &targets[i % TARGET_COUNT], i >= TARGET_COUNT);
-        g_queue_push_tail(running, GINT_TO_POINTER(i));
-    }
-}
-
-void scan_targets(Model *host, TargetReading readings[READING_COUNT]) {
-    Schedule self = {host, readings, .settled = {true}};
-    GQueue running = G_QUEUE_INIT;
-    readings[0] = (TargetReading){.model = host};
-    for (start_what_is_needed(&self, &running); running.length > 0;
-         start_what_is_needed(&self, &running)) {
-        int index = GPOINTER_TO_INT(g_queue_pop_head(&running));
-        readings[index] = read_target(&self, index);
-        self.settled[index] = true;
-    }
+TargetReading target_scan_next(TargetScan *self) {
+    int index = self->done++;
+    TargetReading reading = self->parses[index] ? read_target(self, index) : (TargetReading){0};
+    if (index < TARGET_COUNT)
+        self->in_c[index] = reading.model;
+    start_next(self);
+    return reading;
 }

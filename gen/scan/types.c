@@ -1,5 +1,6 @@
 /* Reads types, and the typedefs, structs, unions and enums behind them. */
 #include "base/tokens.h"
+#include "scan/prototypes.h"
 #include "scan/view.h"
 
 enum { DEEPEST = 256, MOST_PARTS = 4096, MOST_FIELDS = 65536 };
@@ -99,10 +100,10 @@ static Type *inner_type(View *self, CXType inner) {
     return anything;
 }
 
-/* Thousands of parameters share a few hundred types. */
+/* Thousands of parameters share a few hundred types. A callback has its own, for its names. */
 static Type *parameter_type(View *self, CXType type) {
     Type *known = g_hash_table_lookup(self->parameter_types, type.data[0]);
-    if (!known) {
+    if (!known || (self->restating && spells_parameters(known))) {
         known = view_type(self, type);
         g_hash_table_insert(self->parameter_types, type.data[0], known);
     }
@@ -129,9 +130,11 @@ static Type *function_type(View *self, CXType type, const CXCursor *function) {
             function ? clang_Cursor_getArgument(*function, i) : clang_getNullCursor();
         CXType own = written.kind == CXCursor_ParmDecl ? clang_getCursorType(written)
                                                        : clang_getArgType(type, i);
-        g_ptr_array_add(
-            result->parameters,
-            member_new(take_string(clang_getCursorSpelling(written)), parameter_type(self, own)));
+        Member *parameter =
+            member_new(take_string(clang_getCursorSpelling(written)), parameter_type(self, own));
+        if (self->restating && function)
+            name_parameters(parameter->type, written);
+        g_ptr_array_add(result->parameters, parameter);
     }
     return result;
 }
@@ -262,6 +265,10 @@ static Decl *read_typedef(View *self, CXCursor cursor, const char *name) {
     check_depth(decl->depth);
     if (read_layout_attributes(cursor, &decl->alignment, &decl->packed) && self->restating)
         decl->attributes = attributes_among(print_cursor(cursor, false), "may_alias");
+    if (self->restating && !is_platform(decl) && spells_parameters(target)) {
+        name_parameters(target, cursor);
+        decl->attributes = add_call_attributes(decl->attributes, cursor);
+    }
     Decl *tag =
         target->kind == TYPE_NAMED && !target->qualifiers && !decl->alignment ? target->decl : NULL;
     if (tag && !tag->name && !tag->alias)
@@ -337,6 +344,8 @@ static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
     field->value = clang_Cursor_getOffsetOfField(cursor);
     field->bits = clang_getFieldDeclBitWidth(cursor);
     read_layout_attributes(cursor, &field->alignment, &field->packed);
+    if (self->view->restating)
+        name_parameters(field->type, cursor);
     if (!*field->name && field->type->decl)
         field->type->decl->is_anonymous_member = is_record(field->type->decl);
     self->has_bits |= field->bits >= 0;

@@ -223,6 +223,53 @@ END
     gives 0 'float f; float (*volatile clear)(float *, t_word *) = t_cleared; printf("%g", clear(&f, (t_word *)&f));' -O2
 }
 
+test_prototypes_keep_their_names_and_warnings() {
+    need clang g++
+    restate <<'END'
+#if __GNUC__ > 4 && !defined(_WIN32)
+#define T_FORMAT gnu_printf
+#else
+#define T_FORMAT printf
+#endif
+typedef void (*t_logger)(int level, const char *text, ...) __attribute__((format(T_FORMAT, 2, 3)));
+struct t_hooks { int (*(*pick)(int choice))(float weight); };
+void t_walk(void (*visit)(int depth), void (*leave)(int height));
+int t_log(const char *pattern, ...) __attribute__((format(T_FORMAT, 1, 2), nonnull(1)));
+int t_save(void *to);
+int t_save(void *to) __attribute__((warn_unused_result));
+void t_list(const char *first, ...) __attribute__((sentinel));
+void *t_new(unsigned long count, unsigned long size) __attribute__((malloc, alloc_size(1, 2)));
+END
+    cc -E -P out/cuda_dyn.h >seen
+    has seen '(int level, const char *text, ...)' '(*pick)(int choice))(float weight)' \
+        'void (*visit)(int depth), void (*leave)(int height)' '__malloc__, __alloc_size__(1, 2)'
+    printf 'void f(t_logger log) {\n log(0, "%%s", 1);\n t_log("%%d", "");\n t_log(0);\n t_save(0);\n t_list("", "");\n}\n' >use.c
+    local compiler header
+    for compiler in gcc clang 'g++ -xc++'; do
+        for header in t.h out/cuda_dyn.h; do
+            $compiler -Wall -c -include $header use.c 2>&1 | grep -o 'use.c:[0-9]*.*warning.*\[-W.*' |
+                sed 's/:[0-9]*: warning.*\[/ /' >$header.warnings
+        done
+        diff t.h.warnings out/cuda_dyn.h.warnings
+        has t.h.warnings use.c:{3,4,5,6}
+    done
+}
+
+test_parameter_named_like_a_keyword_serves_cxx_too() {
+    need g++
+    restate <<<'int t_any(int class, int (*or)(int new), int I);'
+    g++ -fsyntax-only -xc++ out/cuda_dyn.h
+    cc -fsyntax-only -include complex.h out/cuda_dyn.h
+}
+
+test_nodiscard_lets_a_cast_to_void_pass() {
+    need g++
+    printf '#ifdef __cplusplus\n[[nodiscard]]\n#endif\n__attribute__((deprecated)) int t_any(void);\n' | restate
+    local compile=(g++ -std=c++17 -Werror -Wno-deprecated-declarations -include out/cuda_dyn.h -c -xc++ -)
+    "${compile[@]}" <<<'void f() { (void)t_any(); }'
+    refuses nodiscard "${compile[@]}" <<<'void f() { t_any(); }'
+}
+
 test_windows_gets_the_c_library_headers_that_the_original_includes() {
     need x86_64-w64-mingw32-gcc
     printf '#include <stdlib.h>\n#include <sys/time.h>\nint t_wait(struct timeval);\n' | restate

@@ -32,8 +32,9 @@ static void carry_over_headers(Model *host, const Model *model) {
     }
 }
 
-/* A function keeps the target's types and body. All else was resolved for its stub. */
-static void carry_over_functions(const Model *host, const Model *model) {
+/* A function keeps the target's types, attributes and body. All else was resolved for its stub.
+ * Where attributes count for nothing it takes the host's, so that one line serves both. */
+static void carry_over_functions(const Model *host, const Model *model, const Target *target) {
     EACH(Decl, decl, model->decls) {
         const Decl *twin = decl->name ? g_hash_table_lookup(host->names, decl->name) : NULL,
                    own = *decl;
@@ -47,6 +48,8 @@ static void carry_over_functions(const Model *host, const Model *model) {
         decl->header = own.header, decl->offset = own.offset, decl->type = own.type;
         decl->body = own.body, decl->written = own.written, decl->written_at = own.written_at;
         decl->visibility = own.visibility;
+        if (!target->lacks_attributes)
+            decl->attributes = own.attributes;
         if (own.type->parameters->len == twin->type->parameters->len)
             EACH(Member, parameter, own.type->parameters)
                 parameter->default_value =
@@ -165,7 +168,7 @@ static void settle_includes_on_windows(Contents *contents, const Model *model) {
 static Planner plan_reading(Restatement *plan, int index, Model *host, const Model *model,
                             GPtrArray *ignored) {
     carry_over_headers(host, model);
-    carry_over_functions(host, model);
+    carry_over_functions(host, model, &targets[index % TARGET_COUNT]);
     carry_over_cxx_members(host, model);
     Planner planner = plan_target(plan, &plan->contents[index], host, model, ignored);
     if (targets[index % TARGET_COUNT].triple)
@@ -173,42 +176,39 @@ static Planner plan_reading(Restatement *plan, int index, Model *host, const Mod
     return planner;
 }
 
-static void plan_other_targets(Restatement *plan, Model *host, const TargetReading *readings,
+static void plan_other_targets(Restatement *plan, Model *host, TargetScan *scan,
                                GPtrArray *ignored) {
     for (int i = 1; i < TARGET_COUNT; i++) {
-        if (readings[i].error) {
-            notice(
-                "the standalone header will stop with #error under %s, for which the headers cannot be read here: %s",
-                targets[i].title, readings[i].error);
-            plan->contents[i] = plan->contents[0];
-            plan->contents[i].refusal = readings[i].error;
-        } else if (readings[i].same_as != i) {
-            plan->contents[i] = plan->contents[readings[i].same_as];
-        } else {
-            plan_reading(plan, i, host, readings[i].model, ignored);
+        TargetReading reading = target_scan_next(scan);
+        if (reading.model) {
+            plan_reading(plan, i, host, reading.model, ignored);
+            continue;
         }
+        notice(
+            "the standalone header will stop with #error under %s, for which the headers cannot be read here: %s",
+            targets[i].title, reading.error);
+        plan->contents[i] = plan->contents[0];
+        plan->contents[i].refusal = reading.error;
     }
 }
 
-static void plan_cxx(Restatement *plan, Model *host, const TargetReading *readings,
-                     GPtrArray *ignored) {
+static void plan_cxx(Restatement *plan, Model *host, TargetScan *scan, GPtrArray *ignored) {
     GPtrArray *left_out = pool_array(), *errors = pool_array();
     for (int i = TARGET_COUNT; i < READING_COUNT; i++) {
-        const TargetReading *reading = &readings[i];
+        TargetReading reading = target_scan_next(scan);
         int in_c = i - TARGET_COUNT;
-        if (reading->error || reading->same_as != i) {
-            plan->contents[i] = plan->contents[reading->error ? in_c : reading->same_as];
-            if (reading->error && !readings[in_c].error) {
-                g_ptr_array_add(errors, (char *)reading->error);
-                give_cxx_the_c_forms(plan, in_c);
-            }
-            continue;
+        if (reading.error) {
+            g_ptr_array_add(errors, (char *)reading.error);
+            give_cxx_the_c_forms(plan, in_c);
+        } else if (!reading.model) {
+            plan->contents[i] = plan->contents[in_c];
+        } else {
+            settle_cxx_macros(reading.model, reading.in_c, reading.only_in_cxx);
+            Planner planner = plan_reading(plan, i, host, reading.model, ignored);
+            name_cxx_left_out(&planner, reading.only_in_cxx, left_out);
+            keep_built_in_as_c(&plan->contents[i], &plan->contents[in_c], host);
+            plan->has_cxx_forms = true;
         }
-        settle_cxx_macros(reading->model, readings[in_c].model, reading->only_in_cxx);
-        Planner planner = plan_reading(plan, i, host, reading->model, ignored);
-        name_cxx_left_out(&planner, reading->only_in_cxx, left_out);
-        keep_built_in_as_c(&plan->contents[i], &plan->contents[in_c], host);
-        plan->has_cxx_forms = true;
     }
     if (errors->len > 0)
         notice(
@@ -228,13 +228,12 @@ Restatement *restatement_plan(Model *model, GPtrArray *ignored) {
             g_ptr_array_add(plan->feature_tests, define_new(macro, true));
     EACH(Header, header, model->headers)
         refuse_byte_order(header);
+    TargetScan *scan = target_scan_start(model);
     Planner planner = plan_target(plan, &plan->contents[0], model, model, ignored);
     watch_unguarded_headers(&planner);
     report_foreign_includes(model);
     report_macros(&planner);
-    TargetReading readings[READING_COUNT];
-    scan_targets(model, readings);
-    plan_other_targets(plan, model, readings, ignored);
-    plan_cxx(plan, model, readings, ignored);
+    plan_other_targets(plan, model, scan, ignored);
+    plan_cxx(plan, model, scan, ignored);
     return plan;
 }
