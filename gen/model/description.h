@@ -89,8 +89,7 @@ typedef struct {
     const char *gives_way_to;      /* the header of another library with the same functions */
     GPtrArray *opens, *neighbours; /* names of other libraries */
     const char *variant_macro, *unless_macro, *undeprecate_macro;
-    GPtrArray *keep_macros, *optional; /* globs */
-    GPtrArray *overloaded;             /* globs */
+    GPtrArray *optional, *overloaded; /* globs */
     GPtrArray *address_types, *symbol_prefixes;
 
     FurtherDescription further;

@@ -10,8 +10,7 @@
 
 enum { FORMAT = 1, LIMIT_MIB = 1 };
 
-/* What a key holds, which gives the type of its field. PROSE and CODE are texts with a use for #.
- */
+/* What a key holds, and so the type of its field. PROSE and CODE are texts that may hold #. */
 typedef enum { TEXT, PROSE, CODE, LIST, KIND, CALL, IGNORED } Holds;
 
 /* What each text or item of a key must look like. */
@@ -77,14 +76,14 @@ static const Key keys[] = {
     {LIBRARY("version", version), TEXT, &one_value},
     {LIBRARY("version-header", version_headers), LIST, &header_name},
     {LIBRARY("version-call", version_call), CALL, NULL},
-    {"library", "version-follows", 0, IGNORED, NULL}, /* stored descriptions may hold it */
+    {"library", "version-follows", 0, IGNORED, NULL}, /* stored descriptions may hold these */
+    {"library", "keep-macros", 0, IGNORED, NULL},
     {LIBRARY("gives-way-to", gives_way_to), TEXT, &header_name},
     {LIBRARY("opens", opens), LIST, &one_word},
     {LIBRARY("neighbour", neighbours), LIST, &one_word},
     {LIBRARY("variant-macro", variant_macro), TEXT, &identifier},
     {LIBRARY("unless-macro", unless_macro), TEXT, &identifier},
     {LIBRARY("undeprecate-macro", undeprecate_macro), TEXT, &identifier},
-    {LIBRARY("keep-macros", keep_macros), LIST, &one_word},
     {LIBRARY("constants-from", constants_from), LIST, &header_glob},
     {LIBRARY("overloaded", overloaded), LIST, &one_word},
     {LIBRARY("optional", optional), LIST, &name_glob},

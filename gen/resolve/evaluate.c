@@ -3,7 +3,7 @@
 #include "resolve/evaluate.h"
 
 #include "model/macros.h"
-#include "scan/constants.h"
+#include "scan/scan.h"
 
 /* Not the version of a library whose headers were not included, for one. */
 static bool is_worth_asking(const Model *model, const char *expression) {

@@ -1,5 +1,10 @@
-/* From a command line to a finished model: picks the headers, scans them, and reads each
- * library's description against what was found. */
+/* This folder makes every decision, and writes it into the model, so that emitting only prints.
+ *
+ * load_model() picks the headers and scans them. Then it holds each library's description against
+ * what was found, in the steps of steps.h: the names that users write, what a linker would bind,
+ * the statuses, and what a missing function gives. After it, select.h marks the functions that the
+ * output holds, unbound.h says what gets no stub, and library_info.h works out what the runtime is
+ * told. A mistake in a description is found here, and reported with its file and key. */
 #pragma once
 
 #include "model/model.h"

@@ -4,7 +4,7 @@
 #include "model/macros.h"
 #include "os/os.h"
 #include "resolve/entry_points.h"
-#include "resolve/unsupplied.h"
+#include "resolve/unbound.h"
 #include "resolve/used_by.h"
 
 static void want(Header *header) {

@@ -1,7 +1,7 @@
 /* libclang evaluates only what it has parsed, and parsing the headers again would double the time
  * of a run. So it gets a few lines that are written from the model: the expressions, and before
  * them only the macros, enumerators, types and constants that they lead to. */
-#include "scan/constants.h"
+#include "scan/scan.h"
 
 #include "model/macros.h"
 #include "model/syntax.h"
