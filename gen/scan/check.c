@@ -14,11 +14,8 @@ static const char *describe(const CompileError *error, const char *text) {
 const char *scan_first_error(const char *text, GPtrArray *include_dirs, bool as_cxx) {
     Parse *parse = parse_new(IN_MEMORY "standalone.c", as_cxx ? "c++" : "c");
     c_library_add(parse, false);
-    /* Older versions of libclang only warn of an undeclared function, which -w would hide. */
-    guint quiet = 0;
-    g_ptr_array_find_with_equal_func(parse->arguments, "-w", g_str_equal, &quiet);
-    parse->arguments->pdata[quiet] = "-Wno-everything";
-    g_ptr_array_add(parse->arguments, "-Werror=implicit-function-declaration");
+    /* Older versions of libclang only warn of an undeclared function. */
+    parse_treat_as_error(parse, "implicit-function-declaration");
     g_ptr_array_add(parse->arguments, as_cxx ? "-std=gnu++17" : "-std=gnu11");
     parse_add_arguments(parse, "-I", include_dirs);
     parse_text(parse, text);

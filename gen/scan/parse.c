@@ -76,6 +76,13 @@ void parse_add_arguments(Parse *self, const char *flag, GPtrArray *values) {
     }
 }
 
+void parse_treat_as_error(Parse *self, const char *warning) {
+    guint quiet = 0; /* -w would hide it */
+    if (g_ptr_array_find_with_equal_func(self->arguments, "-w", g_str_equal, &quiet))
+        self->arguments->pdata[quiet] = "-Wno-everything";
+    g_ptr_array_add(self->arguments, pool_printf("-Werror=%s", warning));
+}
+
 void parse_replace_file(Parse *self, const char *path, const char *text) {
     struct CXUnsavedFile file = {path, text, strlen(text)};
     g_array_append_val(self->unsaved, file);
@@ -139,30 +146,25 @@ static const char *remedy_for(const char *message) {
     return ". Install it, or pass its folder with -I";
 }
 
-static void append_error(GString *text, const Parse *self, CXDiagnostic diagnostic,
-                         const char *message) {
+static void append_error(GString *text, const Parse *self, const CompileError *error) {
     CXString file;
     unsigned line = 0;
-    clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, NULL);
+    clang_getPresumedLocation(error->location, &file, &line, NULL);
     const char *path = with_slashes(take_string(file));
     g_string_append_printf(text, "%s:%u: error: %.500s%s\n", *path ? path : self->path, line,
-                           message, remedy_for(message));
+                           error->message, remedy_for(error->message));
 }
 
 /* `part` counts the PARSE_OPTIONAL_REST marks that come before. */
 static const char *errors_of(const Parse *self, unsigned part) {
     GString *text = pool_string();
-    unsigned count = clang_getNumDiagnostics(self->unit), shown = 0, marks = 0;
-    for (unsigned i = 0; i < count && shown < ERRORS_SHOWN; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(self->unit, i);
-        const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
-        if (same(message, PARSE_OPTIONAL_REST)) {
+    GPtrArray *errors = errors_in(self->unit);
+    unsigned shown = 0, marks = 0;
+    EACH(const CompileError, error, errors) {
+        if (same(error->message, PARSE_OPTIONAL_REST))
             marks++;
-        } else if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && marks == part) {
-            append_error(text, self, diagnostic, message);
-            shown++;
-        }
-        clang_disposeDiagnostic(diagnostic);
+        else if (marks == part && shown++ < ERRORS_SHOWN)
+            append_error(text, self, error);
     }
     return shown ? text->str : NULL;
 }

@@ -21,6 +21,7 @@ typedef struct {
 /* The pool releases it. Its arguments start with the language and clang's own headers. */
 Parse *parse_new(const char *path, const char *language);
 void parse_add_arguments(Parse *self, const char *flag, GPtrArray *values);
+void parse_treat_as_error(Parse *self, const char *warning);
 void parse_replace_file(Parse *self, const char *path, const char *text);
 
 /* A parse runs on a thread of its own. One that crashes or runs away ends in an error message. */

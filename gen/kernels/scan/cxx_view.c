@@ -65,10 +65,8 @@ static int64_t oldest_standard(const KernelScan *scan, const char *header) {
         if (same(standards[i].option, scan->settings->cxx_standard))
             return standards[i].value;
         Parse *parse = parse_header(scan, header, standards[i].option, "");
-        guint quiet = 0;
-        if (g_ptr_array_find_with_equal_func(parse->arguments, "-w", g_str_equal, &quiet))
-            parse->arguments->pdata[quiet] = "-Werror=c++14-extensions";
-        g_ptr_array_add(parse->arguments, "-Werror=c++17-extensions");
+        parse_treat_as_error(parse, "c++14-extensions");
+        parse_treat_as_error(parse, "c++17-extensions");
         bool enough = parses(parse);
         parse_dispose(parse);
         if (enough)
