@@ -9,6 +9,11 @@ PREFIX ?= /usr/local
 # A compiler for Windows, whether MSYS2's or a cross-compiler, makes cuda-dyn.exe.
 EXE := $(if $(filter %-mingw32 %-windows-gnu,$(shell $(CC) -dumpmachine 2>/dev/null)),.exe)
 PROGRAM := $(BUILD)/cuda-dyn$(EXE)
+# On Unix that is a small program, which stands in for the linker under these names, and starts the
+# generator for what needs libclang; see gen/switch/stand_in.h. BUILD is laid out like a prefix.
+TOOLS := libexec/cuda-dyn
+GENERATOR := $(if $(EXE),$(PROGRAM),$(BUILD)/$(TOOLS)/generator)
+LINKERS := $(if $(EXE),,real-ld ld ld.bfd ld.gold ld.lld ld.mold)
 # libclang recurses deeply, and each thread on Windows gets only the stack that the program asks for.
 SYSTEM_LIBS := $(if $(EXE),-Xlinker --stack=0x800000,-ldl)
 
@@ -33,7 +38,10 @@ LLVM_LDFLAGS := $(if $(filter-out /usr,$(LLVM_PREFIX)),-L$(LLVM_LIBDIR) \
   $(if $(EXE),,-Xlinker -rpath -Xlinker $(LLVM_LIBDIR)))
 
 # `cuda-dyn doctor` searches with the same code that is emitted.
-SOURCES := $(sort $(wildcard gen/*.c gen/*/*.c gen/*/*/*.c src/os/*.c src/search/*.c))
+SWITCH_SOURCES := $(sort $(wildcard gen/switch/*.c))
+SWITCH_OBJECTS := $(SWITCH_SOURCES:%.c=$(BUILD)/objects/%.o)
+SOURCES := $(filter-out $(SWITCH_SOURCES), \
+  $(sort $(wildcard gen/*.c gen/*/*.c gen/*/*/*.c src/os/*.c src/search/*.c)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(BUILD)/objects/embedded.o \
   $(BUILD)/objects/prebuilt.o
 EMBEDDED := wrapper.h $(sort $(wildcard include/*.h src/*/*.[ch] templates/*.in gen/libraries/*.ini \
@@ -50,8 +58,19 @@ have-dependencies:
 	  echo 'Under MSYS2: pacman -S $$MINGW_PACKAGE_PREFIX-{clang,glib2,pkgconf}' >&2; \
 	  echo 'Elsewhere, set LLVM_PREFIX to the folder that holds include/clang-c.' >&2; exit 1; }
 
-$(PROGRAM): $(OBJECTS)
+$(GENERATOR): $(OBJECTS)
+	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(LLVM_LDFLAGS) -o $@ $^ -lclang $(GLIB_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
+
+# It takes only what it calls from an archive of the generator's objects.
+$(BUILD)/cuda-dyn: $(SWITCH_OBJECTS) $(OBJECTS) $(GENERATOR)
+	@mkdir -p $(BUILD)/bin
+	@rm -f $(BUILD)/objects/generator.a
+	$(AR) qcs $(BUILD)/objects/generator.a $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $(BUILD)/bin/cuda-dyn $(SWITCH_OBJECTS) \
+	  $(BUILD)/objects/generator.a $(GLIB_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
+	@for name in $(LINKERS); do ln -sf ../../bin/cuda-dyn $(BUILD)/$(TOOLS)/$$name; done
+	@ln -sf bin/cuda-dyn $@
 
 COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -142,7 +161,7 @@ FROM_HELP := $(MADE)/cuda-dyn.1:share/man/man1/cuda-dyn.1 \
   $(MADE)/completion.bash:share/bash-completion/completions/cuda-dyn \
   $(MADE)/completion.zsh:share/zsh/site-functions/_cuda-dyn \
   $(MADE)/completion.fish:share/fish/vendor_completions.d/cuda-dyn.fish
-INSTALLED := $(PROGRAM):bin/cuda-dyn$(EXE) $(if $(EXE),,$(FROM_HELP)) \
+INSTALLED := $(PROGRAM):bin/cuda-dyn$(EXE) $(if $(EXE),,$(GENERATOR):$(TOOLS)/generator $(FROM_HELP)) \
   $(MADE)/cuda-dyn.pc:share/pkgconfig/cuda-dyn.pc \
   $(MADE)/cuda-dyn-config-version.cmake:share/cmake/cuda-dyn/cuda-dyn-config-version.cmake \
   $(foreach file,$(wildcard $(PACKAGE)/cmake/*.cmake),$(file):share/cmake/cuda-dyn/$(notdir $(file))) \
@@ -157,14 +176,16 @@ $(MADE)/%: $(PACKAGE)/%.in $(PACKAGE)/fill.awk $(PROGRAM)
 
 install: $(INSTALLED_FILES)
 	@set -e; umask 022; for pair in $(INSTALLED); do \
-	  place=$${pair#*:}; case $$place in bin/*) mode=755 ;; *) mode=644 ;; esac; \
+	  place=$${pair#*:}; case $$place in bin/* | libexec/*) mode=755 ;; *) mode=644 ;; esac; \
 	  mkdir -p "$$TOP/$${place%/*}"; install -m $$mode "$${pair%:*}" "$$TOP/$$place"; done
+	@set -e; for name in $(LINKERS); do ln -sf ../../bin/cuda-dyn "$$TOP/$(TOOLS)/$$name"; done
 	@echo "Installed cuda-dyn $(VERSION) under $$TOP"
 
 uninstall:
 	@set -e; for pair in $(INSTALLED); do rm -f "$$TOP/$${pair#*:}"; done
-	@for folder in doc/cuda-dyn/docs doc/cuda-dyn cmake/cuda-dyn; do \
-	  rmdir "$$TOP/share/$$folder" 2>/dev/null || true; done
+	@set -e; for name in $(LINKERS); do rm -f "$$TOP/$(TOOLS)/$$name"; done
+	@for folder in $(TOOLS) share/doc/cuda-dyn/docs share/doc/cuda-dyn share/cmake/cuda-dyn; do \
+	  rmdir "$$TOP/$$folder" 2>/dev/null || true; done
 
 DISTRIBUTED := $(sort $(wildcard .ci .clang-format .clang-tidy .git[ai]* LICENSE Makefile *.md \
   wrapper.h docs examples gen include src templates tests))
@@ -188,4 +209,4 @@ zip:
 	sh $(PACKAGE)/zip.sh $(BUILD) cuda-dyn-$(VERSION) "$$($(CC) -print-prog-name=objdump)" \
 	  $(LLVM_PREFIX) "$$($(PKG_CONFIG) --variable=prefix glib-2.0)"
 
--include $(OBJECTS:.o=.d) $(PREBUILT:.o=.d)
+-include $(OBJECTS:.o=.d) $(SWITCH_OBJECTS:.o=.d) $(PREBUILT:.o=.d)

@@ -1,4 +1,4 @@
-/* cuda-dyn: picks the command. */
+/* The generator: picks the command. On Unix, gen/switch/main.c comes first and starts this. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -6,8 +6,9 @@
 #include "kernels/kernels.h"
 #include "scan/scan.h"
 
-static const Command *const commands[] = {&generate_command, &archives_command, &link_command,
-                                          &kernels_command,  &diff_command,     &doctor_command};
+static const Command *const commands[] = {&run_command,      &check_command, &generate_command,
+                                          &archives_command, &link_command,  &kernels_command,
+                                          &diff_command,     &doctor_command};
 
 static int print_usage(FILE *stream, int status) {
     fputs("Usage:\n  cuda-dyn COMMAND [OPTION...]\n\n"
@@ -18,8 +19,8 @@ static int print_usage(FILE *stream, int status) {
         fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     fprintf(stream,
             "\n'cuda-dyn COMMAND --help' lists a command's options, and 'cuda-dyn --version' the "
-            "versions.\n\nExamples:\n  %s\n  %s\n",
-            archives_command.example, generate_command.example);
+            "versions.\n\nExamples:\n  %s\n  %s\n  %s\n",
+            run_command.example, check_command.example, generate_command.example);
     return status;
 }
 

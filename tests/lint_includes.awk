@@ -4,7 +4,7 @@
 
 BEGIN {
     count = split("src/os src/search gen/base gen/model gen/scan gen/resolve gen/emit " \
-                  "gen/kernels gen/commands gen/main.c src/dispatch src/nvcc src/kernels", order)
+                  "gen/kernels gen/commands gen/main.c gen/switch src/dispatch src/nvcc src/kernels", order)
     for (i = 1; i <= count; i++) rank[order[i]] = i
 }
 

@@ -3,4 +3,5 @@
 
 #include "base/command.h"
 
-extern const Command generate_command, archives_command, link_command, diff_command, doctor_command;
+extern const Command run_command, check_command, generate_command, archives_command, link_command,
+    diff_command, doctor_command;

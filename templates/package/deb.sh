@@ -15,14 +15,14 @@ headers=$(dpkg-query -S "$2/clang/*/include/stddef.h" | sed -n '1s/[:,].*//p')
 [ -n "$headers" ] || die "the libclang in $2 is from no package. Set LLVM_PREFIX to a packaged one."
 
 cd "$1/deb"
-strip tree/usr/bin/cuda-dyn
+strip tree/usr/bin/cuda-dyn tree/usr/libexec/cuda-dyn/generator
 gzip -9n tree/usr/share/man/man1/cuda-dyn.1
 mv tree/usr/share/doc/cuda-dyn/LICENSE tree/usr/share/doc/cuda-dyn/copyright
 mv tree/usr/share/zsh/site-functions tree/usr/share/zsh/vendor-completions
 
 mkdir debian tree/DEBIAN
 touch debian/control # dpkg-shlibdeps insists on one
-libraries=$(dpkg-shlibdeps -O tree/usr/bin/cuda-dyn)
+libraries=$(dpkg-shlibdeps -O tree/usr/bin/cuda-dyn tree/usr/libexec/cuda-dyn/generator)
 {
     cat ../package/control
     echo "Architecture: $(dpkg --print-architecture)"

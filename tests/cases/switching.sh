@@ -23,7 +23,7 @@ has_switched() {
     once direct link_directly
     needs_no_cuda "$@"
     equal "$(LD_LIBRARY_PATH=$TOOLKIT_LIB "$1")" "$(cat "$CACHE/direct/output")"
-    equal "$(without_cuda "$1")" "kernel: cudaErrorSharedObjectInitFailed, 0; cuBLAS 0"
+    equal "$(without_cuda "$1")" "kernel: cudaErrorInsufficientDriver, 0; cuBLAS 0"
 }
 
 # lazy_link: sets LAZY_LINK to a path of the archives that has no space, as CC and nvcc need.
@@ -58,7 +58,7 @@ test_cmake() {
     PATH=${PATH#*:} cmake -Werror=dev -G Ninja -S "$CONSUMERS/unedited" -B "out dir" \
         -DCMAKE_CUDA_COMPILER="$TOOLKIT/bin/nvcc" -DCUDAToolkit_ROOT="$TOOLKIT" \
         -DCMAKE_PROJECT_INCLUDE="$PREFIX/share/cmake/cuda-dyn/cuda-dyn-replace.cmake" >log
-    has log "at their first call: cublas,cublaslt,cudart"
+    lacks log "no cuda_dyn.h"
     cmake --build "out dir"
     has_switched "out dir/app" "out dir/kernels/libanswer.so"
     cmake "out dir"
@@ -73,15 +73,13 @@ test_cmake_ways_to_link() {
     cmake -Werror=dev -S "$CONSUMERS/ways_to_link" -B out -DCUDAToolkit_ROOT="$TOOLKIT" \
         -DCMAKE_C_FLAGS="-L$TOOLKIT_LIB" -DCMAKE_INSTALL_PREFIX=installed \
         -DREPLACE="$PREFIX/share/cmake/cuda-dyn/cuda-dyn-replace.cmake" >log
-    has log "CUDA::cudart_static stays as it is" "libcurand.so stays as it is: it is not installed with"
-    equal "$(cd out/cuda-dyn-archives && echo *.a)" "libcublas.a libcublasLt.a libcuda.a libcudart.a libcufft.a libnvrtc.a"
     has log "Looking for cudaMalloc - found"
     has out/runtime_file /libcudart.so
     cmake --build out --target install
     local program
     for program in out/by_{target,name,path,deferred_call} out/own_import/by_own_import out/in_flags/by_flags; do
         needs_no_cuda "$program"
-        equal "$(without_cuda "$program")" "status 303, runtime 0"
+        equal "$(without_cuda "$program")" "status 35, runtime 0"
         equal "$(CUDA_DYN_PATH=$TOOLKIT_LIB "$program")" "status 0, runtime 13"
     done
     equal "$(with_driver cc out/out_of_order)" "plugin: driver 13042"
@@ -107,7 +105,7 @@ test_link_reaches_each_spelling() {
         # shellcheck disable=SC2086
         "${compiler[@]}" $spelling runtime.o -o app
         needs_no_cuda app
-        equal "$(without_cuda ./app)" "status 303, runtime 0"
+        equal "$(without_cuda ./app)" "status 35, runtime 0"
     done
     echo 'int f(void);' | tee header.h >header.inc
     for spelling in header.h "-x c-header header.inc" "--analyze -xc header.inc"; do
@@ -129,7 +127,7 @@ test_link_takes_a_response_file_longer_than_any_command() {
     echo "\"it's here.o\" \"$TOOLKIT_LIB/libcudart.so\"" >>words
     "$CUDA_DYN" link "$LAZY" -- env clang @words -o app
     needs_no_cuda app
-    equal "$(without_cuda ./app)" "status 303, runtime 0"
+    equal "$(without_cuda ./app)" "status 35, runtime 0"
 }
 
 test_link_reaches_the_spellings_of_nvcc() {
@@ -143,7 +141,7 @@ test_link_reaches_the_spellings_of_nvcc() {
         # shellcheck disable=SC2086
         "$CUDA_DYN" link "$LAZY_LINK" -- "$TOOLKIT/bin/nvcc" -cudart none runtime.o $spelling -o app
         needs_no_cuda app
-        equal "$(without_cuda ./app)" "status 303, runtime 0"
+        equal "$(without_cuda ./app)" "status 35, runtime 0"
     done
 }
 
@@ -156,7 +154,7 @@ test_meson() {
     CUDA_PATH=$TOOLKIT CC="$PWD/cuda-dyn link $LAZY_LINK -- gcc" meson setup "$CONSUMERS/ways_to_link" out
     ninja -C out
     needs_no_cuda out/by_dependency
-    equal "$(without_cuda out/by_dependency)" "status 303, runtime 0"
+    equal "$(without_cuda out/by_dependency)" "status 35, runtime 0"
 }
 
 # Only the extension's run path leads to the wheel of CUDA beside it.
@@ -170,7 +168,7 @@ test_python_extension_in_a_wheel_layout() {
     needs_no_cuda site-packages/gpu_tools/*.so
     export PYTHONPATH=$PWD/site-packages
     local script='from gpu_tools import _runtime; print(_runtime.version(), open("/proc/self/maps").read())'
-    refuses "OSError: cudaErrorSharedObjectInitFailed" without_cuda $python -c "$script"
+    refuses "OSError: cudaErrorInsufficientDriver" without_cuda $python -c "$script"
     mkdir -p $wheel
     cp "$TOOLKIT_LIB/libcudart.so.13" $wheel
     $python -c "$script" >output

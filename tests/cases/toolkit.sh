@@ -71,11 +71,14 @@ test_wrong_toolkit_is_an_error() {
     refuses "'empty' is not a CUDA toolkit" "$CUDA_DYN" generate --toolkit empty
 }
 
-test_program_is_one_relocatable_file() {
+test_program_runs_from_any_prefix() {
     default_pair
-    cp "$CUDA_DYN" moved
-    env -i ./moved generate --toolkit "$TOOLKIT"
+    mkdir moved
+    cp -a "${CUDA_DYN%/*}"/{bin,libexec} moved
+    env -i moved/bin/cuda-dyn generate --toolkit "$TOOLKIT"
     cmp cuda_dyn.c "$PAIR/cuda_dyn.c"
+    rm -r moved/libexec
+    refuses "move only the whole prefix" moved/bin/cuda-dyn generate
 }
 
 test_missing_clang_headers_name_their_package() {

@@ -5,6 +5,7 @@
 
 # shellcheck disable=SC2034
 CONSUMERS=$ROOT/tests/consumers
+export XDG_CACHE_HOME=$CACHE/home # where a switched link keeps its loader
 
 # copy_checkout FOLDER: the repository without build/ and .git.
 copy_checkout() {
@@ -26,8 +27,8 @@ make_repository() {
 make_around_generator() {
     local build=$CACHE/build-$$
     mkdir -p "$build"
-    cp -p "$CUDA_DYN" "$build/cuda-dyn"
-    make -sC "$ROOT" BUILD="$build" --assume-old="$build/cuda-dyn" "$@"
+    cp -a "${CUDA_DYN%/*}"/{cuda-dyn,bin,libexec} "$build"
+    make -sC "$ROOT" BUILD="$build" --assume-old="$build"/{cuda-dyn,libexec/cuda-dyn/generator} "$@"
 }
 
 install_and_move() {

@@ -20,10 +20,6 @@ cmake_language(DEFER CALL target_link_libraries by_deferred_call PRIVATE CUDA::c
 add_subdirectory(own_import)
 add_subdirectory(in_flags)
 
-# A library of another installation, which may be of another version than the toolkit's headers.
-add_library(elsewhere INTERFACE)
-target_link_libraries(elsewhere INTERFACE /elsewhere/lib/libcurand.so)
-
 # Only the order of the link line gives this library the driver.
 add_library(careless STATIC ../plugin.c)
 add_executable(out_of_order ../plugin_host.c)

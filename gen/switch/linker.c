@@ -1,0 +1,262 @@
+#include "switch/linker.h"
+
+#include <unistd.h>
+
+#include "base/tokens.h"
+
+enum { DEEPEST_RESPONSE_FILE = 16 };
+
+/* A linker's response file has words in quotes of either kind, and a backslash escapes anywhere. */
+static GPtrArray *words_in(const char *text) {
+    GPtrArray *words = pool_array();
+    while (*(text += strspn(text, " \t\r\n\f\v"))) {
+        g_autoptr(GString) word = g_string_new("");
+        for (char quote = 0; *text && (quote || !g_ascii_isspace(*text)); text++)
+            if (*text == '\\' && text[1])
+                g_string_append_c(word, *++text);
+            else if (quote ? *text == quote : *text == '"' || *text == '\'')
+                quote = quote ? (char)0 : *text;
+            else
+                g_string_append_c(word, *text);
+        g_ptr_array_add(words, pool_copy(word->str, word->len));
+    }
+    return words;
+}
+
+/* Returns whether there was any. */
+static bool open_response_files(GPtrArray **words) {
+    for (int depth = 0; depth < DEEPEST_RESPONSE_FILE; depth++) {
+        GPtrArray *opened = pool_array();
+        bool any = false;
+        EACH(char, word, *words) {
+            g_autofree char *text = NULL;
+            if (*word == '@' && g_file_get_contents(word + 1, &text, NULL, NULL))
+                g_ptr_array_extend(opened, words_in(text), NULL, NULL);
+            else
+                g_ptr_array_add(opened, word);
+            any |= text != NULL;
+        }
+        *words = opened;
+        if (!any)
+            return depth > 0;
+    }
+    return true;
+}
+
+/* The last value of an option that is given as NAME VALUE or NAME=VALUE, or NULL. */
+static const char *value_of(GPtrArray *words, const char *names) {
+    const char *value = NULL;
+    EACH(const char, word, words) {
+        size_t length = strcspn(word, "=");
+        if (*word != '-' || !is_one_of(pool_copy(word, length), names))
+            continue;
+        if (word[length])
+            value = word + length + 1;
+        else if (word_index + 1 < words->len)
+            value = words->pdata[word_index + 1];
+    }
+    return value;
+}
+
+/* GCC calls the stand-in as real-ld, and says how it was called itself. Clang is our parent. */
+static GPtrArray *command_of_caller(bool is_gcc) {
+    if (is_gcc) {
+        const char *options = g_getenv("COLLECT_GCC_OPTIONS");
+        GPtrArray *command = array_of(split_command_line(options ? options : "", NULL));
+        g_ptr_array_insert(command, 0,
+                           g_strdup(g_getenv("COLLECT_GCC") ? g_getenv("COLLECT_GCC") : "cc"));
+        return command;
+    }
+    const char *parent = resolve_path(pool_printf("/proc/%d/exe", getppid()));
+    char *line = NULL;
+    size_t size = 0;
+    if (!parent || !strstr(base_name(parent), "clang") ||
+        !g_file_get_contents(pool_printf("/proc/%d/cmdline", getppid()), &line, &size, NULL))
+        return array_of_one("cc");
+    GPtrArray *command = pool_array();
+    for (char *word = pool_take(line); word < line + size; word += strlen(word) + 1)
+        g_ptr_array_add(command, word);
+    open_response_files(&command);
+    return command;
+}
+
+/* The C driver beside a C++ one, so that a project in both languages has one loader. */
+static const char *c_driver_of(const char *driver) {
+    const char *name = base_name(driver);
+    const char *in_c =
+        replace_all(replace_all(replace_all(name, "clang++", "clang"), "g++", "gcc"), "c++", "cc");
+    const char *path = find_program(driver);
+    const char *sibling = path ? find_program(join_path(folder_of(path), in_c)) : NULL;
+    return sibling ? sibling : path ? path : driver;
+}
+
+/* Keeps the flags that choose the target, and its hardening, which one plain object switches off.
+ */
+static GPtrArray *compiler_of(GPtrArray *caller) {
+    GPtrArray *compiler = array_of_one(c_driver_of(caller->pdata[0]));
+    const char *target = value_of(caller, "-target --target"),
+               *root = value_of(caller, "--sysroot");
+    if (target)
+        g_ptr_array_add(compiler, pool_printf("--target=%s", target));
+    if (root)
+        g_ptr_array_add(compiler, pool_printf("--sysroot=%s", normal_path(root)));
+    EACH(char, word, caller)
+        if (is_one_of(pool_copy(word, strcspn(word, "=")),
+                      "--gcc-toolchain --gcc-install-dir -fcf-protection -mbranch-protection") ||
+            (g_str_has_prefix(word, "-specs=") && strstr(word, "musl")))
+            array_add_once(compiler, word);
+    return compiler;
+}
+
+/* Another installation's is one too, as under two nested runs. */
+static bool is_stand_in(const char *path) {
+    const char *real = resolve_path(path);
+    return real && same(base_name(real), "cuda-dyn");
+}
+
+static const char *linker_in(GPtrArray *folders, const char *name) {
+    EACH(const char, folder, folders) {
+        const char *path = absolute_path(join_path(folder, name));
+        if (*folder && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !is_stand_in(path))
+            return path;
+    }
+    return NULL;
+}
+
+const char *linker_tool(const Linker *self, const char *name) {
+    GPtrArray *question = array_split("env -u COMPILER_PATH", " ");
+    g_ptr_array_extend(question, self->compiler, NULL, NULL);
+    g_ptr_array_add(question, pool_printf("-print-prog-name=%s", name));
+    FILE *answer = nameless_file("", 0);
+    const char *path = process_run(question, answer, NULL) == 0
+                           ? find_program(g_strchomp(pool_printf("%s", text_of(answer))))
+                           : NULL;
+    return path ? path : name;
+}
+
+/* GCC lists its folders in COMPILER_PATH. Clang does not, and starting it again takes as long as a
+ * small link, so it is asked only where it builds for another target. */
+static const char *real_linker(const Linker *self, const char *name, bool is_gcc) {
+    const char *driver = self->compiler->pdata[0];
+    const char *end = g_strrstr(base_name(driver), is_gcc ? "-g" : "-clang");
+    const char *triple = end ? replace_all(base_name(driver), end, "") : NULL;
+    const char *found = linker_in(folders_of_variable("COMPILER_PATH"), name);
+    if (!found && !is_gcc && (triple || value_of(self->compiler, "--target --gcc-toolchain")))
+        found = find_program(linker_tool(self, name));
+    if (!found && !is_gcc && resolve_path(driver))
+        found = linker_in(array_of_one(folder_of(resolve_path(driver))), name);
+    if (!found && triple)
+        found = linker_in(folders_of_variable("PATH"), pool_printf("%s-%s", triple, name));
+    if (!found)
+        found = linker_in(folders_of_variable("PATH"), name);
+    if (!found || is_stand_in(found))
+        fail("cannot find the linker %s. Install it, or choose another with -fuse-ld.", name);
+    return found;
+}
+
+Linker linker_find(const char *stand_in, char **arguments) {
+    const char *name = base_name(stand_in);
+    bool is_gcc = same(name, "real-ld");
+    GPtrArray *caller = command_of_caller(is_gcc);
+    if (is_gcc) {
+        const char *chosen = value_of(caller, "-fuse-ld");
+        name = chosen ? pool_printf("ld.%s", chosen) : "ld";
+    }
+    Linker self = {.words = array_of(arguments), .compiler = compiler_of(caller)};
+    self.program = real_linker(&self, name, is_gcc);
+    self.had_response_file = open_response_files(&self.words);
+    const char *emulation = value_of(self.words, "-m"),
+               *output = value_of(self.words, "-o --output");
+    self.is_for_windows = emulation && is_one_of(emulation, "i386pe i386pep arm64pe");
+    self.output = output ? output : self.is_for_windows ? "a.exe" : "a.out";
+    return self;
+}
+
+static int run_with(const Linker *self, GPtrArray *words, FILE *output, FILE *errors) {
+    GPtrArray *command = array_of_one(self->program);
+    if (self->had_response_file) {
+        GString *text = pool_string();
+        EACH(const char, word, words)
+            append(text, "\"", replace_all(replace_all(word, "\\", "\\\\"), "\"", "\\\""), "\"\n",
+                   NULL);
+        words =
+            array_of_one(pool_printf("@%s", path_for_child(nameless_file(text->str, text->len))));
+    }
+    g_ptr_array_extend(command, words, NULL, NULL);
+    return process_run(command, output, errors);
+}
+
+static GPtrArray *with_inserted(GPtrArray *words, guint place, GPtrArray *more) {
+    GPtrArray *all = pool_array();
+    g_ptr_array_extend(all, words, NULL, NULL);
+    EACH(char, word, more)
+        g_ptr_array_insert(all, (int)(place + word_index), word);
+    return all;
+}
+
+/* The file in a line of --trace, or NULL. The linkers write PATH, "trace: PATH", PATH(MEMBER),
+ * (PATH)MEMBER or "-lNAME (PATH)". LTO's objects are gone by now. */
+static const char *traced_file(const char *line) {
+    line += g_str_has_prefix(line, "trace: ") ? strlen("trace: ") : 0;
+    const char *open = strrchr(line, '(');
+    if (g_file_test(line, G_FILE_TEST_IS_REGULAR) || g_str_has_suffix(line, ".o") ||
+        g_str_has_suffix(line, "lto.tmp"))
+        return line;
+    if (!open)
+        return NULL;
+    const char *path = *line == '-' || open == line ? pool_copy(open + 1, strcspn(open + 1, ")"))
+                                                    : pool_copy(line, (size_t)(open - line));
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? path : NULL;
+}
+
+static bool asks_for_listing(GPtrArray *words) {
+    EACH(const char, word, words)
+        if (*word == '-' && is_one_of(word, "-t --trace -M --print-map --verbose"))
+            return true;
+    return false;
+}
+
+/* lld has no --trace for Windows, where an output names its DLLs' functions anyway. */
+int linker_run_first(const Linker *self, GPtrArray *inputs) {
+    if (self->is_for_windows)
+        return run_with(self, self->words, NULL, NULL);
+    FILE *output = nameless_file("", 0);
+    int status =
+        run_with(self, with_inserted(self->words, 0, array_of_one("--trace")), output, NULL);
+    bool shows_all = asks_for_listing(self->words);
+    GPtrArray *lines = array_split(text_of(output), "\n");
+    EACH(const char, line, lines) {
+        const char *path = traced_file(line);
+        if (path)
+            g_ptr_array_add(inputs, (char *)path);
+        if ((shows_all || !path) && (*line || line_index + 1 < lines->len))
+            puts(line);
+    }
+    fflush(stdout);
+    return status;
+}
+
+/* The first link's list of dependencies stands, since it names no temporary file. */
+int linker_run_again(const Linker *self, GPtrArray *stubs) {
+    guint place = 0;
+    EACH(const char, word, self->words)
+        if (place == 0 && *word != '-' && strstr(word, "crtbegin"))
+            place = word_index + 1;
+    GPtrArray *words = with_inserted(self->words, place, stubs);
+    FILE *log = nameless_file("", 0);
+    if (value_of(words, "--dependency-file"))
+        g_ptr_array_add(words,
+                        pool_printf("--dependency-file=%s", path_for_child(nameless_file("", 0))));
+    int status = run_with(self, words, log, log);
+    if (status != 0)
+        fputs(text_of(log), stderr);
+    return status;
+}
+
+void linker_add_last(Linker *self, GPtrArray *words) {
+    guint place = self->words->len;
+    EACH(const char, word, self->words)
+        if (same(word, self->is_for_windows ? "-lmingw32" : "-lc"))
+            place = word_index;
+    self->words = with_inserted(self->words, place, words);
+}

@@ -1,0 +1,35 @@
+/* Reads a linked file, and decides for each CUDA library that it needs whether stubs can take its
+ * place, and for which symbols. The linker has done the work: the file says what it needs, and the
+ * linker's trace where that lies. */
+#pragma once
+
+#include "base/binary.h"
+#include "model/description.h"
+#include "switch/settings.h"
+
+typedef struct {
+    const char *name;         /* as the output needs it: "libcudart.so.13" */
+    const char *link_name;    /* "cudart" */
+    const Description *about; /* NULL if it is known only by its archive, or not at all */
+    Binary *file;             /* NULL for a DLL, and for one that came through a switched library */
+    GPtrArray *symbols;       /* those that it supplies */
+    GPtrArray *exported;      /* those of them that a shared library expects of the output */
+    bool is_inner;            /* only another CUDA library has a use for it */
+    const char *stays;        /* why it stays linked, or NULL */
+} Linked;
+
+typedef struct {
+    Binary *output;
+    GPtrArray *inputs;    /* the paths that the linker read */
+    GPtrArray *shared;    /* the Binary of each shared library among them */
+    GPtrArray *libraries; /* of Linked */
+} Plan;
+
+/* `words` are the linker's arguments. */
+Plan plan_link(Binary *output, GPtrArray *inputs, GPtrArray *words, const Settings *settings);
+
+/* The library stays, and so does whatever it needs. */
+void plan_keep(const Plan *self, Linked *library, const char *reason);
+
+/* Those that are to be switched, and need stubs for it. */
+GPtrArray *plan_stubbed(const Plan *self);
