@@ -2,23 +2,34 @@
 #include "commands/commands.h"
 #include "resolve/gpus.h"
 #include "resolve/library.h"
+#include "resolve/library_info.h"
 #include "resolve/load.h"
 #include "resolve/probe.h"
 
 enum { NEWEST_MAJOR = 16, OLDEST_MAJOR = 2 };
 
-/* Without its headers a library's version is not known, so each is tried. */
+static const struct cuda_dyn_loaded *probe_major(const Model *model, Library *library, int major) {
+    library->major = major;
+    const struct cuda_dyn_loaded *loaded = probe_library(model, library);
+    library->major = loaded->lookup ? major : -1;
+    return loaded->lookup ? loaded : NULL;
+}
+
+/* Without its headers a library's version is not known, so each is tried, CUDA's own first. A build
+ * for another CUDA is never shown in place of a missing one. */
 static const struct cuda_dyn_loaded *probe_any_version(const Model *model, Library *library) {
+    library->per_toolkit = array_has(library->about->neighbours, "cudart");
     const struct cuda_dyn_loaded *loaded = probe_library(model, library);
     if (loaded->info->file || library->major >= 0)
         return loaded;
-    for (library->major = NEWEST_MAJOR; library->major >= OLDEST_MAJOR; library->major--) {
-        const struct cuda_dyn_loaded *found = probe_library(model, library);
-        if (found->lookup)
-            return found;
-    }
-    library->major = -1;
-    return NULL;
+    Library *cuda = model_library(model, "cuda");
+    library->per_toolkit = true;
+    loaded = cuda->major > 0 ? probe_major(model, library, cuda->major) : NULL;
+    for (int major = NEWEST_MAJOR; !loaded && major >= OLDEST_MAJOR; major--)
+        loaded = probe_major(model, library, major);
+    if (cuda->major < 0 && same(library->about->name, "cudart"))
+        cuda->major = library->major;
+    return loaded;
 }
 
 static void print_toolkit(const Toolkit *toolkit, bool verbose) {
@@ -30,11 +41,11 @@ static void print_toolkit(const Toolkit *toolkit, bool verbose) {
                verbose ? toolkit->looked->str : "");
 }
 
-static void print_library(const Library *library, const struct cuda_dyn_loaded *loaded,
-                          bool verbose) {
+static void print_library(const Model *model, const Library *library,
+                          const struct cuda_dyn_loaded *loaded, bool verbose) {
     const Description *about = library->about;
     if (!loaded)
-        printf("%s: not found in any version. %s\n", about->name, about->install);
+        printf("%s: not found in any version. %s\n", about->name, library_remedy(model, library));
     else if (loaded->lookup || verbose)
         cuda_dyn_describe(stdout, loaded);
     else
@@ -89,7 +100,7 @@ static int run(char **arguments) {
     const char *old_driver = NULL, *problem = NULL;
     EACH(Library, library, model->libraries) {
         const struct cuda_dyn_loaded *loaded = probe_any_version(model, library);
-        print_library(library, loaded, verbose);
+        print_library(model, library, loaded, verbose);
         if (same(library->about->name, "cuda"))
             old_driver = objection_to_driver(loaded, toolkit);
     }

@@ -11,15 +11,12 @@ static const struct {
     unsigned only; /* the Feature that calls for it */
 } files[] = {
     {"os/os.h", IN_NO_MEMBER, ALWAYS},
-    {"os/symbols.h", IN_NO_MEMBER, ALWAYS},
     {"os/elf.c", IN_CORE, ALWAYS},
-    {"os/entries.c", IN_CORE, ALWAYS},
     {"os/files.c", IN_EXTRAS, ALWAYS},
+    {"os/fork.c", IN_CORE, ALWAYS},
     {"os/linux.c", IN_CORE, ALWAYS},
     {"os/loader_path.c", IN_CORE, ALWAYS},
-    {"os/log.c", IN_CORE, ALWAYS},
     {"os/none.c", IN_CORE, ALWAYS},
-    {"os/opener.c", IN_EXTRAS, ALWAYS},
     {"os/pe.c", IN_CORE, ALWAYS},
     {"os/posix.c", IN_CORE, ALWAYS},
     {"os/resident.c", IN_CORE, ALWAYS},

@@ -20,7 +20,7 @@ static unsigned features_of(const Model *model, const Stubs *stubs) {
                         (*model_library(model, "cudart")->info ? WITH_CUDART : 0) |
                         (has_entry_points(model) ? WITH_ENTRY_POINTS : 0);
     EACH(Library, library, model->libraries) {
-        if (library->tied)
+        if (library->per_toolkit)
             features |= WITH_OTHER_TOOLKIT;
         for (System system = 0; system < SYSTEM_COUNT; system++)
             if ((*library->info && library->info[system]->steps) ||

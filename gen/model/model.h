@@ -207,7 +207,7 @@ struct Library {
     const char *minor_macro; /* one that grows with each release of that major, or NULL */
     int minor;               /* its value */
     bool checked;            /* its checked wrappers may be called */
-    bool tied;          /* the other toolkit has a build of its own, and the two must not mix */
+    bool per_toolkit;   /* the other toolkit has a build of its own, and the two must not mix */
     bool has_functions; /* some of its functions are chosen */
     bool probed;        /* --used-by saw it named, as in cuda_dyn_load() */
     const char *file;   /* the one on this machine, if it was read */

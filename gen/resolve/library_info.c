@@ -242,6 +242,15 @@ static const char *versions_of(const Model *model, const Library *library) {
     return packed(texts);
 }
 
+const char *library_remedy(const Model *model, const Library *library) {
+    const Description *about = library->about;
+    int cuda =
+        about->kind == KIND_TOOLKIT ? library_major(model, model_library(model, "cuda")) : -1;
+    return about->install
+               ? replace_all(about->install, " {cuda}", cuda > 0 ? pool_printf(" %d", cuda) : "")
+               : pool_printf("Install %s.", about->title);
+}
+
 struct cuda_dyn_info *library_info(const Model *model, Library *library, System system,
                                    const char *prefix) {
     const Description *about = library->about;
@@ -253,7 +262,7 @@ struct cuda_dyn_info *library_info(const Model *model, Library *library, System 
         .name = about->name,
         .api = description_api(about),
         .title = about->title,
-        .remedy = about->install ? about->install : pool_printf("Install %s.", about->title),
+        .remedy = library_remedy(model, library),
         .variable = variable_of(&self, library),
         .kind = (enum cuda_dyn_kind)about->kind,
         .cuda_major = about->kind == KIND_TOOLKIT
@@ -263,7 +272,7 @@ struct cuda_dyn_info *library_info(const Model *model, Library *library, System 
         .no_library = library->status ? (int)library->status->missing_library : 0,
         .no_function = library->status ? (int)library->status->missing_function : 0,
         .no_driver = library->status ? (int)library->status->missing_driver : 0,
-        .tied = library->tied,
+        .per_toolkit = library->per_toolkit,
         .refusals = "",
         .versions = system == SYSTEM_LINUX ? versions_of(model, library) : "",
         .family = family_of(&self)};
@@ -284,13 +293,13 @@ static const char *refusals_of(const Model *model, const Library *library) {
 }
 
 static void resolve_info(Model *model, const Model *other, Library *library, const char *prefix) {
-    Library *twin = library->tied ? model_library(other, library->about->name) : NULL;
+    Library *twin = library->per_toolkit ? model_library(other, library->about->name) : NULL;
     for (System system = 0; system < SYSTEM_COUNT && !library->info[system]; system++) {
         library->info[system] = library_info(model, library, system, prefix);
         if (!twin || !twin->chosen)
             continue;
         struct cuda_dyn_info *info = library_info(other, twin, system, prefix);
-        info->tied = true;
+        info->per_toolkit = true;
         info->refusals = refusals_of(model, library);
         library->other_info[system] = info;
     }

@@ -14,3 +14,6 @@ void resolve_library_infos(Model *model, const Model *other, const char *prefix)
 
 /* The same for the libraries in the values of --require, and sets `required`. */
 void resolve_requirements(Model *model, const Model *other, char **lists, const char *prefix);
+
+/* How to install it, with CUDA's major version where that is known. */
+const char *library_remedy(const Model *model, const Library *library);

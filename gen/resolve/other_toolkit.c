@@ -67,13 +67,13 @@ Model *accept_other_toolkit(Model *model, const LoadRequest *request, const Tool
         Library *twin = other_model->libraries->pdata[library_index];
         if (!library->chosen || library->about->kind != KIND_TOOLKIT)
             continue;
-        library->tied =
+        library->per_toolkit =
             !twin->chosen || !same(files_of(model, library), files_of(other_model, twin));
         if (!twin->chosen)
             notice(
                 "CUDA %s has no headers of %s, so that library is loaded only along with CUDA %s",
                 versions[1], library->about->name, versions[0]);
-        else if (library->tied)
+        else if (library->per_toolkit)
             refuse_functions(model, library, others, versions);
     }
     return other_model;

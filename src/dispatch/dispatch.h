@@ -8,7 +8,6 @@
  * nothing to wait for. */
 #pragma once
 
-#include "os/symbols.h"
 #include "search/search.h"
 
 #ifndef CUDA_DYN_TOOLKITS /* the generator sets it: 2 with --also-toolkit, else 1 */

@@ -14,7 +14,8 @@ static void cuda_dyn_record_failure(struct cuda_dyn_search *search, int toolkit,
     if (excluded) {
         search->source = CUDA_DYN_IN_FOLDER;
         cuda_dyn_pass_over(search, search->file ? search->file : "",
-                           "this process already uses another major version of CUDA");
+                           "is for CUDA %d, and this process already uses another major version",
+                           search->info->cuda_major);
     }
     if (result->text)
         cuda_dyn_append(&result->text, "\n");
@@ -53,8 +54,8 @@ static int cuda_dyn_search_toolkits(const struct cuda_dyn_state *state, void *sh
     }
     if (!result->lookup && !result->summary)
         cuda_dyn_append(&result->summary,
-                        "cannot load %s, as this process uses another major version of CUDA",
-                        result->info->title);
+                        "cannot load %s for CUDA %d, as this process uses another major version",
+                        result->info->title, result->info->cuda_major);
     return result->lookup || cuda_dyn_shortages() == shortages;
 }
 

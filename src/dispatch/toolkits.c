@@ -4,10 +4,10 @@
 
 static void *cuda_dyn_toolkit; /* 1 + the toolkit that the process has settled on */
 
-/* The first library that is tied to a toolkit's major version settles it for all the others. */
+/* The first library that has a build for each toolkit settles the choice for all the others. */
 CUDA_DYN_PRIVATE int cuda_dyn_may_use(const struct cuda_dyn_info *info, int toolkit, int settle) {
     void *wanted = (void *)(uintptr_t)(toolkit + 1);
-    if (!info->tied)
+    if (!info->per_toolkit)
         return 1;
     if (settle)
         (void)CUDA_DYN_REPLACE(&cuda_dyn_toolkit, NULL, wanted);
@@ -110,7 +110,7 @@ static int cuda_dyn_gpu_needs_other(const struct cuda_dyn_state *state, const ch
 /* The toolkit to search first: the program's own, unless only the other can run here. */
 CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state,
                                             const char *folders) {
-    if (!state->info[0]->tied || cuda_dyn_os_unavailable())
+    if (!state->info[0]->per_toolkit || cuda_dyn_os_unavailable())
         return 0;
     cuda_dyn_follow_host();
     return state->info[1] && !CUDA_DYN_GET(&cuda_dyn_toolkit) &&
@@ -137,8 +137,14 @@ CUDA_DYN_PRIVATE int cuda_dyn_serves_kernels(const struct cuda_dyn_state *state,
 CUDA_DYN_PRIVATE int cuda_dyn_toolkit_of(const struct cuda_dyn_state *state, void *handle) {
     const char *own = state->info[0]->file;
     const char *other = state->info[1] ? state->info[1]->file : NULL;
-    return own && other && strcmp(own, other) != 0 &&
-           strcmp(cuda_dyn_os_built_name(handle), other) == 0;
+    char *path = own && other && strcmp(own, other) != 0 ? cuda_dyn_os_path_of(handle) : NULL;
+    if (!path)
+        return 0;
+    struct cuda_dyn_image image;
+    int is_other = !cuda_dyn_image_read(path, &image) && strcmp(image.name, other) == 0;
+    cuda_dyn_os_unmap(&image.file);
+    free(path);
+    return is_other;
 }
 
 /* Why the other toolkit's function of this name must not be called, or NULL. */

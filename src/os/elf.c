@@ -103,30 +103,4 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_image_need(const struct cuda_dyn_image *im
     return cuda_dyn_image_text(image, cuda_dyn_dynamic_value(image->table, DT_NEEDED, nth));
 }
 
-/* Such a function is a few instructions, of which one sets the result's register to the value. */
-CUDA_DYN_PRIVATE int cuda_dyn_image_only_returns(const struct cuda_dyn_image *image,
-                                                 const char *symbol, int value) {
-    enum { LONGEST = 32 };
-#ifdef __aarch64__
-    uint32_t instruction = 0x52800000U | (uint32_t)value << 5; /* mov w0, #value */
-#else
-    unsigned char instruction[5] = {0xb8}; /* x86-64's mov $value, %eax */
-    memcpy(instruction + 1, &value, sizeof value);
-#endif
-    /* The table's length is not given. What follows it soon names no text. */
-    uintptr_t address = cuda_dyn_dynamic_value(image->table, DT_SYMTAB, 0);
-    ElfW(Sym) entry;
-    for (const char *at; (at = cuda_dyn_image_at(image, address += sizeof entry, sizeof entry));) {
-        memcpy(&entry, at, sizeof entry);
-        const char *name = cuda_dyn_image_text(image, entry.st_name);
-        if (!name && entry.st_name)
-            break;
-        if (name && strcmp(name, symbol) == 0)
-            return entry.st_size <= LONGEST &&
-                   (at = cuda_dyn_image_at(image, entry.st_value, entry.st_size)) != NULL &&
-                   memmem(at, entry.st_size, &instruction, sizeof instruction);
-    }
-    return 0;
-}
-
 #endif

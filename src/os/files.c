@@ -1,19 +1,6 @@
-/* Finding and comparing the files that a library has with it. The driver has none. */
+/* Finding the files that a library has with it. The driver has none, and links none of this. */
 #include "os/os.h"
-
-CUDA_DYN_PRIVATE int cuda_dyn_keep_existing(void *place, const char *path) {
-    return cuda_dyn_exists(path) && (*(char **)place = cuda_dyn_duplicate(path)) != NULL;
-}
-
-/* Either may be NULL. */
-CUDA_DYN_PRIVATE int cuda_dyn_is_same_file(const char *a, const char *b) {
-    char *real_a = a ? cuda_dyn_os_real_path(a) : NULL;
-    char *real_b = b ? cuda_dyn_os_real_path(b) : NULL;
-    int same = real_a && real_b && strcmp(real_a, real_b) == 0;
-    free(real_a);
-    free(real_b);
-    return same;
-}
+#include "os/system_headers.h"
 
 CUDA_DYN_PRIVATE int cuda_dyn_has_resident(const char *pattern) {
     char *path = pattern ? cuda_dyn_os_resident(pattern) : NULL;
@@ -40,7 +27,7 @@ static int cuda_dyn_visit_entry(void *context, const char *entry) {
         free(filled);
         return done;
     }
-    return cuda_dyn_os_walk_entry(entry, walk->name, walk->visit, walk->context);
+    return cuda_dyn_walk(entry, walk->name, walk->visit, walk->context);
 }
 
 /* Walks the run path of the file `owner`, where $ORIGIN stands for that file's folder. With no
@@ -72,3 +59,22 @@ CUDA_DYN_PRIVATE size_t cuda_dyn_find_text(const struct cuda_dyn_file *file, siz
     return 0;
 #endif
 }
+
+#ifdef __linux__
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_public(const char *folder) {
+    struct stat status;
+    return stat(folder, &status) == 0 && (status.st_mode & S_IWOTH);
+}
+
+/* The process's own path would not do: a virtual environment's python is a link to the system's. */
+CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE char *cuda_dyn_os_python(void) {
+    void *ask = cuda_dyn_os_symbol(RTLD_DEFAULT, "Py_GetProgramFullPath");
+    const wchar_t *wide = ask ? CUDA_DYN_AS(const wchar_t *(*)(void), ask)() : NULL;
+    char *program = NULL;
+    if (wide && !getauxval(AT_SECURE) && wcstombs(NULL, wide, 0) != (size_t)-1)
+        cuda_dyn_append(&program, "%ls", wide);
+    return program;
+}
+
+#endif

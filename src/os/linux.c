@@ -28,17 +28,21 @@ static uintptr_t cuda_dyn_inside(cuda_dyn_base base) {
     return base == CUDA_DYN_FROM_MODULE ? (uintptr_t)&cuda_dyn_in_this_module : getauxval(AT_PHDR);
 }
 
-CUDA_DYN_PRIVATE void *cuda_dyn_os_module(cuda_dyn_base base) {
+CUDA_DYN_PRIVATE void *cuda_dyn_os_module_at(const void *address) {
     Dl_info info;
-    void *address = CUDA_DYN_AS(void *, cuda_dyn_inside(base)), *module = NULL;
+    void *module = NULL;
 #ifdef __GLIBC__
     dladdr1(address, &info, &module, RTLD_DL_LINKMAP);
 #else
-    if (dladdr(address, &info) &&
-        (module = dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD)) == NULL)
+    if (dladdr(address, &info) && (module = cuda_dyn_os_reopen(info.dli_fname)) == NULL)
         module = dlopen(NULL, RTLD_LAZY);
 #endif
     return module;
+}
+
+CUDA_DYN_PRIVATE void *cuda_dyn_os_module(cuda_dyn_base base) {
+    uintptr_t address = cuda_dyn_inside(base);
+    return cuda_dyn_os_module_at((const void *)address);
 }
 
 /* Refused with raised privileges, where a hard link could move the program's folder. */
@@ -141,14 +145,12 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, int lazily, char **why
     return handle;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_os_is_open(const char *path) {
+CUDA_DYN_PRIVATE void *cuda_dyn_os_reopen(const char *path) {
     errno = 0;
     void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
-    if (handle)
-        dlclose(handle);
-    else
+    if (!handle)
         cuda_dyn_os_open_failure(path);
-    return handle != NULL;
+    return handle;
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {

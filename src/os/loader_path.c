@@ -1,10 +1,11 @@
-/* Linux: the places where the OS loader would look for a library, in its order. They are walked
- * here because dlopen takes the first file, usable or not, and looks where its caller's run path
- * says, which under a sanitizer is not the program's. */
+/* Linux: the places where the OS loader would look for a library, in its order. It cannot be asked
+ * which file it would take without loading that file, and it dies on one that is cut short. So it
+ * is asked for its folders, and its cache is read. */
 #include "os/os.h"
 #include "os/system_headers.h"
 
-#if defined(__linux__) && defined(__GLIBC__)
+#ifdef __linux__
+#ifdef __GLIBC__
 
 /* /etc/ld.so.cache. Its texts are given as offsets from the header. */
 #define CUDA_DYN_CACHE_MAGIC "glibc-ld.so.cache1.1"
@@ -16,6 +17,7 @@ struct cuda_dyn_cache_entry {
     uint32_t kind, name, path, unused, capabilities[2];
 };
 
+/* An entry with capabilities is a build for newer processors, which only ld.so can choose. */
 static int cuda_dyn_is_for_this_processor(const struct cuda_dyn_cache_entry *entry) {
 #if defined(__aarch64__)
     if (entry->kind != 0xa03)
@@ -27,27 +29,11 @@ static int cuda_dyn_is_for_this_processor(const struct cuda_dyn_cache_entry *ent
     return !entry->capabilities[0] && !entry->capabilities[1];
 }
 
-/* AT_BASE is 0 when ld.so was run as the program, which is how it takes options. */
-static int cuda_dyn_cache_is_inhibited(void) {
-    static const char option[] = "--inhibit-cache";
-    char words[4096];
-    if (getauxval(AT_BASE))
-        return 0;
-    int descriptor = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        cuda_dyn_os_failure();
-        return 0;
-    }
-    ssize_t size = read(descriptor, words, sizeof words);
-    close(descriptor);
-    return size > 0 && memmem(words, (size_t)size, option, sizeof option);
-}
-
 static int cuda_dyn_walk_cache(const char *name, cuda_dyn_visit visit, void *context) {
     struct cuda_dyn_file file;
     struct cuda_dyn_cache_header header;
     struct cuda_dyn_cache_entry entry;
-    if (cuda_dyn_cache_is_inhibited() || cuda_dyn_os_map("/etc/ld.so.cache", &file))
+    if (cuda_dyn_os_map("/etc/ld.so.cache", &file))
         return 0;
     /* Before glibc 2.32 an older table comes first. Offsets past the last text are not followed. */
     const char *start =
@@ -100,7 +86,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(void *module, enum cuda_dyn_st
             count--;
         unsigned border = cuda_dyn_first_system_folder(folders, count);
         for (unsigned i = system ? border : 0; i < (system ? count : border) && !done; i++)
-            done = cuda_dyn_os_walk_entry(folders[i].dls_name, name, visit, context);
+            done = cuda_dyn_walk(folders[i].dls_name, name, visit, context);
     } else {
         dlerror();
         cuda_dyn_count_shortage();
@@ -109,52 +95,86 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(void *module, enum cuda_dyn_st
     return done;
 }
 
-#elif defined(__linux__)
-
-static int cuda_dyn_walk_own_folders(void *module, const char *name, cuda_dyn_visit visit,
-                                     void *context) {
-    struct cuda_dyn_image image;
-    char *path = module == cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE)
-                     ? cuda_dyn_os_own_path(CUDA_DYN_FROM_EXECUTABLE)
-                     : cuda_dyn_os_path_of(module);
-    if (!path)
-        return 0;
-    int done = !cuda_dyn_image_read(path, &image) &&
-               cuda_dyn_walk_run_path(image.run_path, path, name, visit, context);
-    cuda_dyn_os_unmap(&image.file);
-    free(path);
-    return done;
+/* dlopen obeys its caller's run path. Where a sanitizer or a tool wraps it, that is the caller. */
+static void *cuda_dyn_caller_of_dlopen(void *opener) {
+    Dl_info info;
+    void *wrapper = NULL, *function = cuda_dyn_os_symbol(RTLD_DEFAULT, "dlopen");
+    if (!dladdr1(function, &info, &wrapper, RTLD_DL_LINKMAP))
+        return opener;
+    const char *name = cuda_dyn_base_name(info.dli_fname);
+    return cuda_dyn_matches("libc.so*", name) || cuda_dyn_matches("libdl.so*", name) ? opener
+                                                                                     : wrapper;
 }
 
-/* musl's folders are those of /etc/ld-musl-ARCH.path, one a line, or else three usual ones. */
-static int cuda_dyn_walk_musl_folders(const char *name, cuda_dyn_visit visit, void *context) {
-    struct cuda_dyn_file file = {NULL, 0};
-    char *path = NULL;
-    if (cuda_dyn_walk("/etc", "ld-musl-*.path", cuda_dyn_keep_existing, &path))
-        cuda_dyn_os_map(path, &file);
-    char *list = file.bytes ? cuda_dyn_copy(file.bytes, file.size)
-                            : cuda_dyn_duplicate("/lib:/usr/local/lib:/usr/lib");
-    for (char *at = list; at && (at = strchr(at, '\n')) != NULL;)
-        *at = ':';
-    int done = list && cuda_dyn_walk_list(list, name, visit, context);
-    cuda_dyn_os_unmap(&file);
-    free(list);
-    free(path);
-    return done;
+/* With RTLD_NOLOAD, dlopen searches as ever, and complains only if it finds no file. */
+static int cuda_dyn_dlopen_finds(const char *name) {
+    errno = 0;
+    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    return handle ? dlclose(handle) == 0 : !*cuda_dyn_os_open_failure(name);
 }
 
+#else
+
+/* musl cannot be asked for its folders. Its own, and the program's run path, are left to dlopen. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(void *module, enum cuda_dyn_stretch stretch,
                                                   const char *name, cuda_dyn_visit visit,
                                                   void *context) {
     if (stretch == CUDA_DYN_SYSTEM_PLACES)
-        return cuda_dyn_walk_musl_folders(name, visit, context);
+        return 0;
+    const struct link_map *map = (const struct link_map *)module;
+    const char *texts = (const char *)cuda_dyn_loaded_table(map->l_ld, map->l_addr, DT_STRTAB);
+    uintptr_t run_path = cuda_dyn_dynamic_value(map->l_ld, DT_RUNPATH, 0);
     char *list = cuda_dyn_os_getenv("LD_LIBRARY_PATH");
-    void *program = cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE);
-    int done = (list && cuda_dyn_walk_run_path(list, NULL, name, visit, context)) ||
-               cuda_dyn_walk_own_folders(module, name, visit, context) ||
-               (module != program && cuda_dyn_walk_own_folders(program, name, visit, context));
+    char *owner = map->l_prev ? cuda_dyn_os_real_path(map->l_name)
+                              : cuda_dyn_os_own_path(CUDA_DYN_FROM_EXECUTABLE);
+    texts += run_path ? run_path : cuda_dyn_dynamic_value(map->l_ld, DT_RPATH, 0);
+    int done = (list && cuda_dyn_walk_list(list, name, visit, context)) ||
+               cuda_dyn_walk_run_path(texts, owner, name, visit, context);
+    free(owner);
     free(list);
     return done;
+}
+
+#define cuda_dyn_caller_of_dlopen(opener) (opener)
+#define cuda_dyn_dlopen_finds(name) 1 /* only trying tells */
+
+#endif
+
+CUDA_DYN_PRIVATE char *cuda_dyn_os_would_open(void *opener, const char *name) {
+    char *path = NULL;
+    void *caller = cuda_dyn_caller_of_dlopen(opener);
+    if (!cuda_dyn_os_walk_loader_path(caller, CUDA_DYN_SHIPPED_PLACES, name, cuda_dyn_keep_existing,
+                                      &path))
+        cuda_dyn_os_walk_loader_path(caller, CUDA_DYN_SYSTEM_PLACES, name, cuda_dyn_keep_existing,
+                                     &path);
+    return path;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_supplies(const char *name) {
+    char *seen = cuda_dyn_os_would_open(cuda_dyn_os_module(CUDA_DYN_FROM_MODULE), name);
+    int supplied = !seen && cuda_dyn_dlopen_finds(name);
+    free(seen);
+    return supplied;
+}
+
+/* No code of ours runs at the start, but PWD outlasts a chdir. A parent may have left it stale, so
+ * it counts only if it leads to the program, where that was started by a relative path, or else to
+ * the file. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_path_at_start(const char *path) {
+    uintptr_t started_as = getauxval(AT_EXECFN);
+    const char *program = (const char *)started_as;
+    char *shell = cuda_dyn_os_getenv("PWD");
+    char *witness = shell && *shell == '/'
+                        ? cuda_dyn_join(shell, "/", program && *program != '/' ? program : path)
+                        : NULL;
+    char *folder = getauxval(AT_SECURE)
+                       ? NULL
+                       : cuda_dyn_os_real_path(witness && cuda_dyn_exists(witness) ? shell : ".");
+    char *whole = folder ? cuda_dyn_join(folder, "/", path) : NULL;
+    free(folder);
+    free(witness);
+    free(shell);
+    return whole;
 }
 
 #endif

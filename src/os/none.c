@@ -25,7 +25,11 @@ CUDA_DYN_NOTHING(void *, os_module, (cuda_dyn_base a), (void)a)
 CUDA_DYN_NOTHING(char *, os_next_match, (const char *a, const char *b, const char *c),
                  ((void)a, (void)b, (void)c))
 CUDA_DYN_NOTHING(void *, os_open, (const char *a, int b, char **c), ((void)a, (void)b, (void)c))
-CUDA_DYN_NOTHING(void *, os_open_apart, (const char *a, void *b), ((void)a, (void)b))
+CUDA_DYN_NOTHING(char *, os_path_at_start, (const char *a), (void)a)
+CUDA_DYN_NOTHING(void *, os_first_user, (const char *a), (void)a)
+CUDA_DYN_NOTHING(int, os_is_public, (const char *a), (void)a)
+CUDA_DYN_NOTHING(char *, os_python, (void), (void)0)
+CUDA_DYN_NOTHING(int, os_forked_while_loading, (void), (void)0)
 CUDA_DYN_NOTHING(void *, os_symbol, (void *a, const char *b), ((void)a, (void)b))
 CUDA_DYN_NOTHING(char *, os_path_of, (void *a), (void)a)
 CUDA_DYN_NOTHING(char *, os_nth_resident, (cuda_dyn_name_test a, const char *b, int c),
@@ -37,8 +41,6 @@ CUDA_DYN_NOTHING(int, os_walk_loader_path,
                  ((void)a, (void)b, (void)c, (void)d, (void)e))
 CUDA_DYN_NOTHING(const char *, image_need, (const struct cuda_dyn_image *a, int b),
                  ((void)a, (void)b))
-CUDA_DYN_NOTHING(int, image_only_returns, (const struct cuda_dyn_image *a, const char *b, int c),
-                 ((void)a, (void)b, (void)c))
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_map(const char *path, struct cuda_dyn_file *file) {
     (void)path;
@@ -52,15 +54,6 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_d
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_unmap(const struct cuda_dyn_file *file) {
     (void)file;
-}
-
-CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
-    (void)handle;
-    return "";
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_forked_while_loading(void) {
-    return 0;
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {

@@ -1,4 +1,11 @@
-/* The runtime's lowest layer: text, paths and the operating system. It knows nothing of CUDA. */
+/* The runtime's lowest layer, which knows nothing of CUDA. text.c, walk.c and files.c are plain C.
+ * elf.c and pe.c read a library's file without running any of it, since the OS loader trusts a file
+ * and loading cannot be undone. Each cuda_dyn_os_ function is written once for Linux, once in
+ * windows.c, and once in none.c for systems that load nothing.
+ *
+ * The OS loader is asked wherever it can answer: for its folders (loader_path.c), for what is
+ * loaded (resident.c), and for the definition that a linked program would get (symbols_elf.c).
+ * Nothing here takes a lock of its own or starts a process. */
 #pragma once
 
 #include "os/platform.h"
@@ -49,13 +56,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_d
                                    void *context);
 CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *pattern, cuda_dyn_visit visit,
                                         void *context);
-#ifdef __linux__
-/* Walks one entry of LD_LIBRARY_PATH or of a run path, which may be relative. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_walk_entry(const char *entry, const char *name,
-                                            cuda_dyn_visit visit, void *context);
-#else
-#define cuda_dyn_os_walk_entry cuda_dyn_walk
-#endif
 CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner, const char *name,
                                             cuda_dyn_visit visit, void *context);
 CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
@@ -92,9 +92,6 @@ struct cuda_dyn_image {
 CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_dyn_image *image);
 /* The name of a library that it is linked to, or NULL after the last. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_image_need(const struct cuda_dyn_image *image, int nth);
-/* Whether the function is seen to do nothing but return `value`. */
-CUDA_DYN_PRIVATE int cuda_dyn_image_only_returns(const struct cuda_dyn_image *image,
-                                                 const char *symbol, int value);
 
 /* The operating system. */
 
@@ -118,20 +115,30 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path);
 /* The one spelling of an existing file or folder, else NULL. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_real_path(const char *path);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_own_path(cuda_dyn_base base);
+/* Whether any user can put files into this folder. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_public(const char *folder);
+/* Python's sys.executable, or NULL if no Python is running. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_python(void);
 /* The name in `folder` that matches `pattern` and ranks next under `below`, or first. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_next_match(const char *folder, const char *pattern,
                                               const char *below);
 /* Sets `*why` on failure. Unless `lazily`, a symbol that nothing defines is a failure now, and not
  * an abort when it is first used. */
 CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, int lazily, char **why);
-/* Loads a library where the program cannot see it: with `first`, or alone if that is NULL. Returns
- * NULL where the system has no such place. */
-CUDA_DYN_PRIVATE void *cuda_dyn_os_open_apart(const char *path, void *first);
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle);
 CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle);
-/* The name that a loaded library was built with, whatever its file is called now, or "". */
-CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle);
+
+/* A scope finds a loaded library's functions as the OS loader would for a linked program. It is
+ * made once, at loading. A lookup then only reads memory, so a first call cannot deadlock against
+ * dlclose, and is safe in a signal handler. NULL if memory ran out; free() releases it. */
+struct cuda_dyn_scope;
+CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle);
+/* A cuda_dyn_lookup for a scope. On Linux, `symbol` may be "name@VERSION". */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *scope, const char *symbol);
+/* Whether the library destroys itself at exit while the program may still call it: it was loaded
+ * after the program, and registers something to run then, as each C++ global does. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope);
 
 /* A library that is in the process already is resident. This gives the path of the nth one, in the
  * order of loading, whose name passes `test`, or NULL. */
@@ -163,6 +170,10 @@ enum cuda_dyn_stretch { CUDA_DYN_SHIPPED_PLACES, CUDA_DYN_SYSTEM_PLACES };
 CUDA_DYN_PRIVATE int cuda_dyn_os_walk_loader_path(void *module, enum cuda_dyn_stretch stretch,
                                                   const char *name, cuda_dyn_visit visit,
                                                   void *context);
+/* The absolute path for one that the OS loader would have used as the program started, or NULL. */
+CUDA_DYN_PRIVATE char *cuda_dyn_os_path_at_start(const char *path);
+/* The first loaded module that has a loader for this file, or NULL. The caller closes it. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_first_user(const char *file);
 #endif
 /* The handle of the module that holds this code, or of the program. NULL in a static program. */
 CUDA_DYN_PRIVATE void *cuda_dyn_os_module(cuda_dyn_base base);
@@ -170,10 +181,16 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_module(cuda_dyn_base base);
 #ifdef __linux__
 /* Counts a shortage if errno tells of one. Returns errno's text. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_failure(void);
-/* The same for dlopen's error, which is not the program's to find later. */
+/* The same for dlopen's error, which is not the program's to find later. "" if there is none. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_open_failure(const char *path);
-/* Whether the library is loaded, once any loading that is under way has ended. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_is_open(const char *path);
+/* A new handle of a library that is loaded, once any loading under way has ended, else NULL. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_reopen(const char *path);
+/* The link_map, which is also a handle, of the module that holds this address, or NULL. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_module_at(const void *address);
+/* Whether a segment is a note that can be read. Tools that edit a library can leave a note's header
+ * pointing outside it. */
+struct dl_phdr_info;
+CUDA_DYN_PRIVATE int cuda_dyn_is_note(const struct dl_phdr_info *module, int segment);
 /* The value of the nth entry with this tag in an ELF dynamic section, or 0. */
 CUDA_DYN_PRIVATE uintptr_t cuda_dyn_dynamic_value(const void *section, long tag, int nth);
 /* For a module that is loaded at `base`: the table that a tag leads to or NULL, and its soname or

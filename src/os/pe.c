@@ -67,11 +67,4 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_image_need(const struct cuda_dyn_image *im
                                    offsetof(IMAGE_IMPORT_DESCRIPTOR, Name));
 }
 
-/* Programs link to import libraries here, so no DLL is a stub. */
-CUDA_DYN_PRIVATE int cuda_dyn_image_only_returns(const struct cuda_dyn_image *image,
-                                                 const char *symbol, int value) {
-    (void)image, (void)symbol, (void)value;
-    return 0;
-}
-
 #endif

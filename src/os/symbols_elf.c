@@ -1,5 +1,7 @@
-/* Scopes on Linux: ELF's dynamic symbol tables, with their hash tables and versions. */
-#include "os/symbols.h"
+/* Scopes on Linux. dlsym decides which definition a name gets, but it takes the OS loader's lock.
+ * So it is asked about all of a library's exports as that loads, and a later lookup only walks the
+ * library's hash table to the answer. */
+#include "os/os.h"
 #include "os/system_headers.h"
 
 #ifdef __linux__
@@ -7,7 +9,6 @@
 enum { CUDA_DYN_HIDDEN_VERSION = 0x8000 };
 
 struct cuda_dyn_module {
-    struct link_map *map;
     const char *strings;
     const ElfW(Sym) * symbols;
     const uint32_t *gnu_hash, *old_hash;
@@ -15,19 +16,21 @@ struct cuda_dyn_module {
     const char *version_definitions;
 };
 
+/* Both arrays lie behind it. */
 struct cuda_dyn_scope {
     void *handle;
-    struct cuda_dyn_module *modules; /* the library, those that it needs, then the tools */
-    size_t first_tool, count;
+    struct link_map **maps; /* the library, all that it needs, and all that came with the program */
+    size_t map_count;
+    void **addresses; /* by a symbol's index in the library; NULL where dlsym was not asked */
+    int came_with_program;
 };
 
 static const void *cuda_dyn_table_of(const struct link_map *map, long tag) {
     return cuda_dyn_loaded_table(map->l_ld, map->l_addr, tag);
 }
 
-static struct cuda_dyn_module cuda_dyn_module_of(struct link_map *map) {
-    struct cuda_dyn_module module = {map,
-                                     (const char *)cuda_dyn_table_of(map, DT_STRTAB),
+static struct cuda_dyn_module cuda_dyn_module_of(const struct link_map *map) {
+    struct cuda_dyn_module module = {(const char *)cuda_dyn_table_of(map, DT_STRTAB),
                                      (const ElfW(Sym) *)cuda_dyn_table_of(map, DT_SYMTAB),
                                      (const uint32_t *)cuda_dyn_table_of(map, DT_GNU_HASH),
                                      (const uint32_t *)cuda_dyn_table_of(map, DT_HASH),
@@ -50,220 +53,228 @@ static const char *cuda_dyn_version_of(const struct cuda_dyn_module *module, uin
     return NULL;
 }
 
-struct cuda_dyn_wanted {
-    const char *name;
-    size_t length;
-    const char *version; /* NULL for the default one */
-};
-
-static struct cuda_dyn_wanted cuda_dyn_want(const char *symbol) {
-    size_t length = strcspn(symbol, "@");
-    struct cuda_dyn_wanted wanted = {symbol, length, symbol[length] ? symbol + length + 1 : NULL};
-    return wanted;
-}
-
-/* As for the OS loader, a definition without a version serves any. */
-static int cuda_dyn_defines(const struct cuda_dyn_module *module, uint32_t index,
-                            const struct cuda_dyn_wanted *wanted) {
-    const char *name = module->strings + module->symbols[index].st_name;
-    if (module->symbols[index].st_shndx == SHN_UNDEF ||
-        strncmp(name, wanted->name, wanted->length) != 0 || name[wanted->length])
+/* `version` is NULL for the default one. As for the OS loader, a definition without one serves any.
+ */
+static int cuda_dyn_defines(const struct cuda_dyn_module *module, uint32_t index, const char *name,
+                            const char *version) {
+    const char *own = module->strings + module->symbols[index].st_name;
+    size_t length = strcspn(name, "@");
+    if (module->symbols[index].st_shndx == SHN_UNDEF || strncmp(own, name, length) != 0 ||
+        own[length])
         return 0;
-    if (!module->version_numbers)
-        return 1;
-    const char *version = cuda_dyn_version_of(module, index);
-    return !version ||
-           (wanted->version ? strcmp(version, wanted->version) == 0
+    own = cuda_dyn_version_of(module, index);
+    return !own || (version ? strcmp(own, version) == 0
                             : !(module->version_numbers[index] & CUDA_DYN_HIDDEN_VERSION));
 }
 
+/* A GNU hash table begins with the count of buckets, the first hashed symbol, and the size of a
+ * filter. After the buckets comes a word for each symbol, which is odd at the end of a chain. */
+#define CUDA_DYN_BUCKETS(table) ((table) + 4 + (table)[2] * (sizeof(ElfW(Addr)) / sizeof *(table)))
+#define CUDA_DYN_ENDS_CHAIN(table, at) (CUDA_DYN_BUCKETS(table)[(table)[0] + (at) - (table)[1]] & 1)
+
 /* The symbol's index in the module, or 0. */
-static uint32_t cuda_dyn_index_in(const struct cuda_dyn_module *module,
-                                  const struct cuda_dyn_wanted *wanted) {
-    const uint32_t *table = module->gnu_hash;
-    if (!module->symbols || !module->strings)
-        return 0;
-    if (!table) { /* rare enough to read it all; the second word counts the symbols */
-        for (uint32_t index = 1; module->old_hash && index < module->old_hash[1]; index++)
-            if (cuda_dyn_defines(module, index, wanted))
-                return index;
-        return 0;
-    }
-    uint32_t hash = 5381, bucket_count = table[0], first = table[1], filter_words = table[2];
-    for (size_t i = 0; i < wanted->length; i++)
-        hash = (uint32_t)((uint64_t)hash * 33 + (unsigned char)wanted->name[i]);
-    const uint32_t *buckets = table + 4 + filter_words * (sizeof(ElfW(Addr)) / sizeof *table);
-    for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index; index++) {
-        uint32_t chained = buckets[bucket_count + index - first];
-        if ((chained | 1) == (hash | 1) && cuda_dyn_defines(module, index, wanted))
-            return index;
-        if (chained & 1) /* the end of the chain */
-            break;
-    }
-    return 0;
+static uint32_t cuda_dyn_index_in(const struct link_map *map, const char *name,
+                                  const char *version) {
+    struct cuda_dyn_module module = cuda_dyn_module_of(map);
+    const uint32_t *table = module.gnu_hash;
+    uint32_t hash = 5381, index = module.old_hash && module.old_hash[1] > 1;
+    for (const char *at = name; *at && *at != '@'; at++)
+        hash = (uint32_t)((uint64_t)hash * 33 + (unsigned char)*at);
+    if (table)
+        index = table[0] ? CUDA_DYN_BUCKETS(table)[hash % table[0]] : 0;
+    for (; index && !cuda_dyn_defines(&module, index, name, version); index++)
+        if (table ? CUDA_DYN_ENDS_CHAIN(table, index) : index + 1 == module.old_hash[1])
+            return 0;
+    return index;
 }
 
-CUDA_DYN_UNCHECKED
-static void *cuda_dyn_address_in(const struct cuda_dyn_module *module, uint32_t index) {
-    const ElfW(Sym) *symbol = &module->symbols[index];
-    uintptr_t address = symbol->st_value + (symbol->st_shndx == SHN_ABS ? 0 : module->map->l_addr);
-    /* Such a symbol picks a function for this processor. */
-    if (ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
-        return ((void *(*)(unsigned long, void *))address)(getauxval(AT_HWCAP), NULL);
-    return (void *)address;
+static uint32_t cuda_dyn_symbol_count(const struct cuda_dyn_module *module) {
+    const uint32_t *table = module->gnu_hash;
+    uint32_t last = 0;
+    if (!table)
+        return module->old_hash ? module->old_hash[1] : 0;
+    for (uint32_t bucket = table[0]; bucket > 0 && !last; bucket--)
+        last = CUDA_DYN_BUCKETS(table)[bucket - 1];
+    while (last && !CUDA_DYN_ENDS_CHAIN(table, last))
+        last++;
+    return last + 1;
+}
+
+static void *cuda_dyn_ask(void *where, const char *name, const char *version) {
+#ifdef __GLIBC__
+    if (version)
+        return dlvsym(where, name, version);
+#endif
+    (void)version;
+    return dlsym(where, name);
+}
+
+/* A module that exports stubs would pass the call back. Another copy of the library is one that the
+ * search has turned down. */
+static int cuda_dyn_may_interpose(const struct link_map *map, const struct link_map *library) {
+    const char *soname = cuda_dyn_soname(library->l_ld, library->l_addr);
+    return map && !cuda_dyn_index_in(map, "cudadyn_exports_stubs", NULL) &&
+           (!*soname || strcmp(soname, cuda_dyn_soname(map->l_ld, map->l_addr)) != 0) &&
+           map != cuda_dyn_os_module(CUDA_DYN_FROM_MODULE);
+}
+
+/* The definition that a linked program would find ahead of `own`, the library's, or else that one.
+ * dlsym ignores versions and dlvsym skips a definition without one, so both are asked. */
+static void *cuda_dyn_interposed(const struct link_map *library, const char *name,
+                                 const char *version, void *own) {
+#ifdef CUDA_DYN_SHARED /* whatever lies ahead of exported stubs has had the call already */
+    void *const starts[] = {RTLD_NEXT};
+#else
+    void *const starts[] = {RTLD_DEFAULT, RTLD_NEXT};
+#endif
+    for (size_t turn = 0; turn < 2 * (sizeof starts / sizeof *starts); turn++) {
+        void *found = cuda_dyn_ask(starts[turn / 2], name, turn % 2 ? version : NULL);
+        if (!found && turn % 2)
+            continue;
+        if (!found || found == own)
+            break;
+        const struct link_map *holder = (const struct link_map *)cuda_dyn_os_module_at(found);
+        if (cuda_dyn_may_interpose(holder, library) && cuda_dyn_index_in(holder, name, version))
+            return found;
+    }
+    return own;
+}
+
+/* Returns whether a tool has taken one of the API's functions. C++'s names are left out for being
+ * many, and a thread's variables for having no one address. */
+static int cuda_dyn_ask_about_exports(struct cuda_dyn_scope *scope, uint32_t count) {
+    struct cuda_dyn_module library = cuda_dyn_module_of(*scope->maps);
+    int has_tool = 0;
+    for (uint32_t index = 1; index < count; index++) {
+        const ElfW(Sym) *symbol = &library.symbols[index];
+        const char *name = library.strings + symbol->st_name;
+        if (symbol->st_shndx == SHN_UNDEF || ELF64_ST_TYPE(symbol->st_info) == STT_TLS ||
+            strncmp(name, "_Z", 2) == 0)
+            continue;
+        const char *version = cuda_dyn_version_of(&library, index);
+        void *own = cuda_dyn_ask(scope->handle, name, version);
+        scope->addresses[index] = cuda_dyn_interposed(*scope->maps, name, version, own);
+        has_tool |= scope->addresses[index] != own && *name != '_';
+    }
+    return has_tool;
+}
+
+/* For what the library does not export itself. NVIDIA names a version as the library, which keeps
+ * out another major version's functions. */
+static void *cuda_dyn_ask_late(const struct cuda_dyn_scope *scope, const char *symbol,
+                               const char *version) {
+    const struct link_map *library = *scope->maps;
+    char *name = cuda_dyn_copy(symbol, strcspn(symbol, "@"));
+    void *address = NULL;
+    if (name)
+        address = cuda_dyn_interposed(
+            library, name, version ? version : cuda_dyn_soname(library->l_ld, library->l_addr),
+            cuda_dyn_ask(scope->handle, name, version));
+    dlerror();
+    free(name);
+    return address;
 }
 
 CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *context, const char *symbol) {
     const struct cuda_dyn_scope *scope = (const struct cuda_dyn_scope *)context;
-    const struct cuda_dyn_module *tools = scope->modules + scope->first_tool,
-                                 *owner = scope->modules;
-    struct cuda_dyn_wanted wanted = cuda_dyn_want(symbol);
-    uint32_t index = 0;
-    while (owner < tools && (index = cuda_dyn_index_in(owner, &wanted)) == 0)
-        owner++;
-    /* Only the OS loader can find a thread's variable, or follow a filter to the library behind it.
-     */
-    if (index && (ELF64_ST_TYPE(owner->symbols[index].st_info) == STT_TLS ||
-                  cuda_dyn_dynamic_value(owner->map->l_ld, DT_FILTER, 0)))
-        return cuda_dyn_os_symbol(scope->handle, owner->strings + owner->symbols[index].st_name);
-    /* A linked program would ask the tools for the version that the library has. */
-    if (index)
-        wanted.version = cuda_dyn_version_of(owner, index);
-    for (const struct cuda_dyn_module *tool = tools; tool < scope->modules + scope->count; tool++) {
-        uint32_t in_tool = cuda_dyn_index_in(tool, &wanted);
-        if (in_tool)
-            return cuda_dyn_address_in(tool, in_tool);
+    const char *at = strchr(symbol, '@'), *version = at ? at + 1 : NULL;
+    for (size_t i = 0; i < scope->map_count; i++) {
+        uint32_t index = cuda_dyn_index_in(scope->maps[i], symbol, version);
+        if (index)
+            return i == 0 && scope->addresses[index] ? scope->addresses[index]
+                                                     : cuda_dyn_ask_late(scope, symbol, version);
     }
-    return index ? cuda_dyn_address_in(owner, index) : NULL;
+    return NULL;
 }
 
-/* The module of this name that is loaded already, or the program for NULL. Its user keeps it
- * loaded. */
-static struct link_map *cuda_dyn_map_named(const char *name) {
-    struct link_map *map = NULL;
-    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0)
-        dlerror();
-    if (handle)
-        dlclose(handle);
-    return map;
-}
+struct cuda_dyn_map_list {
+    struct link_map **maps;
+    size_t count;
+};
 
-static int cuda_dyn_is_in_scope(const struct cuda_dyn_scope *scope, const struct link_map *map) {
-    for (size_t i = 0; i < scope->count; i++)
-        if (scope->modules[i].map == map)
+static int cuda_dyn_is_listed(const struct cuda_dyn_map_list *list, const void *map) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->maps[i] == map)
             return 1;
     return 0;
 }
 
-/* The modules lie behind the scope. When memory runs out, it is freed and becomes NULL. */
-static void cuda_dyn_add_module(struct cuda_dyn_scope **scope, struct link_map *map) {
-    if (!*scope || !map || cuda_dyn_is_in_scope(*scope, map))
-        return;
-    struct cuda_dyn_scope *grown = (struct cuda_dyn_scope *)realloc(
-        *scope, sizeof *grown + ((*scope)->count + 1) * sizeof *grown->modules);
-    if (grown) {
-        grown->modules = (struct cuda_dyn_module *)(grown + 1);
-        grown->modules[grown->count++] = cuda_dyn_module_of(map);
-    } else {
-        free(*scope);
+/* Adds a module with all that it needs, which it keeps loaded. Returns 0 if memory ran out. */
+static int cuda_dyn_list_with_needs(struct cuda_dyn_map_list *list, struct link_map *map) {
+    if (!map || cuda_dyn_is_listed(list, map))
+        return 1;
+    void *grown = realloc((void *)list->maps, (list->count + 1) * sizeof(void *));
+    if (!grown)
+        return 0;
+    list->maps = (struct link_map **)grown;
+    list->maps[list->count++] = map;
+    uintptr_t name;
+    for (int nth = 0; (name = cuda_dyn_dynamic_value(map->l_ld, DT_NEEDED, nth)) != 0; nth++) {
+        void *need = cuda_dyn_os_reopen((const char *)cuda_dyn_table_of(map, DT_STRTAB) + name);
+        if (need)
+            dlclose(need);
+        if (!cuda_dyn_list_with_needs(list, (struct link_map *)need))
+            return 0;
     }
-    *scope = grown;
+    return 1;
 }
 
-static void cuda_dyn_add_needs(struct cuda_dyn_scope **scope, struct cuda_dyn_module module) {
-    uintptr_t need;
-    for (int nth = 0; (need = cuda_dyn_dynamic_value(module.map->l_ld, DT_NEEDED, nth)) != 0; nth++)
-        cuda_dyn_add_module(scope, cuda_dyn_map_named(module.strings + need));
+/* The OS loader lists the preloaded modules between the program and its needs. */
+static int cuda_dyn_list_program(struct cuda_dyn_map_list *list) {
+    struct link_map *map = (struct link_map *)cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE);
+    int listed = 1;
+    for (size_t passed = 0; listed && map && (passed == 0 || passed < list->count); passed++) {
+        listed = cuda_dyn_list_with_needs(list, map);
+        map = map->l_next;
+    }
+    return listed;
 }
 
-static const char *cuda_dyn_name_of_module(const struct link_map *map) {
-    const char *name = cuda_dyn_soname(map->l_ld, map->l_addr);
-    return *name ? name : cuda_dyn_base_name(map->l_name);
-}
-
-/* Another version of the library is no tool, nor is a loader that exports its stubs. */
-static int cuda_dyn_is_tool(const struct cuda_dyn_scope *scope, struct link_map *map) {
-    struct cuda_dyn_wanted stubs = cuda_dyn_want("cudadyn_exports_stubs");
-    if (!strchr(map->l_name, '/') || !strchr(scope->modules->map->l_name, '/'))
-        return 0; /* the kernel's own module, or the program */
-    struct cuda_dyn_module module = cuda_dyn_module_of(map);
-    const char *library = cuda_dyn_name_of_module(scope->modules->map),
-               *ending = strstr(library, ".so");
-    return !cuda_dyn_index_in(&module, &stubs) &&
-           !(ending &&
-             strncmp(cuda_dyn_name_of_module(map), library, (size_t)(ending - library) + 3) == 0);
-}
-
-/* The OS loader lists the program, the preloaded modules, and then those that the program needs.
- * That holds for /etc/ld.so.preload too, and after a tool has taken LD_PRELOAD away. */
-static void cuda_dyn_add_tools(struct cuda_dyn_scope **scope, const struct cuda_dyn_scope *needs) {
-    size_t left = needs->count - 1;
-    for (struct link_map *map = needs->modules->map->l_next; map && left > 0 && *scope;
-         map = map->l_next)
-        if (cuda_dyn_is_in_scope(needs, map))
-            left--;
-        else if (cuda_dyn_is_tool(*scope, map))
-            cuda_dyn_add_module(scope, map);
-    if (left > 0 && *scope) /* in a namespace of dlmopen's, which no tool reaches */
-        (*scope)->count = (*scope)->first_tool;
-}
-
-static struct cuda_dyn_scope *cuda_dyn_begin_scope(struct link_map *map) {
-    struct cuda_dyn_scope *scope = (struct cuda_dyn_scope *)calloc(1, sizeof *scope);
-    cuda_dyn_add_module(&scope, map);
-    if (scope && scope->modules)
-        cuda_dyn_add_needs(&scope, *scope->modules);
-    return scope;
-}
-
-/* The module with all that it needs, directly or not. */
-static struct cuda_dyn_scope *cuda_dyn_whole_scope(struct link_map *map) {
-    struct cuda_dyn_scope *scope = cuda_dyn_begin_scope(map);
-    for (size_t i = 1; scope && i < scope->count; i++)
-        cuda_dyn_add_needs(&scope, scope->modules[i]);
+static struct cuda_dyn_scope *cuda_dyn_new_scope(void *handle, struct link_map *library,
+                                                 struct cuda_dyn_map_list *list) {
+    struct cuda_dyn_module module = cuda_dyn_module_of(library);
+    uint32_t count = cuda_dyn_symbol_count(&module);
+    int came_with_program = cuda_dyn_is_listed(list, library);
+    int for_program = cuda_dyn_is_listed(list, cuda_dyn_os_module(CUDA_DYN_FROM_MODULE));
+    struct cuda_dyn_scope *scope =
+        cuda_dyn_list_with_needs(list, library)
+            ? (struct cuda_dyn_scope *)calloc(1, sizeof *scope +
+                                                     (count + 1 + list->count) * sizeof(void *))
+            : NULL;
+    if (!scope)
+        return NULL;
+    scope->handle = handle;
+    scope->came_with_program = came_with_program;
+    scope->addresses = (void **)(scope + 1);
+    scope->maps = (struct link_map **)(scope->addresses + count);
+    scope->maps[0] = library;
+    scope->map_count = 1 + list->count;
+    memcpy((void *)(scope->maps + 1), (void *)list->maps, list->count * sizeof(void *));
+    /* A linked program's libraries are global, and a tool's RTLD_NEXT sees no others. */
+    if (cuda_dyn_ask_about_exports(scope, count) || for_program)
+        dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+    dlerror();
     return scope;
 }
 
 CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle) {
-    struct link_map *map = NULL;
-    dlinfo(handle, RTLD_DI_LINKMAP, &map);
-    struct cuda_dyn_scope *scope = cuda_dyn_whole_scope(map),
-                          *program = cuda_dyn_begin_scope(cuda_dyn_map_named(NULL));
-    if (scope && scope->count > 0 && program && program->count > 0) {
-        scope->handle = handle;
-        scope->first_tool = scope->count;
-        cuda_dyn_add_tools(&scope, program);
-    } else {
-        free(scope);
-        scope = NULL;
-    }
-    free(program);
-    /* A tool passes calls on through RTLD_NEXT, which sees only global libraries. */
-    if (scope && scope->count > scope->first_tool &&
-        !dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL))
-        dlerror();
+    struct link_map *library = NULL;
+    struct cuda_dyn_map_list list = {NULL, 0};
+    struct cuda_dyn_scope *scope =
+        dlinfo(handle, RTLD_DI_LINKMAP, &library) == 0 && cuda_dyn_list_program(&list)
+            ? cuda_dyn_new_scope(handle, library, &list)
+            : NULL;
+    free((void *)list.maps);
     return scope;
-}
-
-/* Those that the OS loader listed before the last of the program's needs, preloaded ones too. */
-static int cuda_dyn_came_with_program(const struct link_map *library) {
-    struct cuda_dyn_scope *program = cuda_dyn_whole_scope(cuda_dyn_map_named(NULL));
-    size_t left = program ? program->count : 0;
-    const struct link_map *map = left ? program->modules->map : NULL;
-    for (; map && left > 0 && map != library; map = map->l_next)
-        left -= (size_t)cuda_dyn_is_in_scope(program, map);
-    free(program);
-    return map == library && left > 0;
 }
 
 /* Imports come first in the table, and its hash table's second word says where they end. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope) {
-    const struct cuda_dyn_module *module = scope->modules;
-    const uint32_t *table = module->gnu_hash ? module->gnu_hash : module->old_hash;
+    struct cuda_dyn_module module = cuda_dyn_module_of(*scope->maps);
+    const uint32_t *table = module.gnu_hash ? module.gnu_hash : module.old_hash;
     for (uint32_t index = 1; table && index < table[1]; index++)
-        if (strcmp(module->strings + module->symbols[index].st_name, "__cxa_atexit") == 0)
-            return !cuda_dyn_came_with_program(module->map);
+        if (strcmp(module.strings + module.symbols[index].st_name, "__cxa_atexit") == 0)
+            return !scope->came_with_program;
     return 0;
 }
 

@@ -1,5 +1,5 @@
 /* Scopes on Windows, where a scope is one DLL's table of exports. Elsewhere nothing is loaded. */
-#include "os/symbols.h"
+#include "os/os.h"
 
 #ifndef __linux__
 

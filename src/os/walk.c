@@ -20,6 +20,20 @@ CUDA_DYN_PRIVATE int cuda_dyn_exists(const char *path) {
     return exists;
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_keep_existing(void *place, const char *path) {
+    return cuda_dyn_exists(path) && (*(char **)place = cuda_dyn_duplicate(path)) != NULL;
+}
+
+/* Either may be NULL. */
+CUDA_DYN_PRIVATE int cuda_dyn_is_same_file(const char *a, const char *b) {
+    char *real_a = a ? cuda_dyn_os_real_path(a) : NULL;
+    char *real_b = b ? cuda_dyn_os_real_path(b) : NULL;
+    int same = real_a && real_b && strcmp(real_a, real_b) == 0;
+    free(real_a);
+    free(real_b);
+    return same;
+}
+
 /* Visits base/pattern, newest version first. Only `pattern` holds wildcards, so a user's folder is
  * always taken as it is spelled. */
 CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_dyn_visit visit,

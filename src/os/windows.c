@@ -246,11 +246,6 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_open(const char *path, int lazily, char **why
     return module;
 }
 
-CUDA_DYN_PRIVATE void *cuda_dyn_os_open_apart(const char *path, void *first) {
-    (void)path, (void)first;
-    return NULL;
-}
-
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {
     FreeLibrary((HMODULE)handle);
 }
@@ -258,15 +253,6 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {
 CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol) {
     FARPROC address = GetProcAddress((HMODULE)handle, symbol);
     return CUDA_DYN_AS(void *, address);
-}
-
-CUDA_DYN_PRIVATE const char *cuda_dyn_os_built_name(void *handle) {
-    const char *image = (const char *)handle;
-    DWORD exports = CUDA_DYN_HEADERS_OF(handle)
-                        ->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT]
-                        .VirtualAddress;
-    return exports ? image + CUDA_DYN_AS(const IMAGE_EXPORT_DIRECTORY *, image + exports)->Name
-                   : "";
 }
 
 /* Others may be loading more meanwhile. */
@@ -295,6 +281,25 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_nth_resident(cuda_dyn_name_test test, const c
     }
     free(modules);
     return path;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_os_is_public(const char *folder) {
+    return cuda_dyn_matches("?:", folder) || cuda_dyn_matches("?:/ProgramData", folder) ||
+           cuda_dyn_matches("?:/Users/Public", folder) ||
+           cuda_dyn_matches("?:/Windows/Temp", folder);
+}
+
+CUDA_DYN_UNCHECKED CUDA_DYN_PRIVATE char *cuda_dyn_os_python(void) {
+    char *path = cuda_dyn_os_resident("python3*.dll"), *why = NULL;
+    void *python = path ? cuda_dyn_os_open(path, 1, &why) : NULL;
+    void *ask = python ? cuda_dyn_os_symbol(python, "Py_GetProgramFullPath") : NULL;
+    const wchar_t *wide = ask ? CUDA_DYN_AS(const wchar_t *(*)(void), ask)() : NULL;
+    char *program = wide ? cuda_dyn_narrow(wide) : NULL;
+    if (python)
+        cuda_dyn_os_close(python);
+    free(why);
+    free(path);
+    return program;
 }
 
 /* The file that LoadLibrary would take. Mapping it as data runs none of it, and gives its path in

@@ -1,6 +1,6 @@
 /* Tells which major version of CUDA a library was built for, where its name does not. cuDNN is the
  * case in point: libcudnn.so.9 exists for CUDA 12 and 13, and once loaded it never unloads, so the
- * answer is needed before. Its files and folder tell first; failing that, it is asked apart. */
+ * answer is needed before. A text in its files tells, or else the libraries that lie with it. */
 #include "search/dependencies.h"
 
 /* The number that `text` begins with, if a dot or the text's end follows it, else -1. */
@@ -61,7 +61,11 @@ static int cuda_dyn_has_right_neighbours(struct cuda_dyn_plan *plan) {
 }
 
 static int cuda_dyn_turn_down_build(struct cuda_dyn_plan *plan, int major) {
-    return cuda_dyn_pass_over(plan->search, plan->candidate, "built for another major version, %d",
+    const struct cuda_dyn_info *info = plan->search->info;
+    return cuda_dyn_pass_over(plan->search, plan->candidate,
+                              major && info->build_major == info->cuda_major
+                                  ? "built for CUDA %d"
+                                  : "built for another major version, %d",
                               major);
 }
 
@@ -73,26 +77,32 @@ CUDA_DYN_PRIVATE int cuda_dyn_says_built_for_us(struct cuda_dyn_plan *plan, void
            cuda_dyn_turn_down_build(plan, version.major);
 }
 
-/* Loads the plan from `file` on, apart from the program, and asks its last file. Where that cannot
- * be done, the library is asked once it is loaded. */
-static int cuda_dyn_ask_apart(struct cuda_dyn_plan *plan, const struct cuda_dyn_planned *file,
-                              void *first) {
-    void *handle = cuda_dyn_os_open_apart(file->path, first);
-    if (!handle)
-        return 1;
-    int fit = file->next ? cuda_dyn_ask_apart(plan, file->next, first ? first : handle)
-                         : cuda_dyn_says_built_for_us(plan, handle);
-    cuda_dyn_os_close(handle);
-    return fit;
+/* Reading a large library for its mark takes time, which a neighbour in its own folder saves. */
+static int cuda_dyn_shares_folder(const struct cuda_dyn_plan *plan) {
+    char *folder = cuda_dyn_folder_of(plan->candidate), *found = NULL;
+    CUDA_DYN_EACH_FILE(neighbour, plan->search->info, CUDA_DYN_NEIGHBOUR)
+        if (folder && !found)
+            cuda_dyn_walk(folder, neighbour->file, cuda_dyn_keep_existing, &found);
+    int shares = found != NULL;
+    free(found);
+    free(folder);
+    return shares;
 }
 
+/* One that can be asked, as cuDNN can, works only with its own CUDA. cuRAND and NVVM stand alone,
+ * so another CUDA's build serves if the user names it, or if linking gives it and there is no
+ * other. */
 CUDA_DYN_PRIVATE int cuda_dyn_seems_built_for_us(struct cuda_dyn_plan *plan) {
-    const struct cuda_dyn_info *info = plan->search->info;
+    struct cuda_dyn_search *search = plan->search;
+    const struct cuda_dyn_info *info = search->info;
+    int as_linked = search->source >= CUDA_DYN_FROM_SYSTEM;
+    if (!info->build.symbol && (search->source == CUDA_DYN_NAMED || cuda_dyn_shares_folder(plan)))
+        return 1;
     int major = cuda_dyn_marked_major(plan);
-    if (major >= 0)
-        return major == info->build_major || cuda_dyn_turn_down_build(plan, major);
-    if (plan->search->source < CUDA_DYN_FROM_SYSTEM && !cuda_dyn_has_right_neighbours(plan))
-        return 0;
-    return !info->build.symbol || plan->search->dry_run || cuda_dyn_ran_short(plan->search) ||
-           cuda_dyn_ask_apart(plan, plan->first, NULL);
+    if (major >= 0 ? major == info->build_major || cuda_dyn_turn_down_build(plan, major)
+                   : (as_linked && info->build.symbol) || cuda_dyn_has_right_neighbours(plan))
+        return 1;
+    if (as_linked && !info->build.symbol && !info->per_toolkit && !search->last_resort)
+        search->last_resort = cuda_dyn_duplicate(plan->candidate);
+    return 0;
 }

@@ -1,11 +1,15 @@
 /* Decides from a file itself whether it is the library, and then loads it. */
 #include "search/search.h"
 
-/* Whether two file names part ways within a number, as libcudart.so.12 and libcudart.so.13 do. */
+#define CUDA_DYN_IS_DIGIT(letter) ((letter) >= '0' && (letter) <= '9')
+
+/* Whether two file names part ways within a number, as libx.so.12 does from libx.so.13 and from
+ * libx.so.1. */
 CUDA_DYN_PRIVATE int cuda_dyn_is_other_version(const char *name, const char *file) {
-    while (*name && *name == *file)
-        name++, file++;
-    return *name >= '0' && *name <= '9' && *file >= '0' && *file <= '9';
+    int after_digit = 0;
+    for (; *name && *name == *file; name++, file++)
+        after_digit = CUDA_DYN_IS_DIGIT(*name);
+    return *file != '*' && after_digit + CUDA_DYN_IS_DIGIT(*name) + CUDA_DYN_IS_DIGIT(*file) >= 2;
 }
 
 static int cuda_dyn_lies_in_stubs(const char *path) {
@@ -35,30 +39,45 @@ static int cuda_dyn_judge(struct cuda_dyn_search *search, const char *path) {
         fit = cuda_dyn_pass_over(search, path, "%s", why);
     else if (search->file && cuda_dyn_is_other_version(image.name, search->file))
         fit = cuda_dyn_pass_over(search, path, "is really %s, another version", image.name);
-    else if (info->stub_status && info->version.symbol &&
-             cuda_dyn_image_only_returns(&image, info->version.symbol, info->stub_status))
-        fit = cuda_dyn_turn_down_stub(search, path);
     cuda_dyn_os_unmap(&image.file);
     return fit;
 }
 
-/* After a shortage, a better file may have been missed. */
+/* Where the OS loader would come to the candidate by itself, it is given the bare name. It may know
+ * better: a build for this processor, or the file that an LD_AUDIT module puts in its place. */
+static const char *cuda_dyn_name_to_open(const struct cuda_dyn_search *search, const char *path) {
+#ifndef _WIN32 /* where a bare name leads into the working folder */
+    if (search->source != CUDA_DYN_FROM_SYSTEM && search->source != CUDA_DYN_SHIPPED)
+        return path;
+    char *first = cuda_dyn_os_would_open(cuda_dyn_os_module(CUDA_DYN_FROM_MODULE), search->file);
+    char *resident = cuda_dyn_os_resident(search->file);
+    if (first && strcmp(first, path) == 0 && !resident && !strchr(search->file, '*'))
+        path = search->file;
+    free(resident);
+    free(first);
+#endif
+    (void)search;
+    return path;
+}
+
+/* After a shortage, a better file may have been missed. A file that we found ourselves must have
+ * all its symbols; a linked program runs without one until it is used. */
 CUDA_DYN_PRIVATE void *cuda_dyn_open(struct cuda_dyn_search *search, const char *candidate,
                                      const char *path) {
     char *why = NULL;
-    void *handle = cuda_dyn_ran_short(search) ? NULL : cuda_dyn_os_open(path, search->lazily, &why);
     int own = strcmp(path, candidate) == 0;
+    const char *name = own ? cuda_dyn_name_to_open(search, path) : path;
+    void *handle = cuda_dyn_ran_short(search)
+                       ? NULL
+                       : cuda_dyn_os_open(name, search->source >= CUDA_DYN_FROM_SYSTEM, &why);
     if (why)
         cuda_dyn_pass_over(search, candidate, "%s%s%s", own ? "" : path, own ? "" : ": ", why);
-    if (why && !search->last_resort && search->source >= CUDA_DYN_FROM_SYSTEM &&
-        strstr(why, "undefined symbol"))
-        search->last_resort = cuda_dyn_duplicate(candidate);
     free(why);
     return handle;
 }
 
-/* A stub that was resident, or unlike NVIDIA's, shows only in its answer. Asking does not
- * initialise CUDA. */
+/* A stub that was copied elsewhere shows in its answer. NVIDIA's runs nothing as it loads, and
+ * unloads again. Asking does not initialise CUDA. */
 static void *cuda_dyn_load_candidate(struct cuda_dyn_search *search, const char *path) {
     const struct cuda_dyn_info *info = search->info;
     struct cuda_dyn_version version;
@@ -81,11 +100,12 @@ static int cuda_dyn_accept(struct cuda_dyn_search *search, const char *path) {
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path) {
-    char *copy = cuda_dyn_judge(search, path) ? cuda_dyn_duplicate(path) : NULL;
-    if (copy && !cuda_dyn_ran_short(search) && cuda_dyn_accept(search, path)) {
-        search->path = copy;
-        return 1;
+    if (cuda_dyn_judge(search, path) && !cuda_dyn_ran_short(search) &&
+        cuda_dyn_accept(search, path)) {
+        char *given = search->handle ? cuda_dyn_os_path_of(search->handle) : NULL;
+        int redirected = given && cuda_dyn_exists(given) && !cuda_dyn_is_same_file(given, path);
+        search->path = cuda_dyn_duplicate(redirected ? given : path);
+        free(given);
     }
-    free(copy);
-    return cuda_dyn_ran_short(search);
+    return search->path || cuda_dyn_ran_short(search);
 }

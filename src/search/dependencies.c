@@ -37,11 +37,11 @@ static void *cuda_dyn_judge_and_load(struct cuda_dyn_plan *plan) {
 /* A file that the user chose brings its own installation. Any other gets what it would when linked,
  * and its own installation only if that fails. */
 static void *cuda_dyn_load_with(struct cuda_dyn_search *search, const char *path, int own_first) {
-    struct cuda_dyn_plan plan = {search, path, NULL, NULL, 0, own_first, 0};
+    struct cuda_dyn_plan plan = {search, path, NULL, NULL, own_first, 0, 0};
     void *handle = search->source == CUDA_DYN_RESIDENT ? cuda_dyn_take_resident(&plan)
                                                        : cuda_dyn_judge_and_load(&plan);
     cuda_dyn_end_plan(&plan, handle != NULL);
-    return handle || !plan.borrowed ? handle : cuda_dyn_load_with(search, path, 1);
+    return handle || !plan.from_outside ? handle : cuda_dyn_load_with(search, path, 1);
 }
 
 static void *cuda_dyn_load_together(struct cuda_dyn_search *search, const char *path) {
@@ -50,5 +50,27 @@ static void *cuda_dyn_load_together(struct cuda_dyn_search *search, const char *
                                   search->source == CUDA_DYN_NAMED);
 }
 
+/* After a search that met no file at all, looks for the library under any version. */
+static void cuda_dyn_note_other_version(struct cuda_dyn_search *search) {
+    const char *file = search->cause || search->info->per_toolkit ? NULL : search->file;
+    const char *ending = file ? strstr(file, ".so.") : NULL;
+    char *pattern = NULL;
+    if (ending)
+        cuda_dyn_append(&pattern, "%.*s.so.*", (int)(ending - file), file);
+    CUDA_DYN_EACH(member, search->info->family)
+        if (file && !pattern && cuda_dyn_matches(member, file))
+            pattern = cuda_dyn_duplicate(member);
+    struct cuda_dyn_search any;
+    cuda_dyn_begin_search(&any, search->info, search->folders);
+    any.file = pattern;
+    any.locating = 1;
+    if (pattern && cuda_dyn_try_everywhere(&any) && any.path &&
+        cuda_dyn_is_other_version(cuda_dyn_base_name(any.path), file))
+        cuda_dyn_pass_over(search, any.path, "is installed, but is another major version");
+    cuda_dyn_end_search(&any);
+    free(pattern);
+}
+
 const struct cuda_dyn_steps cuda_dyn_dependency_steps = {
-    cuda_dyn_try_related, cuda_dyn_try_beside_prefix, cuda_dyn_load_together};
+    cuda_dyn_try_related, cuda_dyn_try_beside_prefix, cuda_dyn_note_other_version,
+    cuda_dyn_load_together};

@@ -26,7 +26,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_beside_prefix(struct cuda_dyn_search *search,
 struct cuda_dyn_planned {
     struct cuda_dyn_planned *next;
     char *name, *path;
-    int vital; /* else a failure is left for the file that needs it to report */
+    int in_family; /* it is loaded by its path; any other is left to the OS loader, if that can */
     void *handle;
 };
 
@@ -35,9 +35,9 @@ struct cuda_dyn_plan {
     struct cuda_dyn_search *search;
     const char *candidate;
     struct cuda_dyn_planned *first, *last;
-    int steered;   /* given only the last file, the OS loader would not pick just these */
-    int own_first; /* the candidate's installation comes ahead of the OS loader's path */
-    int borrowed;  /* that path gave a file from outside the installation */
+    int own_first;     /* the candidate's installation comes ahead of the OS loader's path */
+    int from_outside;  /* that path gave a file from outside the installation */
+    int avoids_damage; /* the OS loader would meet a damaged file, so all is loaded by path */
 };
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_known_as(const struct cuda_dyn_image *image,

@@ -29,6 +29,18 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *context, const char *path) {
            cuda_dyn_try(search, path);
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_try_on_path(void *search, const char *path) {
+#ifndef _WIN32
+    char *whole = *path == '/' ? NULL : cuda_dyn_os_path_at_start(path);
+    if (whole) {
+        int over = cuda_dyn_try_in_folder(search, whole);
+        free(whole);
+        return over;
+    }
+#endif
+    return cuda_dyn_try_in_folder(search, path);
+}
+
 /* Tries each folder of a variable that is written like PATH. */
 CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable) {
     char *value = cuda_dyn_os_getenv(variable);

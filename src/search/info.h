@@ -76,7 +76,7 @@ struct cuda_dyn_dependency {
     FIELD(number, no_library) /* the statuses for what is missing, or 0 */ \
     FIELD(number, no_function) \
     FIELD(number, no_driver) \
-    FIELD(number, tied) /* each of two toolkits has its own build, and the two must not mix */ \
+    FIELD(number, per_toolkit) /* each of two toolkits has its own build, and they must not mix */ \
     FIELD(list, refusals) /* symbols that must not be called, each followed by why */
 
 #define CUDA_DYN_SYSTEM_FIELDS(FIELD) \

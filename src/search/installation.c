@@ -4,7 +4,7 @@
 #include "search/dependencies.h"
 
 /* One walk over an installation. Links often lead to one folder; it is visited once. */
-struct cuda_dyn_tour {
+struct cuda_dyn_folder_walk {
     const char *name;
     cuda_dyn_visit visit;
     void *context;
@@ -12,14 +12,15 @@ struct cuda_dyn_tour {
 };
 
 static int cuda_dyn_visit_folder(void *context, const char *folder) {
-    struct cuda_dyn_tour *tour = (struct cuda_dyn_tour *)context;
-    return cuda_dyn_see(&tour->seen, folder, "") == CUDA_DYN_FRESH &&
-           cuda_dyn_walk(folder, tour->name, tour->visit, tour->context);
+    struct cuda_dyn_folder_walk *walk = (struct cuda_dyn_folder_walk *)context;
+    return cuda_dyn_see(&walk->seen, folder, "") == CUDA_DYN_FRESH &&
+           cuda_dyn_walk(folder, walk->name, walk->visit, walk->context);
 }
 
-static int cuda_dyn_walk_layout(const char *base, const char *layout, struct cuda_dyn_tour *tour) {
+static int cuda_dyn_walk_layout(const char *base, const char *layout,
+                                struct cuda_dyn_folder_walk *walk) {
     CUDA_DYN_EACH(folder, layout)
-        if (cuda_dyn_walk(base, folder, cuda_dyn_visit_folder, tour))
+        if (cuda_dyn_walk(base, folder, cuda_dyn_visit_folder, walk))
             return 1;
     return 0;
 }
@@ -40,7 +41,7 @@ static char *cuda_dyn_base_of(const char *folder, const char *layout) {
 }
 
 /* The HPC SDK has cuda/13.0, math_libs/13.0 and comm_libs/13.0/nccl side by side. */
-static int cuda_dyn_walk_sdk(const char *prefix, struct cuda_dyn_tour *tour) {
+static int cuda_dyn_walk_sdk(const char *prefix, struct cuda_dyn_folder_walk *walk) {
     static const char parts[] = "cuda\0math_libs\0comm_libs\0", inside[] = "cuda/*\0math_libs/*\0";
     static const char layout[] = CUDA_DYN_PREFIX_LAYOUT "nccl/lib\0";
     char *sdk = cuda_dyn_base_of(prefix, inside);
@@ -48,21 +49,21 @@ static int cuda_dyn_walk_sdk(const char *prefix, struct cuda_dyn_tour *tour) {
     for (const char *part = parts; sdk && *part && !done; part = cuda_dyn_next(part)) {
         char *other = NULL;
         cuda_dyn_append(&other, "%s/%s/%s", sdk, part, cuda_dyn_base_name(prefix));
-        done = other && cuda_dyn_walk_layout(other, layout, tour);
+        done = other && cuda_dyn_walk_layout(other, layout, walk);
         free(other);
     }
     free(sdk);
     return done;
 }
 
-static int cuda_dyn_walk_around(const char *folder, struct cuda_dyn_tour *tour) {
-    if (cuda_dyn_visit_folder(tour, folder))
+static int cuda_dyn_walk_around(const char *folder, struct cuda_dyn_folder_walk *walk) {
+    if (cuda_dyn_visit_folder(walk, folder))
         return 1;
     char *packages = cuda_dyn_base_of(folder, CUDA_DYN_WHEEL_LAYOUT);
     char *prefix = packages ? NULL : cuda_dyn_base_of(folder, CUDA_DYN_PREFIX_LAYOUT);
-    int done = (packages && cuda_dyn_walk_layout(packages, CUDA_DYN_WHEEL_LAYOUT, tour)) ||
-               (prefix && (cuda_dyn_walk_layout(prefix, CUDA_DYN_PREFIX_LAYOUT, tour) ||
-                           cuda_dyn_walk_sdk(prefix, tour)));
+    int done = (packages && cuda_dyn_walk_layout(packages, CUDA_DYN_WHEEL_LAYOUT, walk)) ||
+               (prefix && (cuda_dyn_walk_layout(prefix, CUDA_DYN_PREFIX_LAYOUT, walk) ||
+                           cuda_dyn_walk_sdk(prefix, walk)));
     free(packages);
     free(prefix);
     return done;
@@ -74,14 +75,14 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk_installation(const char *path, const char *na
                                                 cuda_dyn_visit visit, void *context) {
     if (!cuda_dyn_os_is_absolute(path))
         return 0;
-    struct cuda_dyn_tour tour = {name, visit, context, NULL};
+    struct cuda_dyn_folder_walk walk = {name, visit, context, NULL};
     char *folder = cuda_dyn_folder_of(path);
-    int done = folder && cuda_dyn_walk_around(folder, &tour);
+    int done = folder && cuda_dyn_walk_around(folder, &walk);
     char *real = done || !folder ? NULL : cuda_dyn_os_real_path(path);
     char *real_folder = real ? cuda_dyn_folder_of(real) : NULL;
     if (real_folder && strcmp(real_folder, folder) != 0)
-        done = cuda_dyn_walk_around(real_folder, &tour);
-    free(tour.seen);
+        done = cuda_dyn_walk_around(real_folder, &walk);
+    free(walk.seen);
     free(real_folder);
     free(real);
     free(folder);
@@ -122,24 +123,61 @@ static int cuda_dyn_try_installation(struct cuda_dyn_search *search, const char 
     return cuda_dyn_walk_installation(path, search->file, cuda_dyn_try_in_folder, search);
 }
 
-/* A Python extension lies somewhere under site-packages, or Debian's dist-packages. Frees `path`.
- */
-static int cuda_dyn_try_own_wheels(struct cuda_dyn_search *search, char *path) {
-    int over = 0;
-    for (const char *name; path && !over && (name = cuda_dyn_base_name(path)) > path;) {
-        over = cuda_dyn_matches("\?\?\?\?-packages", name) &&
-               cuda_dyn_try_under(search, path, "", CUDA_DYN_WHEEL_LAYOUT);
+/* Fedora keeps compiled packages under lib64 and pure ones, NVIDIA's among them, under lib. */
+static int cuda_dyn_try_packages(struct cuda_dyn_search *search, const char *folder) {
+    char *prefix = cuda_dyn_base_of(folder, "lib*/python*/*-packages\0"), *twins = NULL;
+    const char *rest = prefix ? strpbrk(folder + strlen(prefix) + 1, CUDA_DYN_SLASHES) : NULL;
+    if (rest)
+        cuda_dyn_append(&twins, "lib%s%clib64%s%c", rest, '\0', rest, '\0');
+    int over = cuda_dyn_try_under(search, folder, "", CUDA_DYN_WHEEL_LAYOUT) ||
+               (twins && cuda_dyn_try_under(search, prefix, twins, CUDA_DYN_WHEEL_LAYOUT));
+    free(twins);
+    free(prefix);
+    return over;
+}
+
+/* Any folder above an extension may be the one that Python imported it from. Frees `path`. */
+static int cuda_dyn_try_above(struct cuda_dyn_search *search, char *path) {
+    int over = 0, absolute = path && cuda_dyn_os_is_absolute(path);
+    for (const char *name; absolute && !over && (name = cuda_dyn_base_name(path)) > path + 1;) {
         path[name - path - 1] = '\0';
+        over = !cuda_dyn_os_is_public(path) && cuda_dyn_try_packages(search, path);
     }
     free(path);
     return over;
 }
 
-/* The module's path is taken both as it was loaded and as links lead. */
+/* A relative entry leads into the working folder, which only Python itself would trust. */
+static int cuda_dyn_try_python_path_entry(void *search, const char *entry) {
+    char *python = cuda_dyn_os_python();
+    char *folder = python || cuda_dyn_os_is_absolute(entry) ? cuda_dyn_os_real_path(entry) : NULL;
+    int over = folder && cuda_dyn_try_packages((struct cuda_dyn_search *)search, folder);
+    free(folder);
+    free(python);
+    return over;
+}
+
+/* NVIDIA's wheels, where Python would import them. The module's path is taken both as it was loaded
+ * and as links lead. An interpreter lies in its environment's bin or Scripts, or at its top. */
+static int cuda_dyn_try_wheels(struct cuda_dyn_search *search) {
+    if (cuda_dyn_try_above(search, cuda_dyn_os_path_of(cuda_dyn_os_module(CUDA_DYN_FROM_MODULE))) ||
+        cuda_dyn_try_above(search, cuda_dyn_os_own_path(CUDA_DYN_FROM_MODULE)))
+        return 1;
+    char *python = cuda_dyn_os_python(), *list = cuda_dyn_os_getenv("PYTHONPATH");
+    char *folder = python ? cuda_dyn_folder_of(python) : NULL;
+    char *prefix = folder ? cuda_dyn_base_of(folder, "bin\0Scripts\0") : NULL;
+    int over = (list && cuda_dyn_walk_list(list, "", cuda_dyn_try_python_path_entry, search)) ||
+               (folder && cuda_dyn_try_under(search, prefix ? prefix : folder,
+                                             CUDA_DYN_SITE_PACKAGES, CUDA_DYN_WHEEL_LAYOUT));
+    free(prefix);
+    free(folder);
+    free(list);
+    free(python);
+    return over;
+}
+
 CUDA_DYN_PRIVATE int cuda_dyn_try_related(struct cuda_dyn_search *search) {
-    int over = cuda_dyn_try_own_wheels(
-                   search, cuda_dyn_os_path_of(cuda_dyn_os_module(CUDA_DYN_FROM_MODULE))) ||
-               cuda_dyn_try_own_wheels(search, cuda_dyn_os_own_path(CUDA_DYN_FROM_MODULE)) ||
+    int over = cuda_dyn_try_wheels(search) ||
                (search->close_to && cuda_dyn_try_installation(search, search->close_to));
     char *path;
     for (int nth = 0; !over && (path = cuda_dyn_os_nth_resident(cuda_dyn_is_in_family,
@@ -160,9 +198,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_beside_prefix(struct cuda_dyn_search *search,
         value && cuda_dyn_os_is_absolute(value) ? cuda_dyn_join(value, "/", "lib64") : NULL;
     char *folder = link ? cuda_dyn_os_real_path(link) : NULL;
     char *prefix = folder ? cuda_dyn_base_of(folder, CUDA_DYN_PREFIX_LAYOUT) : NULL;
-    struct cuda_dyn_tour tour = {search->file, cuda_dyn_try_in_folder, search, NULL};
-    int over = prefix && cuda_dyn_walk_sdk(prefix, &tour);
-    free(tour.seen);
+    struct cuda_dyn_folder_walk walk = {search->file, cuda_dyn_try_in_folder, search, NULL};
+    int over = prefix && cuda_dyn_walk_sdk(prefix, &walk);
+    free(walk.seen);
     free(prefix);
     free(folder);
     free(link);

@@ -73,7 +73,7 @@ static int cuda_dyn_has_required(struct cuda_dyn_plan *plan,
     char *path = cuda_dyn_locate_opened(plan, required);
     int fit = 1;
     for (struct cuda_dyn_planned *file = plan->first; !path && fit && file; file = file->next)
-        if (file->vital && cuda_dyn_mentions(file->path, required->file))
+        if (file->in_family && cuda_dyn_mentions(file->path, required->file))
             fit =
                 cuda_dyn_pass_over(plan->search, plan->candidate,
                                    "incomplete: it opens %s, which was not found", required->file);
@@ -81,47 +81,46 @@ static int cuda_dyn_has_required(struct cuda_dyn_plan *plan,
     return fit;
 }
 
-#ifdef __linux__
-struct cuda_dyn_first_file {
-    struct cuda_dyn_plan *plan;
-    int fit;
-};
-
-/* Ends the walk at the file that dlopen would map. */
-static int cuda_dyn_judge_first(void *context, const char *path) {
-    struct cuda_dyn_first_file *first = (struct cuda_dyn_first_file *)context;
-    struct cuda_dyn_image image;
-    const char *why = cuda_dyn_image_read(path, &image);
-    cuda_dyn_os_unmap(&image.file);
-    if (why && image.looks_loadable)
-        first->fit = cuda_dyn_pass_over(first->plan->search, first->plan->candidate,
-                                        "would open %s: %s", path, why);
-    return image.looks_loadable;
-}
-
 /* When the search for the driver has failed, a library still opens it by name, and dlopen crashes
  * on a damaged one. */
 static int cuda_dyn_opens_safely(struct cuda_dyn_plan *plan, const char *name) {
-    struct cuda_dyn_first_file first = {plan, 1};
-    void *program = cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE);
-    if (!cuda_dyn_has_resident(name) &&
-        !cuda_dyn_os_walk_loader_path(program, CUDA_DYN_SHIPPED_PLACES, name, cuda_dyn_judge_first,
-                                      &first))
-        cuda_dyn_os_walk_loader_path(program, CUDA_DYN_SYSTEM_PLACES, name, cuda_dyn_judge_first,
-                                     &first);
-    return first.fit;
+    struct cuda_dyn_image image;
+    char *path = cuda_dyn_has_resident(name)
+                     ? NULL
+                     : cuda_dyn_os_would_open(cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE), name);
+    if (!path)
+        return 1;
+    const char *why = cuda_dyn_image_read(path, &image);
+    int fit = !why || !image.looks_loadable ||
+              cuda_dyn_pass_over(plan->search, plan->candidate, "would open %s: %s", path, why);
+    cuda_dyn_os_unmap(&image.file);
+    free(path);
+    return fit;
 }
-#else
-#define cuda_dyn_opens_safely(plan, name) 1 /* Windows refuses a damaged file */
-#endif
+
+/* A replacement, such as ZLUDA's cuDNN, is one file that has no part and names none. */
+static int cuda_dyn_has_parts(const struct cuda_dyn_plan *plan) {
+    int has = 0;
+    for (const struct cuda_dyn_dependency *part = plan->search->info->dependencies;
+         !has && part->file; part++) {
+        if (part->role > CUDA_DYN_FULL_PART)
+            continue;
+        char *stem = cuda_dyn_copy(part->file, strcspn(part->file, ".0123456789"));
+        has = !stem || cuda_dyn_has_beside(plan->candidate, part->file) ||
+              cuda_dyn_mentions(plan->candidate, stem);
+        free(stem);
+    }
+    return has;
+}
 
 CUDA_DYN_PRIVATE int cuda_dyn_is_complete(struct cuda_dyn_plan *plan) {
     const struct cuda_dyn_info *info = plan->search->info;
-    int full = 0, fit = 1;
+    int has_parts = cuda_dyn_has_parts(plan), full = 0, fit = 1;
     CUDA_DYN_EACH_FILE(part, info, CUDA_DYN_FULL_PART)
         full = full || cuda_dyn_has_beside(plan->candidate, part->file);
     for (const struct cuda_dyn_dependency *other = info->dependencies; fit && other->file; other++)
-        if (other->role == CUDA_DYN_PART || (other->role == CUDA_DYN_FULL_PART && full))
+        if ((other->role == CUDA_DYN_PART && has_parts) ||
+            (other->role == CUDA_DYN_FULL_PART && full))
             fit = cuda_dyn_has_part(plan, other->file);
         else if (other->role == CUDA_DYN_OPTIONAL_PART)
             fit = !cuda_dyn_walk_versions(plan->candidate, other->file, cuda_dyn_judge_part, plan);
@@ -143,7 +142,7 @@ static int cuda_dyn_would_open(void *opener, const char *name, const char *path)
 static int cuda_dyn_load_ahead(const struct cuda_dyn_plan *outer, const char *name,
                                const char *path, int with_file) {
     struct cuda_dyn_plan plan = {
-        outer->search, outer->candidate, NULL, NULL, 0, outer->own_first, 0};
+        outer->search, outer->candidate, NULL, NULL, outer->own_first, 0, 0};
     int loaded = (with_file ? cuda_dyn_plan_file : cuda_dyn_plan_preloads)(&plan, name, path) &&
                  cuda_dyn_run_plan(&plan);
     cuda_dyn_end_plan(&plan, loaded);
@@ -185,7 +184,7 @@ static void cuda_dyn_prepare_library(struct cuda_dyn_plan *plan, void *handle,
         return;
     int reached = resident || cuda_dyn_would_open(handle, opened->file, path);
     for (struct cuda_dyn_planned *file = plan->first; file && !resident; file = file->next)
-        if (file->vital && file->handle != handle)
+        if (file->in_family && file->handle != handle)
             reached = reached && cuda_dyn_would_open(file->handle, opened->file, path);
     cuda_dyn_load_ahead(plan, opened->file, path, !reached);
     free(path);

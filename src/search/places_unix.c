@@ -11,31 +11,58 @@
 #define CUDA_DYN_MULTIARCH "*-linux-gnu*"
 #endif
 
-static int cuda_dyn_try_loader_path(struct cuda_dyn_search *search, cuda_dyn_base base,
-                                    enum cuda_dyn_stretch stretch) {
-    return cuda_dyn_os_walk_loader_path(cuda_dyn_os_module(base), stretch, search->file,
-                                        cuda_dyn_try_in_folder, search);
+static int cuda_dyn_try_shipped_with(struct cuda_dyn_search *search, void *module) {
+    return module && cuda_dyn_os_walk_loader_path(module, CUDA_DYN_SHIPPED_PLACES, search->file,
+                                                  cuda_dyn_try_on_path, search);
 }
 
+/* Linked directly, a library is loaded for the first module that uses it, by that one's run path.
+ */
 CUDA_DYN_PRIVATE int cuda_dyn_try_shipped(struct cuda_dyn_search *search) {
 #ifdef CUDA_DYN_SHARED /* the module that would have been linked is another one */
-    if (cuda_dyn_try_loader_path(search, CUDA_DYN_FROM_EXECUTABLE, CUDA_DYN_SHIPPED_PLACES))
+    if (cuda_dyn_try_shipped_with(search, cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE)))
         return 1;
 #endif
-    return cuda_dyn_try_loader_path(search, CUDA_DYN_FROM_MODULE, CUDA_DYN_SHIPPED_PLACES);
+    void *first = cuda_dyn_os_first_user(search->file);
+    void *own = cuda_dyn_os_module(CUDA_DYN_FROM_MODULE);
+    int over = (first != own && cuda_dyn_try_shipped_with(search, first)) ||
+               cuda_dyn_try_shipped_with(search, own);
+    if (first)
+        cuda_dyn_os_close(first);
+    return over;
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_try_environment(struct cuda_dyn_search *search,
                                               const char *variable) {
-    return cuda_dyn_try_variable(search, variable,
-                                 "lib/python*/site-packages\0lib64/python*/site-packages\0",
-                                 CUDA_DYN_WHEEL_LAYOUT) ||
+    return cuda_dyn_try_variable(search, variable, CUDA_DYN_SITE_PACKAGES, CUDA_DYN_WHEEL_LAYOUT) ||
            cuda_dyn_try_variable(search, variable, "", "lib\0targets/*/lib\0");
+}
+
+/* The OS loader may have a file that lies in none of the folders that it tells of. */
+static int cuda_dyn_try_bare_name(struct cuda_dyn_search *search) {
+    if (search->locating || !cuda_dyn_os_supplies(search->file))
+        return 0;
+#ifdef __GLIBC__ /* musl claims to supply anything */
+    if (search->dry_run)
+        return (search->path = cuda_dyn_duplicate(search->file)) != NULL;
+#endif
+    void *handle = search->dry_run ? NULL : cuda_dyn_open(search, search->file, search->file);
+    char *path = handle ? cuda_dyn_os_path_of(handle) : NULL;
+    search->source = CUDA_DYN_RESIDENT;
+    int over = path && cuda_dyn_try(search, path);
+    search->source = CUDA_DYN_FROM_SYSTEM;
+    if (handle)
+        cuda_dyn_os_close(handle);
+    free(path);
+    return over;
 }
 
 /* The OS loader does not notice when a program sets LD_LIBRARY_PATH for itself. */
 CUDA_DYN_PRIVATE int cuda_dyn_try_system(struct cuda_dyn_search *search) {
-    if (cuda_dyn_try_loader_path(search, CUDA_DYN_FROM_MODULE, CUDA_DYN_SYSTEM_PLACES))
+    if (cuda_dyn_os_walk_loader_path(cuda_dyn_os_module(CUDA_DYN_FROM_MODULE),
+                                     CUDA_DYN_SYSTEM_PLACES, search->file, cuda_dyn_try_on_path,
+                                     search) ||
+        cuda_dyn_try_bare_name(search))
         return 1;
     search->terse = 1;
     int over = cuda_dyn_try_list(search, "LD_LIBRARY_PATH");

@@ -43,7 +43,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_shipped(struct cuda_dyn_search *search) {
 CUDA_DYN_PRIVATE int cuda_dyn_try_environment(struct cuda_dyn_search *search,
                                               const char *variable) {
     return !cuda_dyn_is_driver(search) &&
-           (cuda_dyn_try_variable(search, variable, "Lib/site-packages\0", CUDA_DYN_WHEEL_LAYOUT) ||
+           (cuda_dyn_try_variable(search, variable, CUDA_DYN_SITE_PACKAGES,
+                                  CUDA_DYN_WHEEL_LAYOUT) ||
             cuda_dyn_try_variable(search, variable, "Library\0", CUDA_DYN_PREFIX_LAYOUT) ||
             cuda_dyn_try_variable(search, variable, "", "bin\0"));
 }

@@ -1,8 +1,8 @@
 /* Plans the loading of a file. A need is a library that the file is linked to. Each is looked for
  * and judged in turn, with its own needs, so that dlopen meets no file that was not judged.
  *
- * A need comes from where the OS loader would take it. But one of the library's own family, its
- * kin, comes from its installation unless LD_LIBRARY_PATH or a run path has it. */
+ * A need comes from where the OS loader takes it. But one of the library's own family comes from
+ * its installation, unless LD_LIBRARY_PATH or a run path has it. */
 #include "search/dependencies.h"
 
 /* A file whose needs are being planned, and the one that led to it. */
@@ -13,7 +13,7 @@ struct cuda_dyn_user {
 };
 
 static int cuda_dyn_plan_with_needs(struct cuda_dyn_plan *plan, const struct cuda_dyn_user *parent,
-                                    const char *name, const char *path, int vital);
+                                    const char *name, const char *path, int in_family);
 
 static int cuda_dyn_is_planned(const struct cuda_dyn_plan *plan, const struct cuda_dyn_user *user,
                                const char *name) {
@@ -39,7 +39,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_begin_locating(struct cuda_dyn_search *search,
 
 static int cuda_dyn_try_run_path(struct cuda_dyn_search *search, const struct cuda_dyn_user *user) {
     return cuda_dyn_walk_run_path(user->image.run_path, user->path, search->file,
-                                  cuda_dyn_try_in_folder, search);
+                                  cuda_dyn_try_on_path, search);
 }
 
 static int cuda_dyn_try_leading_run_paths(struct cuda_dyn_search *search,
@@ -47,32 +47,6 @@ static int cuda_dyn_try_leading_run_paths(struct cuda_dyn_search *search,
     for (; user; user = user->parent)
         if (user->image.run_path_leads && cuda_dyn_try_run_path(search, user))
             return 1;
-    return 0;
-}
-
-/* The OS loader takes a relative entry from the working folder, which may have changed. */
-static int cuda_dyn_has_relative_entry(const struct cuda_dyn_user *user) {
-    for (; user; user = user->parent)
-        for (const char *at = user->image.run_path; *at; at += strcspn(at, ":"), at += *at == ':')
-            if (*at != '/' && *at != '$')
-                return 1;
-    return 0;
-}
-
-/* Returns whether the OS loader would come to the same file by itself. What the program ships with
- * does not count, as a program's run path may serve its own needs alone. */
-static int cuda_dyn_locate_foreign(struct cuda_dyn_search *search,
-                                   const struct cuda_dyn_user *user) {
-    if (cuda_dyn_os_is_absolute(search->file))
-        return cuda_dyn_try(search, search->file);
-    if (cuda_dyn_try_leading_run_paths(search, user))
-        return !search->cause;
-    if (cuda_dyn_try_shipped(search))
-        return 0;
-    if (cuda_dyn_try_run_path(search, user) || cuda_dyn_try_system(search))
-        return !search->cause && cuda_dyn_matches("*.so*", search->file);
-    if (!cuda_dyn_walk_installation(user->path, search->file, cuda_dyn_try_in_folder, search))
-        cuda_dyn_try_everywhere(search);
     return 0;
 }
 
@@ -109,10 +83,19 @@ static int cuda_dyn_is_as_linked(struct cuda_dyn_plan *plan, const struct cuda_d
     return same;
 }
 
-static void cuda_dyn_locate_kin(struct cuda_dyn_search *search, const struct cuda_dyn_user *user) {
+static void cuda_dyn_try_own_first(struct cuda_dyn_search *search,
+                                   const struct cuda_dyn_user *user) {
     if (!cuda_dyn_walk_installation(user->path, search->file, cuda_dyn_try_in_folder, search) &&
         !cuda_dyn_try_run_path(search, user))
         cuda_dyn_try_everywhere(search);
+}
+
+/* A need such as libstdc++. */
+static void cuda_dyn_try_foreign(struct cuda_dyn_search *search, const struct cuda_dyn_user *user) {
+    if (cuda_dyn_os_is_absolute(search->file))
+        cuda_dyn_try(search, search->file);
+    else if (!cuda_dyn_try_as_linked(search, user) && !cuda_dyn_try_system(search))
+        cuda_dyn_try_own_first(search, user);
 }
 
 static int cuda_dyn_is_that_file(void *file, const char *path) {
@@ -163,24 +146,25 @@ static int cuda_dyn_has_other_tokens(const char *run_path) {
 }
 
 static int cuda_dyn_plan_absent(struct cuda_dyn_plan *plan, const struct cuda_dyn_user *user,
-                                struct cuda_dyn_search *search, int kin, int named) {
+                                struct cuda_dyn_search *search, int in_family, int named) {
     const char *name = search->file;
-    int on_path =
-        kin && !named && cuda_dyn_follows_path(plan, name) && cuda_dyn_try_as_linked(search, user);
+    int on_path = in_family && !named && cuda_dyn_follows_path(plan, name) &&
+                  cuda_dyn_try_as_linked(search, user);
     if (on_path)
-        plan->borrowed |=
+        plan->from_outside |=
             search->path &&
             !cuda_dyn_walk_versions(user->path, name, cuda_dyn_is_that_file, &search->path);
     else if (named)
         cuda_dyn_try_everywhere(search);
-    else if (kin)
-        cuda_dyn_locate_kin(search, user);
-    if (named || kin || !cuda_dyn_locate_foreign(search, user) || cuda_dyn_has_relative_entry(user))
-        plan->steered = 1;
+    else if (in_family)
+        cuda_dyn_try_own_first(search, user);
+    else
+        cuda_dyn_try_foreign(search, user);
+    plan->avoids_damage |= !in_family && search->cause;
     if (search->path)
-        return (named || !kin || on_path ||
+        return (named || !in_family || on_path ||
                 cuda_dyn_stays_unmixed(plan, user->path, name, search->path)) &&
-               cuda_dyn_plan_with_needs(plan, user, name, search->path, kin);
+               cuda_dyn_plan_with_needs(plan, user, name, search->path, in_family);
     if (search->cause)
         return cuda_dyn_pass_over(plan->search, plan->candidate, "needs %s", search->cause);
     return cuda_dyn_has_other_tokens(user->image.run_path) ||
@@ -196,15 +180,15 @@ static int cuda_dyn_plan_need(struct cuda_dyn_plan *plan, const struct cuda_dyn_
                                   "needs %s, of another major version", name);
     if (cuda_dyn_is_planned(plan, user, name))
         return 1;
-    int kin = *variable || cuda_dyn_is_in_family(info->family, name), fit = 1;
+    int in_family = *variable || cuda_dyn_is_in_family(info->family, name), fit = 1;
     char *named = cuda_dyn_os_getenv(variable), *resident = cuda_dyn_os_resident(name);
     if (resident) {
-        fit = named || !kin || cuda_dyn_is_as_linked(plan, user, name, resident) ||
+        fit = named || !in_family || cuda_dyn_is_as_linked(plan, user, name, resident) ||
               cuda_dyn_stays_unmixed(plan, user->path, name, resident);
-    } else if (kin || !cuda_dyn_os_supplies(name)) {
+    } else if (in_family || !cuda_dyn_os_supplies(name)) {
         struct cuda_dyn_search search;
         cuda_dyn_begin_locating(&search, plan, name, variable);
-        fit = cuda_dyn_plan_absent(plan, user, &search, kin, named != NULL);
+        fit = cuda_dyn_plan_absent(plan, user, &search, in_family, named != NULL);
         cuda_dyn_end_search(&search);
     }
     free(named);
@@ -228,20 +212,20 @@ static int cuda_dyn_plan_described_needs(struct cuda_dyn_plan *plan,
 }
 
 static int cuda_dyn_add_to_plan(struct cuda_dyn_plan *plan, const char *name, const char *path,
-                                int vital) {
+                                int in_family) {
     struct cuda_dyn_planned *file = (struct cuda_dyn_planned *)cuda_dyn_allocate(sizeof *file);
     if (!file)
         return 0;
     file->name = cuda_dyn_duplicate(name);
     file->path = cuda_dyn_duplicate(path);
-    file->vital = vital;
+    file->in_family = in_family;
     *(plan->last ? &plan->last->next : &plan->first) = file;
     plan->last = file;
     return file->name && file->path;
 }
 
 static int cuda_dyn_plan_with_needs(struct cuda_dyn_plan *plan, const struct cuda_dyn_user *parent,
-                                    const char *name, const char *path, int vital) {
+                                    const char *name, const char *path, int in_family) {
     struct cuda_dyn_user user;
     user.parent = parent;
     user.name = name;
@@ -254,7 +238,7 @@ static int cuda_dyn_plan_with_needs(struct cuda_dyn_plan *plan, const struct cud
         fit = cuda_dyn_plan_need(plan, &user, need);
     cuda_dyn_os_unmap(&user.image.file);
     return fit && cuda_dyn_plan_preloads(plan, name, path) &&
-           cuda_dyn_add_to_plan(plan, name, path, vital);
+           cuda_dyn_add_to_plan(plan, name, path, in_family);
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_plan_file(struct cuda_dyn_plan *plan, const char *name,
@@ -282,7 +266,6 @@ static int cuda_dyn_plan_preload(void *context, const char *path) {
     const char *name = cuda_dyn_image_read(path, &image) ? path : cuda_dyn_known_as(&image, path);
     int fit = cuda_dyn_has_resident(name) || cuda_dyn_is_planned(plan, NULL, name) ||
               cuda_dyn_plan_file(plan, name, path);
-    plan->steered = 1;
     cuda_dyn_os_unmap(&image.file);
     return !fit;
 }
@@ -297,15 +280,23 @@ CUDA_DYN_PRIVATE int cuda_dyn_plan_preloads(struct cuda_dyn_plan *plan, const ch
     return 1;
 }
 
-/* A library that is loaded by its path is then found under its name by those that need it. */
-CUDA_DYN_PRIVATE int cuda_dyn_run_plan(struct cuda_dyn_plan *plan) {
-    for (struct cuda_dyn_planned *file = plan->steered ? plan->first : plan->last; file;
-         file = file->next) {
-        file->handle = cuda_dyn_open(plan->search, plan->candidate, file->path);
-        if (!file->handle && file->vital)
+static int cuda_dyn_load_files(struct cuda_dyn_plan *plan, int all) {
+    for (struct cuda_dyn_planned *file = plan->first; file; file = file->next) {
+        if (!file->handle && (all || file->in_family))
+            file->handle = cuda_dyn_open(plan->search, plan->candidate, file->path);
+        if (!file->handle && file->in_family)
             return 0;
     }
     return 1;
+}
+
+/* A library that is loaded by its path is then found under its name by those that need it. */
+CUDA_DYN_PRIVATE int cuda_dyn_run_plan(struct cuda_dyn_plan *plan) {
+    int has_foreign = 0;
+    for (const struct cuda_dyn_planned *file = plan->first; file; file = file->next)
+        has_foreign |= !file->in_family;
+    return (has_foreign && !plan->avoids_damage && cuda_dyn_load_files(plan, 0)) ||
+           cuda_dyn_load_files(plan, 1);
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_end_plan(struct cuda_dyn_plan *plan, int keep_loaded) {

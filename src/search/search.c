@@ -67,11 +67,12 @@ CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search) {
         return 0;
     cuda_dyn_try_everywhere(search);
     if (!search->path && search->last_resort) {
-        search->lazily = 1;
-        if (search->source != CUDA_DYN_NAMED)
-            search->source = CUDA_DYN_SHIPPED;
+        search->source = CUDA_DYN_NAMED;
         cuda_dyn_try(search, search->last_resort);
+        search->source = CUDA_DYN_IN_FOLDER;
     }
+    if (!search->path && search->info->steps)
+        search->info->steps->note_other_version(search);
     if (search->handle)
         cuda_dyn_log(search->path, "loaded");
     return search->path != NULL;

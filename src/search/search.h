@@ -1,10 +1,11 @@
-/* The search for one library: search.c has the order, places_*.c each system's folders, folders.c
- * turns folders into files, and account.c records what was passed over.
+/* The search for one library. search.c has the order of places, places_*.c each system's folders,
+ * folders.c turns folders into files, and account.c records what was passed over.
  *
  * A file that may be the library is a candidate. candidate.c judges it by reading it, and only the
  * one that passes is loaded, since loading cannot be undone: constructors run, other threads see
- * the library, and some never unload. A search shares nothing with any other, so threads that race
- * may each run one. */
+ * the library, and some never unload. What the OS loader would give a linked program passes unless
+ * it is damaged, a stub or built for another CUDA, and the OS loader is left to open it by name.
+ * A search shares nothing with any other, so threads that race may each run one. */
 #pragma once
 
 #include "os/os.h"
@@ -34,10 +35,7 @@ struct cuda_dyn_search {
     void *shortages;             /* their count at the start */
     char *seen;                  /* the real folders that were looked into */
     int terse;                   /* leave folders that do not exist out of `tried` */
-    /* A candidate that uses a symbol which nothing defines. A linked program would have run with it
-     * until that use, so it is loaded lazily if there is no other. */
-    char *last_resort;
-    int lazily;
+    char *last_resort; /* built for another CUDA, but it is what a linked program would run with */
 
     void *handle; /* the result, with its path */
     char *path;
@@ -51,6 +49,7 @@ enum { CUDA_DYN_LONGEST_VALUE = 32767 }; /* Windows' limit for a variable, appli
 struct cuda_dyn_steps {
     int (*try_related)(struct cuda_dyn_search *search);
     int (*try_beside_prefix)(struct cuda_dyn_search *search, const char *variable);
+    void (*note_other_version)(struct cuda_dyn_search *search);
     void *(*load)(struct cuda_dyn_search *search, const char *path);
 };
 extern CUDA_DYN_HIDDEN const struct cuda_dyn_steps cuda_dyn_dependency_steps;
@@ -72,6 +71,8 @@ CUDA_DYN_PRIVATE void cuda_dyn_summarize(const struct cuda_dyn_search *search, c
 CUDA_DYN_PRIVATE int cuda_dyn_try_everywhere(struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *search, const char *path);
+/* The same for a path from LD_LIBRARY_PATH or a run path, which may be relative. */
+CUDA_DYN_PRIVATE int cuda_dyn_try_on_path(void *search, const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_try_list(struct cuda_dyn_search *search, const char *variable);
 CUDA_DYN_PRIVATE int cuda_dyn_try_under(struct cuda_dyn_search *search, const char *base,
                                         const char *roots, const char *layout);
@@ -104,6 +105,7 @@ struct cuda_dyn_loaded {
 
 struct cuda_dyn_version {
     int status, major, minor;
+    int number;       /* from which those two were taken */
     const char *text; /* the library's own, or NULL */
 };
 
@@ -141,4 +143,11 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_usual(struct cuda_dyn_search *search);
 #define CUDA_DYN_PREFIX_LAYOUT                                                                     \
     "bin/x64\0bin/x86_64\0bin\0extras/CUPTI/lib/x64\0extras/CUPTI/lib64\0"
 #define CUDA_DYN_WHEEL_LAYOUT "nvidia/*/bin/x86_64\0nvidia/*/bin/x64\0nvidia/*/bin\0"
+#endif
+
+/* Where a Python environment has its packages. */
+#ifdef _WIN32
+#define CUDA_DYN_SITE_PACKAGES "Lib/site-packages\0"
+#else
+#define CUDA_DYN_SITE_PACKAGES "lib/python*/site-packages\0lib64/python*/site-packages\0"
 #endif

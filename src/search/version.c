@@ -31,6 +31,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const struct cuda_dyn_version_call *ca
     default:
         return 0;
     }
+    version->number = version->major;
     if (version->text) {
         char *rest;
         version->major = (int)strtol(version->text, &rest, 10);
@@ -56,6 +57,8 @@ CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loade
         return NULL;
     if (version.text)
         cuda_dyn_append(&text, "%.63s", version.text);
+    else if (version.major == 0 && loaded->info->cuda_major) /* as CUPTI answered before 13 */
+        cuda_dyn_append(&text, "%d (API %d)", loaded->info->cuda_major, version.number);
     else
         cuda_dyn_append(&text, "%d.%d", version.major, version.minor);
     return text;

@@ -38,7 +38,39 @@ test_preloaded_tools_get_the_call_and_reach_the_library() {
     alike '1101 2' LD_PRELOAD="libm.so.6 $PWD/tools/libhundred.so:$PWD/tools/libthousand.so"
 }
 
-test_other_majors_and_other_loaders_are_no_tools() {
+test_definitions_ahead_of_the_library_win_whoever_holds_them() {
+    library tools libhundred.so tool.c -DADD=100
+    both print.c -Wl,--no-as-needed "$PWD/tools/libhundred.so" -Wl,-rpath,"$PWD/tools"
+    alike '101 2'
+    # The program has a definition, or has opened a tool, and a plugin makes the calls.
+    local way library=lib/libsample.so.1
+    for way in direct lazy; do
+        [ $way = direct ] || library=$LOADER
+        cc -shared -fPIC -Dmain=print "$CALLS/print.c" "$library" -o $way.so
+        cc -rdynamic -DNUMBER=5 "$CALLS/sample.c" "$CALLS/open.c" -o holder
+        equal "$(./holder ./$way.so)" '5 2'
+        library tools libseven.so sample.c -DNUMBER=7
+        cc "$CALLS/open.c" -o opener
+        equal "$(./opener tools/libseven.so ./$way.so)" '7 2'
+    done
+    # A tool behind exported stubs gets the call once, and so does one ahead of them.
+    cc -shared -fPIC -DCUDA_DYN_SHARED "$CACHE/sample/cuda_dyn.c" -o lib/libstubs.so
+    cc "$CALLS/print.c" lib/libstubs.so -o lazy
+    equal "$(LD_PRELOAD=$PWD/tools/libhundred.so ./lazy)" '101 2'
+    equal "$(LD_PRELOAD="$PWD/lib/libstubs.so $PWD/tools/libhundred.so" ./lazy)" '101 2'
+}
+
+test_only_the_programs_libraries_are_global() {
+    both open.c -DCALLS_FIRST
+    cc -shared -fPIC -Dmain=print "$CALLS/print.c" -o relying.so
+    equal "$(./direct ./relying.so)" '1 2'
+    equal "$(./lazy ./relying.so)" '1 2'
+    cc -shared -fPIC -Dmain=print "$CALLS/print.c" "$LOADER" -o private.so
+    cc -DTELLS_GLOBAL "$CALLS/open.c" -o opener
+    equal "$(./opener ./private.so | xargs)" '1 2 local'
+}
+
+test_other_versions_and_other_loaders_are_no_tools() {
     echo 'SAMPLE_1 { sample_*; };' >one.map
     echo 'SAMPLE_2 { sample_*; };' >two.map
     library lib libsample.so.1 sample.c -Wl,--version-script=one.map
@@ -46,7 +78,9 @@ test_other_majors_and_other_loaders_are_no_tools() {
     library other libstatic_copy.so sample.c -DNUMBER=9 -Wl,--version-script=two.map
     alike '1 2' LD_PRELOAD="$PWD/other/libstatic_copy.so"
     library other libsample.so.2 sample.c -DNUMBER=9
-    equal "$(LD_PRELOAD=$PWD/other/libsample.so.2 ./lazy)" '1 2'
+    alike '9 2' LD_PRELOAD="$PWD/other/libsample.so.2"
+    library other libsame_version.so sample.c -DNUMBER=8 -Wl,--version-script=one.map
+    alike '8 2' LD_PRELOAD="$PWD/other/libstatic_copy.so $PWD/other/libsame_version.so"
     sed 's/so\.1/so.2/' "$CALLS/sample.ini" >second.ini
     "$CUDA_DYN" generate --describe second.ini -I "$CALLS" --prefix second
     cc -shared -fPIC -DSECOND_DYN_SHARED second_dyn.c -o libstubs.so

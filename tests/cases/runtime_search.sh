@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The search of docs/search.md. Each scene runs on every platform that it applies to.
+# The search of docs/loading.md. Each scene runs on every platform that it applies to.
 # shellcheck source=tests/runtime/harness.sh
 . "$ROOT/tests/runtime/harness.sh"
 
@@ -74,6 +74,11 @@ other_majors() {
     has out 'cannot load' 'resident nothing' "is really $(file_of cudart 76), another version"
     CUDA_DYN_CUDART_LIBRARY=$(at "lib/$(file_of cudart 76)") probe load cudart
     has out 'cannot load' 'another version'
+    link_library "longer/$(file_of cudart 770)" "$FAKES/fake.o"
+    CUDA_DYN_CUDART_LIBRARY=$(at "longer/$(file_of cudart 770)") probe load cudart
+    has out 'cannot load' 'another version'
+    CUDA_DYN_PATH=$(at lib) probe load cudart
+    has out "lib/$(file_of cudart 76): is installed, but is another major version" 'for CUDA 77'
     put lib cudart
     CUDA_DYN_PATH=$(at lib) probe open "$(at "lib/$(file_of cudart 76)")" load cudart
     loaded lib cudart
@@ -125,7 +130,7 @@ working_folder() {
         for variable in CUDA_DYN_PATH VIRTUAL_ENV CONDA_PREFIX CUDA_HOME "$LOADER_PATH"; do
             export "$variable=$value"
         done
-        [ -n "$EXE" ] || LD_LIBRARY_PATH=${value/%lib/.//.} # any other relative entry is searched
+        [ -n "$EXE" ] || unset LD_LIBRARY_PATH # which counts as it does for a linked program
         probe add absolute . add absolute '' load cudart resident "$(file_of cudart)"
         has out 'cannot load' 'resident nothing'
         equal "$(grep -c 'not added' out)" 2
@@ -216,7 +221,7 @@ unfit_cudnn() {
     put beside-old cublasLt:76
     CUDA_DYN_LOG=1 CUDA_DYN_PATH=$(at "${folders[@]}") probe load cudnn let-open cudnn "$(file_of cudnn_graph)"
     loaded good cudnn
-    has out "incomplete: $(file_of cudnn_adv) is not beside it" 'built for another major version, 76' \
+    has out "incomplete: $(file_of cudnn_adv) is not beside it" 'built for CUDA 76' \
         "lies with beside-old/$(file_of cublasLt 76)" 'opened good/'
 }
 
@@ -255,12 +260,10 @@ run_paths() {
 
     put app cudart
     put home/lib cudart
-    put . fix
-    local LDFLAGS=("-Wl,-rpath,$PWD/app:.")
+    local LDFLAGS=("-Wl,-rpath,$PWD/app")
     build probe
-    CUDA_HOME=$(at home) probe load cudart load fix
+    CUDA_HOME=$(at home) probe load cudart
     loaded app cudart
-    has out 'cannot load the fixture'
 }
 
 dll_search() {

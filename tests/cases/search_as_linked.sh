@@ -77,6 +77,9 @@ relative_entries() {
     link_twice bin/app cudart
     LD_LIBRARY_PATH=./lib both_load lib bin/app cudart
     LD_LIBRARY_PATH=lib both_load lib bin/app cd elsewhere cudart
+    put . cudart
+    LD_LIBRARY_PATH=. both_load . bin/app cd elsewhere/lib cudart
+    [ "$PLATFORM" = musl ] || LD_LIBRARY_PATH=/absent: both_load . bin/app cudart
     link_twice bin/with-run-path cudart -Wl,-rpath,bin/../lib
     both_load lib bin/with-run-path cd elsewhere cudart
     # A parent that changes folder for its child may leave PWD as it was.
@@ -151,7 +154,45 @@ unused_symbol_is_undefined() {
     link_twice app/app cudart '-Wl,-rpath,$ORIGIN'
     both_load app app/app cudart
     put home/lib cudart
-    equal "$(CUDA_HOME=$PWD/home constructed app/app-lazy cudart)" home/lib
+    CUDA_HOME=$PWD/home both_load app app/app cudart
+    link_twice plain cudart
+    equal "$(CUDA_DYN_PATH=$PWD/app:$PWD/home/lib constructed plain-lazy cudart)" home/lib
+}
+
+# The module that calls first has no run path. The program uses CUDA too, and has one, or not.
+run_path_of_the_first_user() {
+    activate_environments
+    put bundle cudart
+    put own cudart
+    local way library=$FAKES/libcudart.so.77 new=-Wl,--enable-new-dtags,-rpath
+    link_twice plugin cudart "$new,$PWD/own"
+    for way in direct lazy; do
+        [ $way = direct ] || library=$LOADER
+        link_program user-$way "$OBJECTS/host.o" -Wl,--no-as-needed "$library" "$new,$PWD/bundle"
+        equal "$(constructed user-$way ./plugin-$way cudart)" bundle
+        link_program other "$OBJECTS/host.o" "$new,$PWD/bundle"
+        equal "$(constructed other ./plugin-$way cudart)" own
+    done
+}
+
+# What only the OS loader knows: an auditor's redirection, and a build for this processor.
+choices_of_the_os_loader() {
+    put chosen cudart
+    put plain cudart
+    echo '#include <string.h>
+unsigned la_version(unsigned version) { return version; }
+const char *la_objsearch(const char *name) { return strcmp(name, "libcudart.so.77") ? name : TO; }' >audit.c
+    link_library audit.so audit.c "-DTO=\"$PWD/chosen/libcudart.so.77\""
+    link_twice app cudart
+    local RUNNER=(env "LD_AUDIT=$PWD/audit.so")
+    both_load chosen app cudart
+    LD_LIBRARY_PATH=$PWD/plain both_load chosen app cudart
+    CUDA_DYN_LOG=1 LD_LIBRARY_PATH=$PWD/plain constructed app-lazy cudart
+    has out 'chosen/libcudart.so.77: loaded'
+    RUNNER=()
+    [ "$(uname -m)" = x86_64 ] || return 0
+    put plain/glibc-hwcaps/x86-64-v2 cudart
+    LD_LIBRARY_PATH=$PWD/plain both_load plain/glibc-hwcaps/x86-64-v2 app cudart
 }
 
 options_of_the_os_loader() {
@@ -180,9 +221,9 @@ scenes_on() {
 }
 
 ON_GLIBC=(bundle_beats_environments library_path_and_run_paths needs_from_other_folders private_needs
-    unused_symbol_is_undefined library_path_gives_needs_in_any_order)
+    unused_symbol_is_undefined library_path_gives_needs_in_any_order run_path_of_the_first_user)
 
-test_gcc() { scenes_on gcc "${ON_GLIBC[@]}" options_of_the_os_loader relative_entries; }
+test_gcc() { scenes_on gcc "${ON_GLIBC[@]}" options_of_the_os_loader choices_of_the_os_loader relative_entries; }
 test_sanitizers() { scenes_on asan "${ON_GLIBC[@]}"; }
 test_aarch64() { scenes_on aarch64 "${ON_GLIBC[@]}"; }
 test_musl() { scenes_on musl library_path_and_run_paths relative_entries; }
@@ -206,6 +247,14 @@ in_the_cache() {
         equal "$(where direct)" 'constructed /first/libcudart.so.77'
         equal "$(where lazy)" "$(where direct)"
     done
+    # The cache lists a build for newer processors first, which this one is told it cannot run.
+    if [ "$(uname -m)" = x86_64 ]; then
+        put root/first/glibc-hwcaps/x86-64-v3 cudart
+        PATH=$PATH:/sbin unshare -r ldconfig -X -r root
+        export GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2
+        equal "$(where direct)" 'constructed /first/libcudart.so.77'
+        equal "$(where lazy)" "$(where direct)"
+    fi
     truncate -s 3000 root/first/libcudart.so.77
     equal "$(where lazy)" 'constructed /second/libcudart.so.77'
     truncate -s 100 root/etc/ld.so.cache
@@ -240,7 +289,7 @@ test_real_cudnn_for_12_ahead_of_13() {
         LD_LIBRARY_PATH=$set CUDA_DYN_LOG=1 LD_DEBUG=files ./lazy >lazy.out 2>log
         has lazy.out 'for CUDA 13, graph 0'
         equal "$(cat lazy.out)" "$(cat direct.out)"
-        has log "${set%:*}/libcudnn.so.9: built for another major version, 12"
+        has log "${set%:*}/libcudnn.so.9: built for CUDA 12"
         lacks log "calling init: ${set%:*}"
     done
 }
@@ -258,4 +307,19 @@ test_real_aarch64_libraries() {
     # The runtime for x86-64 comes first, and NVRTC cannot find its builtins by itself.
     CUDA_DYN_PATH=$(other_toolkit 12.9)/targets/x86_64-linux/lib:$lib "${qemu[@]}" ./lazy >lazy.out
     equal "$(cat lazy.out)" "$(cat direct.out)"
+}
+
+test_real_curand_and_nvvm_are_told_by_their_text() {
+    need_library libcurand.so.10
+    local twelve
+    twelve=$(other_toolkit 12.9)
+    [ -d "$twelve" ] || skip "the headers of CUDA 12.9 are not installed"
+    mkdir alone
+    ln -s "$TOOLKIT_LIB/libcurand.so.10" alone
+    CUDA_DYN_PATH=$PWD/alone "$CUDA_DYN" doctor --toolkit "$twelve" >out || true
+    has out "alone/libcurand.so.10: built for CUDA 13. Install cuRAND for CUDA 12"
+    lacks out 'nvvm: loaded'
+    CUDA_DYN_PATH=$PWD/alone "$CUDA_DYN" doctor --toolkit "$TOOLKIT" >out || true
+    has out "$PWD/alone/libcurand.so.10"
+    lacks out 'curand: cannot'
 }

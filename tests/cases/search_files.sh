@@ -38,20 +38,16 @@ rejected_files_never_run() {
     lacks out constructed
 }
 
-# A pipe would hang dlopen, and NVIDIA's stub answers to the driver's name once it is loaded.
+# A pipe would hang dlopen, and NVIDIA's stub answers to the driver's name while it is loaded.
 pipes_and_stubs() {
-    local optimise
     put real cuda cudart
     mkdir pipe
     mkfifo pipe/libcudart.so.77
-    echo '#include <stdio.h>
-int cuDriverGetVersion(int *version) { (void)version; return 34; }
-__attribute__((constructor)) static void run(void) { puts("constructed the stub"); }' >stub.c
-    for optimise in -O0 -O2; do
-        link_library "stub$optimise/libcuda.so.1" "$optimise" stub.c
-    done
-    FAKE_ANNOUNCE=1 LD_LIBRARY_PATH=$(at pipe stub-O0 stub-O2 real) probe load cudart
-    constructed_only real
+    echo 'int cuDriverGetVersion(int *version) { (void)version; return 34; }' >stub.c
+    link_library stub/libcuda.so.1 stub.c
+    LD_LIBRARY_PATH=$(at pipe stub real) probe load cudart let-open cudart libcuda.so.1
+    loaded real cudart
+    has out 'opened real/libcuda.so.1'
 }
 
 # The real cuBLASLt opens the driver as it is loaded.
@@ -74,16 +70,6 @@ __attribute__((constructor)) static void run(void) { dlopen("libcuda.so.1", RTLD
     unset CUDA_DYN_CUDA_LIBRARY
     LD_LIBRARY_PATH=$(at cut whole) probe load cublaslt
     loaded lib cublasLt
-}
-
-empty_entries_never_lead_to_the_working_folder() {
-    put . cublasLt fix
-    put lib cublas
-    put "home/$LIB" cublasLt
-    FAKE_ANNOUNCE=1 CUDA_HOME=$(at home) LD_LIBRARY_PATH=:$(at lib) probe load cublas load cublaslt
-    loaded lib cublas
-    loaded "home/$LIB" cublasLt
-    equal "$(grep -c constructed out)" 2
 }
 
 resident_library_is_used_as_it_is() {
@@ -141,17 +127,42 @@ one_package_in_each_folder() {
     loaded second cublasLt
 }
 
+# extension_uses FOLDER MODULE-FOLDER: an extension there takes the runtime from FOLDER's wheels.
+extension_uses() {
+    put "$1/nvidia/cu77/$LIB" cudart
+    mkdir -p "$2"
+    cp module.dll "$2"
+    FAKE_ANNOUNCE=1 CONDA_PREFIX=$(at conda) run "./$2/module.dll" cudart
+    constructed_only "$1/nvidia/cu77/$LIB"
+}
+
 extension_finds_its_own_wheels() {
-    local site=elsewhere/site-packages
-    put "$site/nvidia/cu77/$LIB" cudart
     put "conda/$CONDA_LIB" cudart
     compile "$ROOT/tests/search/caller.c" caller.o -DPLUGIN
     compile "$ROOT/tests/search/host.c" host.o
-    link_library "$site/package/inner/module.dll" caller.o "$LOADER"
+    link_library module.dll caller.o "$LOADER"
     local PROGRAM=$PWD/host$EXE
     link_program "$PROGRAM" host.o
-    FAKE_ANNOUNCE=1 CONDA_PREFIX=$(at conda) run "./$site/package/inner/module.dll" cudart
-    constructed_only "$site/nvidia/cu77/$LIB"
+    extension_uses frozen/_internal frozen/_internal/package/inner
+    extension_uses fedora/lib/python3.12/site-packages fedora/lib64/python3.12/site-packages/package
+    PYTHONPATH=$(at absent one-wheel) extension_uses one-wheel another-wheel
+    [ -z "$EXE" ] || return 0
+    chmod o+w frozen/_internal
+    FAKE_ANNOUNCE=1 CONDA_PREFIX=$(at conda) run frozen/_internal/package/inner/module.dll cudart
+    constructed_only conda/lib
+}
+
+# An editable install, whose environment is not activated.
+wheels_of_the_running_python() {
+    need python3
+    python3 -m venv --without-pip venv
+    local site
+    site=$(echo venv/lib/python*/site-packages)
+    put "$site/nvidia/cu77/lib" cudart
+    link_library source/module.so "$LOADER" -I"$PAIR" -xc - <<<'#include "cuda_dyn.h"
+int call(void) { int version; return cudaRuntimeGetVersion(&version); }'
+    FAKE_ANNOUNCE=1 PROGRAM=venv/bin/python run -c 'import ctypes; exit(ctypes.CDLL("source/module.so").call())'
+    constructed_only "$site/nvidia/cu77/lib"
 }
 
 cudnn_for_another_cuda_never_runs() {
@@ -168,15 +179,15 @@ cudnn_for_another_cuda_never_runs() {
     constructed_only good
 }
 
-# Nothing in its files tells, and its graph library stays once it is loaded.
-cudnn_is_asked_apart() {
-    put old cudnn+
-    cp "$FAKES"/for-76/* old
-    link_library old/libcudnn_graph.so.77 "$FAKES/fake.o" -Wl,-z,nodelete
-    put good cudnn+
-    CUDA_DYN_PATH=$(at old good) probe load cudnn resident libcudnn_graph.so.77
-    loaded good cudnn
-    has out 'resident good/'
+# A replacement has no parts. NVIDIA's own main file names them, and aborts without them.
+cudnn_in_one_file() {
+    put lone cudnn
+    put replacement cudnn
+    mark "lone/$(file_of cudnn)" libcudnn_graph.so
+    mark "lone/$(file_of cudnn)" cudnn_graph64_
+    CUDA_DYN_LOG=1 CUDA_DYN_PATH=$(at lone replacement) probe load cudnn
+    has out "lone/$(file_of cudnn): incomplete"
+    loaded replacement cudnn
 }
 
 cudnn_of_other_releases() {
@@ -241,12 +252,12 @@ scenes_on() {
 
 ANYWHERE=(rejected_files_never_run later_libraries_follow_earlier_ones one_package_in_each_folder
     extension_finds_its_own_wheels cudnn_for_another_cuda_never_runs cudnn_of_other_releases
-    cublas_opens_nvrtc)
-ON_GLIBC=(pipes_and_stubs empty_entries_never_lead_to_the_working_folder resident_library_is_used_as_it_is
-    hpc_sdk cudnn_is_asked_apart cudnn_with_full_versions run_path_of_the_opener
+    cudnn_in_one_file cublas_opens_nvrtc)
+ON_GLIBC=(pipes_and_stubs resident_library_is_used_as_it_is
+    hpc_sdk cudnn_with_full_versions run_path_of_the_opener
     opened_libraries_of_two_installations damaged_rival_does_not_count damaged_driver_is_never_opened)
 
-test_gcc() { scenes_on gcc "${ANYWHERE[@]}" "${ON_GLIBC[@]}"; }
+test_gcc() { scenes_on gcc "${ANYWHERE[@]}" "${ON_GLIBC[@]}" wheels_of_the_running_python; }
 test_sanitizers() { scenes_on asan "${ANYWHERE[@]}" "${ON_GLIBC[@]}"; }
 test_aarch64() { scenes_on aarch64 pipes_and_stubs; }
 test_windows() { scenes_on mingw "${ANYWHERE[@]}"; }
@@ -313,7 +324,7 @@ test_cudnn_8_cupti_and_nvml_on_windows() { tools_on mingw cudnn_8 cupti nvml_of_
 test_shortage_fails_one_call() {
     on gcc
     build shortage
-    put first cuda cublas cublasLt cudnn
+    put first cuda cublas cublasLt cudnn cudnn_graph
     put second cuda cublas cublasLt
     CUDA_DYN_PATH=$(at first second) run /first/
     LD_LIBRARY_PATH=$(at first second) run /first/
@@ -379,16 +390,40 @@ test_driver_and_gpu_choose_between_two_toolkits() {
     LD_PRELOAD=$PWD/lib/libcudart.so.13 takes 12040 61 13
 }
 
+# cuRAND has one name in both, and works without the rest of its toolkit.
+test_curand_of_the_runtimes_own_cuda_is_preferred() {
+    on gcc
+    local major
+    for major in 76 77; do
+        link_library $major/libcurand.so.10 "$FAKES/fake.o"
+        mark $major/libcurand.so.10 "Cuda compilation tools, release $major.0"
+    done
+    [ -e "$CACHE/toolkit/77/include/curand.h" ] || skip "cuRAND's headers are not installed"
+    "$CUDA_DYN" generate --toolkit "$CACHE/toolkit/77" --libs curand --only curandGetVersion -o .
+    echo '#include "cuda_dyn.h"
+#include <stdio.h>
+int main(void) { printf("%s%s", cuda_dyn_path(CUDA_DYN_CURAND), cuda_dyn_load_error(CUDA_DYN_CURAND)); }' >app.c
+    cc -I"$CACHE/toolkit/77/include" app.c cuda_dyn.c -o app
+    equal "$(LD_LIBRARY_PATH=$(at 76 77) ./app)" "$PWD/77/libcurand.so.10"
+    equal "$(LD_LIBRARY_PATH=$(at 76) ./app)" "$PWD/76/libcurand.so.10"
+    equal "$(CUDA_DYN_PATH=$(at 76 77) ./app)" "$PWD/77/libcurand.so.10"
+}
+
 test_doctor() {
     on gcc
     export CUDA_DYN_CUDA_LIBRARY=$FAKES/libcuda.so.1
     local doctor=("$CUDA_DYN" doctor --toolkit "$CACHE/toolkit/77")
     FAKE_DRIVER=77000 "${doctor[@]}" >out
     has out 'cuda: loaded, version 77.0' 'CUDA is usable.' \
-        'cudart: cannot load the CUDA runtime (libcudart.so.77): not found. Install'
+        'cudart: cannot load the CUDA runtime (libcudart.so.77): ' '. Install the CUDA runtime for CUDA 77'
     equal "$(grep -vc '^[a-zA-Z0-9 ]*: ' out)" 1
     FAKE_DRIVER=77000 "${doctor[@]}" --verbose >out
     has out '/libcudart.so.77: No such file'
+    echo 'int cuptiGetVersion(int *version) { *version = 28; return 0; }' >cupti.c
+    link_library old/libcupti.so.77 cupti.c
+    put old cudart:76
+    FAKE_DRIVER=77000 CUDA_DYN_PATH=$(at old) "${doctor[@]}" >out
+    has out 'cupti: loaded, version 77 (API 28)' 'old/libcudart.so.76: is installed, but is another major version'
     put cut cudart
     truncate -s 3000 cut/*
     FAKE_DRIVER=77000 CUDA_DYN_PATH=$(at absent cut) CUDA_DYN_NVRTC_LIBRARY=/absent.so "${doctor[@]}" >out

@@ -48,7 +48,7 @@ from_wheels() {
     mkdir driver
     find "$driver" -maxdepth 1 \( -name 'libcuda.so*' -o -name 'libnvidia-*' \) -exec ln -s {} driver \;
     LD_LIBRARY_PATH=$PWD/driver VIRTUAL_ENV=$WHEEL_VENV MAPS_FILE=maps \
-        without_loader_cache "$DIR/bin/default/jobs" "$1"
+        "$DIR/bin/default/jobs" "$1"
     if mapped_outside "$WHEEL_VENV" maps | grep .; then return 1; fi
     grep -q "/${LIBRARY_FILES[$1]}\.so" maps
     echo "($(mapped_outside "$PWD" maps | wc -l) files, all of the wheels)"

@@ -40,7 +40,8 @@ NVML_FLAGS=(${NVML_INCLUDE:+"-I$NVML_INCLUDE"})
 
 # without_loader_cache PROGRAM ARGUMENT...: a toolkit in the cache would hide every search fault.
 without_loader_cache() {
-    "$(LC_ALL=C readelf -l "$1" | sed -n 's/.*interpreter: \(.*\)]/\1/p')" --inhibit-cache "$@"
+    unshare -rm true || skip "this user cannot hide the OS loader's cache"
+    unshare -rm sh -c 'mount --bind /dev/null /etc/ld.so.cache && exec "$@"' - "$@"
 }
 
 # mapped_outside FOLDER MAPS: prints each toolkit library of a memory map that is not below FOLDER.

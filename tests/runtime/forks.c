@@ -2,6 +2,8 @@
  * first call must work or give a status; and the parent's must work. */
 #include "threads.h"
 
+#include <link.h>
+
 #include "cuda_dyn.h"
 
 static const char *other_library;
@@ -26,9 +28,30 @@ static void open_or_fork(int number) {
     __atomic_store_n(&finished, 1, __ATOMIC_SEQ_CST);
 }
 
+/* glibc holds the lock of its list meanwhile, as it does for moments of each dlopen. */
+static int stay_in_list(struct dl_phdr_info *module, size_t size, void *context) {
+    (void)module, (void)size, (void)context;
+    __atomic_store_n(&finished, 0, __ATOMIC_SEQ_CST);
+    while (!__atomic_load_n(&finished, __ATOMIC_SEQ_CST))
+        usleep(1000);
+    return 1;
+}
+
+static void hold_lock_or_fork(int number) {
+    if (number == 0) {
+        dl_iterate_phdr(stay_in_list, NULL);
+        return;
+    }
+    while (__atomic_load_n(&finished, __ATOMIC_SEQ_CST))
+        usleep(1000);
+    in_child(call_in_child);
+    __atomic_store_n(&finished, 1, __ATOMIC_SEQ_CST);
+}
+
 int main(int count, char **operands) {
     EXPECT(count == 2);
     other_library = operands[1];
     race(2, open_or_fork);
+    race(2, hold_lock_or_fork);
     return 0;
 }

@@ -21,7 +21,6 @@ static size_t read_all(const char *path, const char *bytes, size_t size) {
         length = 1 + strlen(image.name) + strlen(image.run_path);
         for (int nth = 0; (need = cuda_dyn_image_need(&image, nth)) != NULL; nth++)
             length += strlen(need);
-        length += (size_t)cuda_dyn_image_only_returns(&image, "cuDriverGetVersion", 34);
     }
     cuda_dyn_os_unmap(&image.file);
     return length;
