@@ -66,7 +66,7 @@ test_build_folder_remembers_its_libclang() {
 
 test_debian_package() {
     need dpkg-deb dpkg-shlibdeps
-    make_around_generator deb
+    make_around_generator deb MAKE="make --assume-old=$CACHE/build-$$/cuda-dyn" # for the inner make too
     local package
     package=$(echo "$CACHE/build-$$"/cuda-dyn_*.deb)
     dpkg-deb --field "$package" Depends >depends
