@@ -88,7 +88,7 @@ static const char *shared_header_text(const Interface *interface, const char *he
     EACH(const SharedHeader, seen, interface->headers)
         if (same(seen->path, header))
             append_checks(checks, seen->checks, settings->name, written);
-    return template_fill("templates/kernels_shared.h.in", "path", path, "definitions", guards->str,
+    return template_fill("templates/kernels.h.in#shared", "path", path, "definitions", guards->str,
                          "checks", checks->str, NULL);
 }
 
@@ -146,7 +146,7 @@ static const char *cxx_header_text(const CxxHeader *header, const KernelSet *set
     }
     EACH(const CxxType, type, header->types)
         append_cxx_type(types, type, settings->name);
-    return template_fill("templates/kernels_cxx.h.in", "path", path, "conditions", conditions->str,
+    return template_fill("templates/kernels.h.in#cxx", "path", path, "conditions", conditions->str,
                          "types", types->str, NULL);
 }
 

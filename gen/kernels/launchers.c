@@ -34,7 +34,7 @@ static const char *about(const Entity *entity) {
 
 static const char *launcher_text(const Entity *kernel, const char *set, const char *index) {
     if (kernel->problem)
-        return template_fill("templates/kernels_untyped.h.in", "about", about(kernel), "problem",
+        return template_fill("templates/kernels.h.in#untyped", "about", about(kernel), "problem",
                              comment_text(kernel->problem), "sizes", slot_sizes_text(kernel->slots),
                              "kernel", kernel->name, "set", set, "index", index, NULL);
     GString *parameters = pool_string(), *arguments = pool_string(), *addresses = pool_string();
@@ -43,7 +43,7 @@ static const char *launcher_text(const Entity *kernel, const char *set, const ch
         append(arguments, ", ", parameter->name, NULL);
         append(addresses, parameter_index ? ", &" : "&", parameter->name, NULL);
     }
-    return template_fill("templates/kernels_typed.h.in", "about", about(kernel), "kernel",
+    return template_fill("templates/kernels.h.in#typed", "about", about(kernel), "kernel",
                          kernel->name, "set", set, "index", index, "parameters", parameters->str,
                          "addresses", addresses->len ? addresses->str : "NULL", "arguments",
                          arguments->str, NULL);
@@ -54,16 +54,16 @@ static const char *header_text(const KernelSet *set, const Settings *settings) {
     GString *functions = pool_string();
     EACH(const Entity, kernel, interface->kernels)
         append(functions, launcher_text(kernel, set->link_name, decimal(kernel_index)),
-               template_fill("templates/kernels_handle.h.in", "kernel", kernel->name, "set",
+               template_fill("templates/kernels.h.in#handle", "kernel", kernel->name, "set",
                              set->link_name, "index", decimal(kernel_index), NULL),
                NULL);
     EACH(const Entity, variable, interface->variables)
         g_string_append(functions,
-                        template_fill("templates/kernels_variable.h.in", "about", about(variable),
+                        template_fill("templates/kernels.h.in#variable", "about", about(variable),
                                       "variable", variable->name, "set", set->link_name, "index",
                                       decimal(interface->kernels->len + variable_index), NULL));
-    return template_fill("templates/kernels.h.in", "name", settings->name, "set", set->link_name,
-                         "launch", template_fold("include/launch.h"), "types",
+    return template_fill("templates/kernels.h.in#file", "name", settings->name, "set",
+                         set->link_name, "launch", template_fold("include/launch.h"), "types",
                          declarations_text(set, settings), "functions", functions->str, "restored",
                          declarations_end_text(set), NULL);
 }
