@@ -62,6 +62,22 @@ END
     done
 }
 
+# A whole pair has its loader compiled with less optimisation than the command line asks for.
+test_the_loader_keeps_its_hardening() {
+    need clang
+    generate --libs nvrtc
+    local overflow='char *overflow(size_t size) { static char room[4]; return memset(room, 1, size); }' compiler
+    sed -i "0,\|^/\* ---- src/os/os.h|s||$overflow\n&|" cuda_dyn.c
+    for compiler in gcc clang; do
+        $compiler -O2 -D_FORTIFY_SOURCE=2 "${CUDA_FLAGS[@]}" -c cuda_dyn.c
+        objdump -dr --disassemble=overflow cuda_dyn.o >code
+        has code __memset_chk
+        $compiler -O2 -U_FORTIFY_SOURCE -fstack-protector-all -fcf-protection "${CUDA_FLAGS[@]}" -c cuda_dyn.c
+        objdump -dr --disassemble=overflow cuda_dyn.o >code
+        has code endbr64 __stack_chk_fail
+    done
+}
+
 # Older versions of readelf fail at .note.dlopen, after printing every note.
 read_notes() {
     readelf -n "$LOADER" >notes || true
