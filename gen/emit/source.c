@@ -6,7 +6,6 @@
 #include "emit/identity.h"
 #include "emit/libraries.h"
 #include "emit/runtime.h"
-#include "emit/sections.h"
 #include "emit/stubs.h"
 #include "emit/vendor.h"
 #include "model/owner.h"
@@ -67,6 +66,32 @@ static const char *header_checks(const Model *model) {
     return template_fill(
         "templates/header_checks.c.in", "includes",
         emit_vendor_includes(model, pool_printf("%s%s", emit_defines(model), out->str)), NULL);
+}
+
+/* A linker drops whole sections, and a compiler puts all of a file's functions into one unless it
+ * is told otherwise. cuda_dyn.c is compiled with the user's flags, so it names a section for each
+ * definition itself, as -ffunction-sections and -fdata-sections would. --gc-sections then leaves a
+ * program only the libraries that it calls, and the parts of the loader that those lead to. */
+
+/* A definition begins in the first column. Each pattern's group is the name that it defines. */
+#define NAME "\\b(cuda_dyn_\\w+)"
+#define IN_LINE "[^;{}\\n]*?"
+#define FUNCTION "^(?:\\w" IN_LINE "\\n)?(?=\\w)" IN_LINE NAME "\\([^;{}]*\\) \\{$"
+#define CONSTANT_TABLE "^(?=\\w)" IN_LINE "\\bconst\\b" IN_LINE NAME "(?:\\[\\])? = \\{"
+#define STATE "^\\w" IN_LINE "\\b(cuda_dyn_state_\\w+) = \\{"
+
+static const char *mark(const char *text, const char *pattern, const char *section) {
+    g_autoptr(GRegex) definition =
+        g_regex_new(prefixed(pattern), G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
+    const char *marked = pool_printf(prefixed("CUDA_DYN_SECTION(\"%s.\\1\")\n\\0"), section);
+    return pool_take(g_regex_replace(definition, text, -1, 0, marked, 0, NULL));
+}
+
+/* Puts CUDA_DYN_SECTION before each of the loader's functions and tables in `text`, which is laid
+ * out as clang-format would. */
+static const char *with_own_sections(const char *text) {
+    return mark(mark(mark(text, FUNCTION, ".text"), CONSTANT_TABLE, ".data.rel.ro"), STATE,
+                ".data");
 }
 
 char *emit_source(const Emission *emission) {
