@@ -131,10 +131,21 @@ static const char *result_kind(Writer *self, const Decl *function) {
     return type_resolve(function->type->inner)->kind == TYPE_VOID ? "NOTHING" : "VALUE";
 }
 
+/* `kind`, with what the function stores through its last parameter. */
+static const char *with_stored_status(Writer *self, const Decl *function, const char *kind) {
+    if (!function->stored_type)
+        return kind;
+    return pool_printf("STORING(%s, %s, %s, a%u, %s)", kind,
+                       function->stored_status ? kind : "STATUS",
+                       erase(&self->eraser, function->stored_type), function->type->parameters->len,
+                       function->stored_status ? decimal(function->stored_status) : "instead");
+}
+
 static Signature *signature_of(Writer *self, const Decl *function) {
     const char *kind = function->never_returns    ? "NOTHING"
                        : function->missing_result ? "STATUS"
                                                   : result_kind(self, function);
+    kind = with_stored_status(self, function, kind);
     const char *result =
         function->never_returns ? "void" : erase(&self->eraser, function->type->inner);
     GString *key = g_string_truncate(self->scratch, 0);
@@ -159,23 +170,27 @@ static Signature *signature_of(Writer *self, const Decl *function) {
     return signature;
 }
 
-/* Only C can give zero as a struct or a wide number, so such a stub is always typed. */
+/* Only C can give zero as a struct or a wide number, or store through a parameter. */
+static bool is_always_typed(const Decl *function) {
+    return returns_wide(function) || function->stored_type;
+}
+
 static void append_function(Writer *self, GString *out, const Decl *function) {
-    bool variadic = function->type->variadic, wide = returns_wide(function);
+    bool variadic = function->type->variadic, typed = is_always_typed(function);
     Signature *signature = variadic ? NULL : signature_of(self, function);
     if (signature) {
         signature->is_called = true;
-        signature->is_always_called |= wide;
+        signature->is_always_called |= typed;
     }
     append(out, prefixed("CUDA_DYN_"),
            variadic                 ? "VARIADIC("
-           : wide                   ? "TYPED("
+           : typed                  ? "TYPED("
            : function->unprototyped ? "UNPROTOTYPED("
                                     : "FUNCTION(",
            library_of(function)->about->name, ", ", function->symbol, ", /* since */ ",
            decimal(function->since <= G_MAXUINT16 ? function->since : 0), ", ",
-           result_kind(self, function), ", ", signature ? signature->name : "no_signature",
-           ",\n    ", NULL);
+           with_stored_status(self, function, result_kind(self, function)), ", ",
+           signature ? signature->name : "no_signature", ",\n    ", NULL);
     append_declaration(self, out, function);
     g_string_append(out, ")\n");
 }
@@ -291,7 +306,7 @@ Stubs emit_stubs(const Model *model) {
                 g_string_append(typed, emit_data_entry(decl));
             else if (decl->chosen && decl->symbol && library_of(decl) == library &&
                      !describer_of(decl) && g_hash_table_add(written, (char *)decl->symbol)) {
-                append_function(&self, returns_wide(decl) ? typed : functions, decl);
+                append_function(&self, is_always_typed(decl) ? typed : functions, decl);
                 stubs.has_variadic |= decl->type->variadic || decl->unprototyped;
             }
     }

@@ -109,19 +109,22 @@ bool returns_wide(const Decl *function) {
     return result->kind == TYPE_WIDE || is_record(type_tag(result));
 }
 
-bool returns_status(const Decl *function) {
+bool is_status_of(const Decl *function, const Type *type) {
     const Status *status = library_of(function) ? library_of(function)->status : NULL;
-    if (!status || function->kind != DECL_FUNCTION || function->never_returns ||
-        function->of_c_library)
+    if (!status || function->never_returns || function->of_c_library)
         return false;
-    const Type *result = function->type->inner;
-    bool typed = !status->decl                        ? same(result->spelling, status->spelling)
-                 : status->decl->kind == DECL_TYPEDEF ? type_is_typedef(result, status->decl->name)
-                                                      : type_tag(result) == status->decl;
+    bool typed = !status->decl                        ? same(type->spelling, status->spelling)
+                 : status->decl->kind == DECL_TYPEDEF ? type_is_typedef(type, status->decl->name)
+                                                      : type_tag(type) == status->decl;
     const StatusDescription *about = &library_of(function)->about->status;
     return typed && !any_glob_matches(about->except, function->public_name) &&
            (about->functions->len == 0 ||
             any_glob_matches(about->functions, function->public_name));
+}
+
+bool returns_status(const Decl *function) {
+    return function->kind == DECL_FUNCTION && function->type &&
+           is_status_of(function, function->type->inner);
 }
 
 const char *success_test(const Success *success, const char *variable) {

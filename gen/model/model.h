@@ -137,7 +137,11 @@ struct Decl {
     bool deprecated;
     bool unprototyped; /* declared as f(), so it may take anything */
     bool never_returns;
-    int missing_result;      /* what it gives when it is missing, if it has no status */
+    int missing_result; /* what it gives when it is missing, if it has no status */
+    /* The type of a status that it gives through its last parameter, as clCreateBuffer does, and
+     * what it stores there when it is missing: 0 for the status that the loader chooses. */
+    const Type *stored_type;
+    int stored_status;
     const char *public_name; /* as users write it: cuMemAlloc for cuMemAlloc_v2 */
     Decl *callee;            /* the exported function behind an inline one */
     int since;               /* 11020 for CUDA 11.2, or 0 */
@@ -292,6 +296,8 @@ static inline bool of_described_library(const Header *header) {
 
 /* A struct, union or wide number, which an assembly stub cannot give as zero. */
 bool returns_wide(const Decl *function);
+/* Whether a value of that type is a status, where this function gives it. */
+bool is_status_of(const Decl *function, const Type *type);
 bool returns_status(const Decl *function);
 /* A C condition, true if `variable` is one of those statuses. */
 const char *success_test(const Success *success, const char *variable);

@@ -1,5 +1,6 @@
 /* Decides what a function without a status gives when it is missing, where zero would look like
- * success: by the description's [missing-result] group, or else by what the headers call zero. */
+ * success: by the description's [missing-result] group, or else by what the headers call zero.
+ * Finds the functions that give their status through a pointer. */
 #include "resolve/evaluate.h"
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
@@ -89,31 +90,28 @@ static bool calls_zero_success(const Model *model, const Library *library) {
     return false;
 }
 
-/* `int_is_status`: an int may be one, though its type does not say so. */
-static int inferred_result(const Decl *function, bool int_is_status) {
-    const Type *result = function->type->inner, *plain = type_resolve(result);
-    if (letter_for(result) != 'i')
+/* A failure of that type, or 0 if it is no status. `may_be_int` says that an int is one here. */
+static int inferred_failure(const Type *type, bool may_be_int) {
+    const char *spelling = type_resolve(type)->spelling;
+    if (letter_for(type) != 'i')
         return 0;
-    if (type_tag(result))
-        return type_tag(result)->members ? failure_of_enum(result) : 0;
-    if (same(plain->spelling, "bool") ||
-        matches("(?i)bool", result->decl ? result->decl->name : NULL))
+    if (type_tag(type))
+        return type_tag(type)->members ? failure_of_enum(type) : 0;
+    if (same(spelling, "bool") || (type->decl && matches("(?i)bool", type->decl->name)))
         return 0;
-    bool asks = matches("(^|_)(is|has|can)_|[a-z](Is|Has|Can)[A-Z]", function->public_name);
-    return is_named_like_status(result) || (int_is_status && same(plain->spelling, "int") && !asks)
-               ? -1
-               : 0;
+    return is_named_like_status(type) || (may_be_int && same(spelling, "int")) ? -1 : 0;
 }
 
-static void infer(const Model *model, const Library *library) {
+static void infer_results(const Model *model, const Library *library, bool int_is_status) {
     const Description *about = library->about;
-    bool int_is_status = !library->status && calls_zero_success(model, library);
     GPtrArray *doubtful = pool_array();
     EACH(Decl, decl, model->decls) {
         if (!lacks_status(decl, library) ||
             any_glob_matches(about->status.except, decl->public_name))
             continue;
-        decl->missing_result = inferred_result(decl, int_is_status);
+        bool asks = int_is_status &&
+                    matches("(^|_)(is|has|can)_|[a-z](Is|Has|Can)[A-Z]", decl->public_name);
+        decl->missing_result = inferred_failure(decl->type->inner, int_is_status && !asks);
         if (same(type_resolve(decl->type->inner)->spelling, "int") && !decl->missing_result)
             g_ptr_array_add(doubtful, (char *)decl->public_name);
     }
@@ -124,10 +122,32 @@ static void infer(const Model *model, const Library *library) {
             about->path, name_list(doubtful));
 }
 
+/* A plain int behind a pointer may as well be a count, so there the parameter's name must tell. */
+static void find_stored_status(Decl *function, bool int_is_status) {
+    const Status *status = library_of(function)->status;
+    GPtrArray *parameters = function->type->parameters;
+    const Member *last = parameters->len ? parameters->pdata[parameters->len - 1] : NULL;
+    const Type *pointer = last ? type_resolve(last->type) : NULL;
+    if (!pointer || pointer->kind != TYPE_POINTER || letter_for(pointer->inner) != 'i' ||
+        (pointer->inner->qualifiers & QUALIFIER_CONST) || function->type->variadic)
+        return;
+    bool is_named = matches("(?i)err|status|^(rc|ret|result)$", last->name);
+    if (!status)
+        function->stored_status = inferred_failure(pointer->inner, int_is_status && is_named);
+    else if (!is_status_of(function, pointer->inner) || !(status->decl || is_named))
+        return;
+    else if (function->missing_result)
+        function->stored_status = (int)status->missing_library;
+    if (status || function->stored_status)
+        function->stored_type = pointer->inner;
+}
+
 void resolve_missing_results(const Model *model, const Library *library) {
     const Status *status = library->status;
-    if (!library->about->built_in)
-        infer(model, library);
+    bool infers = !library->about->built_in;
+    bool int_is_status = infers && !status && calls_zero_success(model, library);
+    if (infers)
+        infer_results(model, library, int_is_status);
     const Decl *code = status && status->field ? type_tag(status->field->type) : NULL;
     if (code) /* a function that returns the struct's enum alone must not give success either */
         EACH(Decl, decl, model->decls)
@@ -135,4 +155,7 @@ void resolve_missing_results(const Model *model, const Library *library) {
                 decl->missing_result = (int)status->missing_library;
     EACH(ValueFor, line, library->about->missing_results)
         apply(model, library, line);
+    EACH(Decl, decl, model->decls)
+        if (infers && lacks_status(decl, library))
+            find_stored_status(decl, int_is_status);
 }

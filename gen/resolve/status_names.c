@@ -6,9 +6,10 @@
 bool sounds_like_success(const char *name) {
     static GRegex *words;
     if (!words)
-        words = g_regex_new("(?i)(success|succeeded|(^|_)ok(ay)?|no_?err(or)?|err(or)?_none)$|"
-                            "(?-i)[a-z]Ok$",
-                            0, 0, NULL);
+        words =
+            g_regex_new("(?i)(success|succeeded|(^|_)ok(ay)?|(no|zero)_?err(or)?|err(or)?_none)$|"
+                        "(?-i)[a-z]Ok$",
+                        0, 0, NULL);
     return g_regex_match(words, name, 0, NULL);
 }
 

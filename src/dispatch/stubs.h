@@ -66,13 +66,18 @@
  *   NUMBER(result)          that integer
  *   VALUE                   zero
  *   NOTHING                 nothing, as the function is void
- *   NO_RETURN               the end of the program */
+ *   NO_RETURN               the end of the program
+ *   STORING(kind, missing, type, parameter, status)
+ *                           as `kind`, and the status goes through that parameter too. It is
+ *                           `instead` for what a function of the kind `missing` would return. */
 #define CUDA_DYN_IF_MISSING_STATUS CUDA_DYN_THEN_STATUS_,
 #define CUDA_DYN_IF_MISSING_STATUS_IN(type, field) CUDA_DYN_THEN_STATUS_,
 #define CUDA_DYN_IF_MISSING_NUMBER(result) CUDA_DYN_THEN_NUMBER_, result
 #define CUDA_DYN_IF_MISSING_VALUE CUDA_DYN_THEN_ZERO_,
 #define CUDA_DYN_IF_MISSING_NOTHING CUDA_DYN_THEN_ZERO_,
 #define CUDA_DYN_IF_MISSING_NO_RETURN CUDA_DYN_THEN_ABORT_,
+#define CUDA_DYN_IF_MISSING_STORING(kind, missing, ...) CUDA_DYN_IF_MISSING_##missing
+#define CUDA_DYN_RETURN_STORING(kind, ...) CUDA_DYN_RETURN_##kind
 #define CUDA_DYN_RETURN_STATUS return
 #define CUDA_DYN_RETURN_STATUS_IN(type, field) return
 #define CUDA_DYN_RETURN_NUMBER(result) return
@@ -87,6 +92,8 @@
     static type zero;                                                                              \
     type result = zero
 #define CUDA_DYN_DECLARE_NOTHING(type) CUDA_DYN_UNUSED char result = 0
+#define CUDA_DYN_DECLARE_STORING(kind, ...) CUDA_DYN_DECLARE_##kind
+#define CUDA_DYN_KEEP_STORING(kind, ...) CUDA_DYN_KEEP_##kind
 #define CUDA_DYN_KEEP_STATUS result =
 #define CUDA_DYN_KEEP_STATUS_IN(type, field) result =
 #define CUDA_DYN_KEEP_VALUE result =
@@ -95,7 +102,12 @@
 #define CUDA_DYN_MISSING_STATUS_IN(type, field) result.field = (type)CUDA_DYN_IGNORE
 #define CUDA_DYN_MISSING_VALUE(type) (void)
 #define CUDA_DYN_MISSING_NOTHING(type) (void)
+#define CUDA_DYN_MISSING_STORING(kind, missing, type, parameter, status)                           \
+    if (parameter)                                                                                 \
+        *(type *)parameter = (type)(status);                                                       \
+    CUDA_DYN_MISSING_##kind
 #define CUDA_DYN_IGNORE(type)
+#define CUDA_DYN_SHOWN_STORING(kind, ...) CUDA_DYN_SHOWN_##kind
 #define CUDA_DYN_SHOWN_STATUS result
 #define CUDA_DYN_SHOWN_STATUS_IN(type, field) result.field
 #define CUDA_DYN_SHOWN_VALUE result

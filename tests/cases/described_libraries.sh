@@ -33,5 +33,5 @@ test_hip() { like_linking hip amdhip64 '8 + 16 bits, hipErrorOutOfMemory' 'no HI
 test_opencl() {
     export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd POCL_CACHE_DIR=$PWD/pocl
     [ -e "$OCL_ICD_VENDORS" ] || skip 'pocl is not installed'
-    like_linking opencl OpenCL 'squares 4 9 16, status 0' 'squares 2 3 4'
+    like_linking opencl OpenCL 'squares 4 9 16, status 0' 'no OpenCL: -1001'
 }

@@ -319,3 +319,33 @@ END
     sed -i 's/T_GONE/T_HUGE/' t.ini
     refuses 'over 32 bits' "$CUDA_DYN" generate --describe t.ini -I.
 }
+
+test_status_through_the_last_parameter() {
+    cat >t.h <<'END'
+typedef enum { T_OK, T_ERROR, T_TOO_OLD } t_status;
+void *t_create(int size, t_status *status);
+void t_flush(double, t_status *);
+long t_read(t_status *status);
+void t_describe(const t_status *status), t_count(int *count);
+END
+    cat >main.c <<'END'
+int main(void) {
+    t_status s[4] = {T_OK};
+    int count = 0, made = t_create(1, s) || t_create(1, 0);
+    long bytes = t_read(s + 1);
+    t_flush(1, s + 2), t_describe(s + 3), t_count(&count);
+    printf("%d %ld %d%d%d%d %d", made, bytes, s[0], s[1], s[2], s[3], count);
+}
+END
+    local status='[status]\ntype = t_status\nmissing-library = T_TOO_OLD' flag
+    for flag in -std=c99 -DCUDA_DYN_PORTABLE -DCUDA_DYN_TRACE; do
+        equal "$(without_library "$status" "$flag")" '0 0 2220 0'
+        lacks errors 't_create could not'
+    done
+    c++ "${PICKY[@]}" -fsyntax-only -xc++ cuda_dyn.c
+    equal "$(without_library "$status\n[missing-result]\n-1 = t_read")" '0 -1 2220 0'
+    equal "$(without_library '')" '0 0 1110 0'
+    "$CUDA_DYN" archives --describe t.ini -I. -o archives 2>notes
+    cc -I. -include stdio.h -include t.h main.c -Larchives -lt -o app
+    equal "$(./app 2>errors)" '0 0 1110 0'
+}
