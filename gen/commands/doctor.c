@@ -1,6 +1,5 @@
 /* cuda-dyn doctor: the toolkit, each library and the GPUs of this machine. */
 #include "commands/commands.h"
-#include "resolve/gpus.h"
 #include "resolve/library.h"
 #include "resolve/library_info.h"
 #include "resolve/load.h"

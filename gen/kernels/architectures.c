@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "kernels/nvcc.h"
-#include "resolve/gpus.h"
+#include "resolve/probe.h"
 
 /* 100 is above 90, and 90 above 90a, since only its PTX runs on later GPUs too. */
 static int compare(const void *first, const void *second) {

@@ -2,7 +2,6 @@
 
 #include "model/macros.h"
 #include "model/toolkit.h"
-#include "resolve/evaluate.h"
 #include "resolve/linkage.h"
 #include "resolve/lookup.h"
 #include "resolve/steps.h"

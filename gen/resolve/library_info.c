@@ -1,7 +1,6 @@
 #include "resolve/library_info.h"
 
 #include "base/tokens.h"
-#include "resolve/evaluate.h"
 #include "resolve/library.h"
 #include "resolve/lookup.h"
 #include "search/search.h"

@@ -1,4 +1,4 @@
-/* Finds in the model what a description names. */
+/* Finds in the model the functions and constants that a description names. */
 #pragma once
 
 #include "model/model.h"
@@ -18,3 +18,6 @@ bool is_optional(const Library *library, const char *name);
  * several versions of a library. */
 void report_idle_globs(const Model *model, const Library *library, const char *group,
                        const char *key, GPtrArray *globs, GPtrArray *names);
+
+/* An integer constant expression of macros and enumerators. */
+bool evaluate(const Model *model, const char *expression, int64_t *value);

@@ -1,7 +1,6 @@
 /* Decides what a function without a status gives when it is missing, where zero would look like
  * success: by the description's [missing-result] group, or else by what the headers call zero.
  * Finds the functions that give their status through a pointer. */
-#include "resolve/evaluate.h"
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
 

@@ -3,7 +3,6 @@
  * is missing. */
 #include "model/macros.h"
 #include "model/syntax.h"
-#include "resolve/evaluate.h"
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
 

@@ -1,5 +1,4 @@
 /* Finds the name that messages give each value of a status. */
-#include "resolve/evaluate.h"
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
 
