@@ -156,15 +156,18 @@ static void add_note(GPtrArray *notes, const Library *library) {
                            differs ? json_string(second) : ""));
 }
 
-const char *emit_note(GPtrArray *libraries) {
+const char *emit_notes(const Model *model, GPtrArray *libraries) {
     GPtrArray *notes = pool_array();
-    EACH(Library, library, libraries)
+    bool is_required = false;
+    EACH(Library, library, libraries) {
         if (*library->info)
             add_note(notes, library);
-    const char *json = pool_printf("[%s]", array_join(notes, ","));
-    return notes->len
-               ? template_fill("templates/note.c.in", "json", c_literal(c_literal(json)), NULL)
-               : "";
+        is_required |= g_ptr_array_find(model_library(model, "cudart")->required, library, NULL);
+    }
+    const char *json = c_literal(c_literal(pool_printf("[%s]", array_join(notes, ","))));
+    return pool_printf(
+        "%s%s", notes->len ? template_fill("templates/notes.c.in#dlopen", "json", json, NULL) : "",
+        is_required ? embedded_text("templates/notes.c.in#static-runtime") : "");
 }
 
 const char *emit_state_declarations(GPtrArray *libraries) {
@@ -217,5 +220,6 @@ const char *emit_libraries(const Model *model) {
                    library->about->name, prefixed(" = &cuda_dyn_state_"), library->about->name,
                    ";\n", NULL);
     return pool_printf("%s%s%s%s", emit_library_table(model), uses->str,
-                       definitions_of(model->libraries, false), emit_note(model->libraries));
+                       definitions_of(model->libraries, false),
+                       emit_notes(model, model->libraries));
 }

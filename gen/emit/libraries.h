@@ -9,5 +9,5 @@ const char *emit_libraries(const Model *model);
 const char *emit_library_table(const Model *model);
 const char *emit_states(GPtrArray *libraries);
 const char *emit_state_declarations(GPtrArray *libraries);
-/* The ELF note that names these libraries for packagers, or "". */
-const char *emit_note(GPtrArray *libraries);
+/* What an ELF module with these libraries tells packagers and the linker, or "". */
+const char *emit_notes(const Model *model, GPtrArray *libraries);

@@ -13,6 +13,7 @@ static Source member(const char *name, const char *body) {
 GPtrArray *emit_loader_members(bool has_other_toolkit) {
     const char *const names[] = {[IN_CORE] = prefixed("cuda_dyn_core"),
                                  [IN_EXTRAS] = prefixed("cuda_dyn_extras"),
+                                 [IN_CUDART] = prefixed("cuda_dyn_cudart"),
                                  [IN_API] = prefixed("cuda_dyn_api")};
     unsigned features = has_other_toolkit ? ~0U : ~(unsigned)WITH_OTHER_TOOLKIT;
     GPtrArray *members = pool_array();
@@ -66,7 +67,7 @@ static const char *asking_for_use(const Library *library) {
     return pool_printf(prefixed("__asm__(\".globl cuda_dyn_uses_%s\");\n"), library->about->name);
 }
 
-Source emit_use_member(Library *library) {
+Source emit_use_member(const Model *model, Library *library) {
     GString *ahead = pool_string();
     EACH(Library, other, library->ahead)
         if (other->has_functions)
@@ -74,7 +75,7 @@ Source emit_use_member(Library *library) {
     const char *name = library->about->name;
     return (Source){pool_printf(prefixed("cuda_dyn_uses_%s"), name),
                     template_fill("templates/members.c.in#use", "name", name, "ahead", ahead->str,
-                                  "note", emit_note(array_of_one(library)), NULL)};
+                                  "note", emit_notes(model, array_of_one(library)), NULL)};
 }
 
 /* For each of the libraries that has a stub among `decls`. */

@@ -25,4 +25,4 @@ Source emit_state_member(GPtrArray *libraries);
 /* Has the stubs of `decls`, and those libraries' error strings and failure reports. */
 Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *decls);
 /* What shows that a link took one of the library's stubs. */
-Source emit_use_member(Library *library);
+Source emit_use_member(const Model *model, Library *library);

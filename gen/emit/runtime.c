@@ -48,7 +48,7 @@ static const struct {
     {"dispatch/causes.c", IN_EXTRAS, WITH_STATUSES},
     {"dispatch/check.c", IN_EXTRAS, WITH_STATUSES},
     {"dispatch/configure.c", IN_API, ALWAYS},
-    {"dispatch/cudart.c", IN_EXTRAS, WITH_CUDART},
+    {"dispatch/cudart.c", IN_CUDART, WITH_CUDART},
     {"dispatch/errors.c", IN_CORE, ALWAYS},
     {"dispatch/exit.c", IN_CORE, ALWAYS},
     {"dispatch/load.c", IN_CORE, ALWAYS},
@@ -59,10 +59,11 @@ static const struct {
     {"dispatch/stubs.h", IN_NO_MEMBER, ALWAYS},
 
     {"nvcc/nvcc.h", IN_NO_MEMBER, WITH_CUDART},
+    {"nvcc/binaries.h", IN_NO_MEMBER, WITH_ENTRY_POINTS},
     {"nvcc/binaries.c", IN_REGISTRATION, WITH_ENTRY_POINTS},
     {"nvcc/entry_points.c", IN_REGISTRATION, WITH_ENTRY_POINTS},
     {"nvcc/managed.c", IN_REGISTRATION, WITH_ENTRY_POINTS},
-    {"nvcc/modules.c", IN_EXTRAS, WITH_CUDART},
+    {"nvcc/modules.c", IN_CUDART, WITH_CUDART},
     {"nvcc/static_runtime.c", IN_NO_MEMBER, WITH_CUDART},
 
     {"dispatch/stubs_asm.h", IN_NO_MEMBER, ALWAYS},

@@ -16,7 +16,7 @@ typedef enum {
 } Feature;
 
 /* A program gets a member of an archive whole, so the files that few programs need lie apart. */
-typedef enum { IN_NO_MEMBER, IN_CORE, IN_EXTRAS, IN_API, IN_REGISTRATION } RuntimeMember;
+typedef enum { IN_NO_MEMBER, IN_CORE, IN_EXTRAS, IN_CUDART, IN_API, IN_REGISTRATION } RuntimeMember;
 
 /* What must stand ahead of the loader's interface. */
 char *fold_platform(void);

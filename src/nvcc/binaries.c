@@ -3,7 +3,7 @@
  * A binary must be registered exactly once, and before any launch, so this is the one place where
  * the loader's threads wait for each other. The list is locked only to step through it. While a
  * thread calls the runtime it holds just one binary, which no other binary's constructor needs. */
-#include "nvcc/nvcc.h"
+#include "nvcc/binaries.h"
 #include "os/system_headers.h"
 
 #ifdef _WIN32

@@ -3,7 +3,7 @@
  *
  * Each signature is erased from the toolkit's crt/host_runtime.h, and a test compares the two. */
 #include "dispatch/stubs.h"
-#include "nvcc/nvcc.h"
+#include "nvcc/binaries.h"
 
 /* clang-format off */
 #define CUDA_DYN_takes_code(none, first, later) first(void *, code)

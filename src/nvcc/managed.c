@@ -1,7 +1,7 @@
 /* __managed__ variables. Host code reaches each through a pointer that the runtime fills in, and
  * does not check that it did. Without a runtime or a GPU the program would crash before it could
  * say so. The loader then gives each variable plain memory, and reports that once. */
-#include "nvcc/nvcc.h"
+#include "nvcc/binaries.h"
 
 /* The arguments of __cudaRegisterManagedVar, counted from the word that opens the call. */
 enum { CUDA_DYN_MANAGED_POINTER = 1, CUDA_DYN_MANAGED_NAME = 3, CUDA_DYN_MANAGED_SIZE = 5 };

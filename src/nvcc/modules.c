@@ -42,21 +42,11 @@ static void **cuda_dyn_listener_in(const char *notes, size_t size, size_t alignm
     return NULL;
 }
 
-/* Tools that edit a library can leave a note's header pointing outside it. */
-static int cuda_dyn_is_mapped(const struct dl_phdr_info *module, const ElfW(Phdr) * part) {
-    for (const ElfW(Phdr) *all = module->dlpi_phdr; all < module->dlpi_phdr + module->dlpi_phnum;
-         all++)
-        if (all->p_type == PT_LOAD && all->p_vaddr <= part->p_vaddr &&
-            part->p_vaddr + part->p_memsz <= all->p_vaddr + all->p_memsz)
-            return 1;
-    return 0;
-}
-
 static void **cuda_dyn_listener_of(const struct dl_phdr_info *module) {
     void **place = NULL;
     for (const ElfW(Phdr) *part = module->dlpi_phdr;
          !place && part < module->dlpi_phdr + module->dlpi_phnum; part++)
-        if (part->p_type == PT_NOTE && cuda_dyn_is_mapped(module, part))
+        if (cuda_dyn_is_note(module, (int)(part - module->dlpi_phdr)))
             place = cuda_dyn_listener_in((const char *)(module->dlpi_addr + part->p_vaddr),
                                          part->p_memsz, part->p_align == 8 ? 8 : 4);
     return place;

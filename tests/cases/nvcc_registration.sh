@@ -204,6 +204,17 @@ test_constructors_and_forks_do_not_deadlock() {
     has out 'status 0, sum 3'
 }
 
+test_kernels_outlive_the_destructors_of_their_plugin() {
+    with_kernels gcc
+    object plugin tidy.o -DTIDY
+    plugin tidy.dll tidy.o "$LOADER"
+    local ending='last status 0, sum 3|unregister plugin|unregister own'
+    run open=./tidy.dll launch close
+    outline "register plugin|register own|status 0, sum 3|$ending"
+    run open=./tidy.dll load close
+    outline "register own|register plugin|loaded 1|$ending"
+}
+
 test_plugins_are_unloaded_during_the_first_launch() {
     with_kernels gcc
     RUNNER=(timeout 20)

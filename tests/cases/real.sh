@@ -72,7 +72,7 @@ test_calls_at_exit_never_crash() {
     for name in "${!LIBRARY_FILES[@]}"; do
         CUDA_DYN_PATH=$TOOLKIT_LIB only_at_exit "$WHOLE/jobs" "$name" "$TOOLKIT_LIB/${LIBRARY_FILES[$name]}.so"
     done >out
-    has out 'nvrtc: a status' {cublaslt,cudnn,curand}': as when linked, exit status 0'
+    has out 'nvrtc: a status' {cublaslt,cudnn,curand,nccl,cupti}': as when linked, exit status 0'
 }
 
 test_all_libraries_under_sanitizers() {

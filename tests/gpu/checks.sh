@@ -100,6 +100,18 @@ nvcc_program() {
     grep -q 'product 42$' out
 }
 
+# The same program takes the GPU, and its CPU path once a library is hidden.
+falls_back() {
+    need_in_pair cudnn
+    "$TOOLKIT/bin/nvcc" -arch=native -cudart none -I"$DIR/required" "${CUDA_FLAGS[@]}" \
+        "$HERE/fallback.cu" "$DIR/required/cuda_dyn.c" -o app
+    ./app | grep -x 'GPU: 42'
+    CUDA_DYN_CUDNN_LIBRARY=$PWD/absent ./app | grep '^CPU: status 100, 0 devices: cannot load cuDNN'
+    CUDA_DYN_DISABLE=cudnn ./app | grep '^CPU: status 100, 0 devices: cuDNN .*CUDA_DYN_DISABLE'
+    CUDA_DYN_DISABLE=cuda ./app | grep '^CPU: status 35, 0 devices: the CUDA driver'
+    ./app late | xargs | grep -x 'too early: cudaErrorNoDevice GPU: 42'
+}
+
 typed_kernels() {
     CUDA_HOME=$TOOLKIT "$HERE/kernels.sh" run "$DIR/kernels"
 }
@@ -129,6 +141,7 @@ list_checks() {
     done
     list_more_checks
     check trace/gemm_example trace_of_gemm
+    check require/falls_back falls_back
     check nvcc/static nvcc_program static
     check nvcc/shared nvcc_program shared
     # These time launches, so each has the GPU to itself.

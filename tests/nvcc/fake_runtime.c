@@ -6,6 +6,7 @@
 #define API EXPORTED
 #include "entry_points.h"
 
+#include <stdint.h>
 #include <unistd.h>
 
 enum { MOST = 4096 };
@@ -164,15 +165,16 @@ EXPORTED int cudaLaunchKernel(const void *host, size3 grid, size3 block, void **
 }
 
 #ifndef TOO_OLD
+/* A kernel's handle is not its host function. */
 int __cudaGetKernel(const void **kernel, const void *host) {
-    *kernel = host;
+    *kernel = (const void *)~(uintptr_t)host;
     return 0;
 }
 
 int __cudaLaunchKernel(const void *kernel, size3 grid, size3 block, void **arguments, size_t shared,
                        void *stream) {
     (void)block, (void)shared, (void)stream;
-    return launch(kernel, grid, arguments);
+    return launch((const void *)~(uintptr_t)kernel, grid, arguments);
 }
 #endif
 

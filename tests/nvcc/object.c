@@ -1,7 +1,8 @@
 /* Does in C what nvcc's object does, so that it builds for every platform and sanitizer.
  *
  * -DOBJECT names it. -DNO_KERNELS leaves only the launch by address, -DEAGER launches from its
- * constructor, and -DLATE registers its kernel after the end, as Flang does. */
+ * constructor, -DTIDY from an exit handler, and -DLATE registers its kernel after the end, as Flang
+ * does. */
 #include "object.h"
 #include "entry_points.h"
 
@@ -31,12 +32,14 @@ static int launch(int *sum) {
     size3 grid, block;
     size_t shared;
     void *stream, *arguments[] = {&sum};
-    const void *found = NULL;
-    if (__cudaPushCallConfiguration(three, three, 0, NULL) == 0) {
+    static __thread const void *found;
+    static __thread int has_asked;
+    if (!has_asked++)
         __cudaGetKernel(&found, &kernel);
-        if (__cudaPopCallConfiguration(&grid, &block, &shared, &stream) == 0)
-            __cudaLaunchKernel(found, grid, block, arguments, shared, stream);
-    }
+    /* Unless this succeeds, a launch does not evaluate its arguments. */
+    EXPECT(__cudaPushCallConfiguration(three, three, 0, NULL) == 0);
+    if (__cudaPopCallConfiguration(&grid, &block, &shared, &stream) == 0)
+        __cudaLaunchKernel(found, grid, block, arguments, shared, stream);
     return cudaGetLastError();
 }
 
@@ -49,6 +52,13 @@ static int *managed(void) {
 static void unregister(void) {
     __cudaUnregisterFatBinary(handle);
 }
+
+#ifdef TIDY
+static void launch_once_more(void) {
+    int sum = 0, status = launch(&sum);
+    printf("last status %d, sum %d\n", status, sum);
+}
+#endif
 
 __attribute__((constructor)) static void register_all(void) {
     static char code[] = TEXT_OF(OBJECT), name[] = "add";
@@ -66,6 +76,9 @@ __attribute__((constructor)) static void register_all(void) {
     __cudaRegisterFatBinaryEnd(handle);
 #endif
     atexit(unregister);
+#ifdef TIDY
+    atexit(launch_once_more);
+#endif
 #ifdef EAGER
     int sum = 0;
     EXPECT(launch(&sum) == 0 && sum == 3);

@@ -110,7 +110,7 @@ void build_add_libraries(Build *self, const Model *model) {
         add_shared(self, emit_state_member(group));
     EACH(Library, library, model->libraries)
         if (library->is_required || (library->chosen && library->has_functions))
-            add_shared(self, emit_use_member(library));
+            add_shared(self, emit_use_member(model, library));
     add_shared(self, emit_identity_member(model));
     self->table = add_shared(self, emit_table_member(model));
 }
