@@ -98,11 +98,12 @@ test_architecture_names_files_that_exist() {
 test_every_option_and_description_key_is_documented() {
     local word
     cat "$ROOT"/docs/*.md >manual
+    cat "$ROOT/docs/descriptions.md" "$ROOT/gen/libraries/README.md" >keys
     for word in $(for command in generate archives link kernels diff doctor; do "$CUDA_DYN" "$command" --help; done |
         grep -oE -- '--[a-z-]+' | grep -vxE -- '--(include|define|output|help.*)' | sort -u); do
         has manual "$word"
     done
     sed '/^\[cxx/,$d; /^\[\(success-from\|missing-result\)/,/^$/d' -s "$ROOT"/gen/libraries/*.ini | grep -oE '^[a-z-]+' | sort -u | while read -r word; do
-        has "$ROOT/docs/descriptions.md" "\`$word\`"
+        has keys "\`$word\`"
     done
 }
