@@ -18,6 +18,12 @@ CUDA_DYN_PRIVATE struct cuda_dyn_miss *cuda_dyn_last_miss(void) {
     return &miss;
 }
 
+static int cuda_dyn_has_standing_failure(struct cuda_dyn_state *state) {
+    struct cuda_dyn_loaded *loaded = (struct cuda_dyn_loaded *)CUDA_DYN_GET(&state->loaded);
+    return loaded && !loaded->lookup &&
+           CUDA_DYN_GET(&loaded->epoch) == CUDA_DYN_GET(&cuda_dyn_globals.epoch);
+}
+
 /* A program decides between GPU and CPU at its first device query, so that fails for want of a
  * library that it would need later. Only one that is not found gets a real search, to say why. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_unmet(struct cuda_dyn_state *state,
@@ -26,15 +32,14 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_unmet(struct cuda_dyn_st
         (symbol && strcmp(symbol, state->stand_ins ? "cudaGetDeviceCount" : "cuInit") != 0) ||
         (!cuda_dyn_get(state)->lookup && state->stand_ins))
         return NULL;
-    for (size_t i = 0; i < state->required_count; i++) {
-        struct cuda_dyn_state *required = state->required[i] ? *state->required[i] : NULL;
-        const struct cuda_dyn_loaded *loaded =
-            required && (CUDA_DYN_PEEK(required) || !cuda_dyn_is_installed(required))
-                ? cuda_dyn_get(required)
-                : NULL;
-        if (loaded && !loaded->lookup)
-            return loaded;
-    }
+    /* A program on its CPU path may ask often, so failures that stand come before any search. */
+    for (size_t i = 0; i < state->required_count; i++)
+        if (state->required[i] && cuda_dyn_has_standing_failure(*state->required[i]))
+            return CUDA_DYN_PEEK(*state->required[i]);
+    for (size_t i = 0; i < state->required_count; i++)
+        if (state->required[i] && !cuda_dyn_is_installed(*state->required[i]) &&
+            !cuda_dyn_get(*state->required[i])->lookup)
+            return cuda_dyn_get(*state->required[i]);
     return NULL;
 }
 

@@ -80,7 +80,8 @@ test_a_named_library_is_required_without_any_stub() {
     lacks out loaded
     mv curand.dll later
     run later curand.dll
-    has out "$REFUSED" 'cuInit 100: cannot load cuRAND' 'failed: cudaErrorNoDevice (100)' "$ON_GPU"
+    has out "$REFUSED" 'cuInit 100: cannot load cuRAND' 'failed: cudaErrorNoDevice (100)' 'devices 0 1'
+    lacks out loaded
     CUDA_DYN_DISABLE=curand run
     has out "$REFUSED" 'cuRAND is not available, as CUDA_DYN_DISABLE'
     rm cuda.dll curand.dll
