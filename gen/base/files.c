@@ -37,6 +37,13 @@ char *with_slashes(const char *path) {
     return path ? g_strdelimit(pool_copy(path, strlen(path)), G_DIR_SEPARATOR_S, '/') : NULL;
 }
 
+char *compilers_path(const char *path) {
+    const char *converted = ON_WINDOWS && !g_utf8_validate(path, -1, NULL)
+                                ? pool_take(g_locale_to_utf8(path, -1, NULL, NULL, NULL))
+                                : NULL;
+    return spelling_on_disk(with_slashes(converted ? converted : path));
+}
+
 char *join_path(const char *folder, const char *name) {
     return with_slashes(pool_take(g_build_filename(folder, name, NULL)));
 }

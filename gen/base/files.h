@@ -13,6 +13,8 @@ char *read_input(const char *path, const char *what, unsigned limit_mib, size_t 
 char *read_text_input(const char *path, const char *what, unsigned limit_mib);
 
 char *with_slashes(const char *path);
+/* A path as a compiler gave it. On Windows that may be in any case, and cl's is not in UTF-8. */
+char *compilers_path(const char *path);
 char *join_path(const char *folder, const char *name);
 const char *folder_of(const char *path);
 const char *base_name(const char *path);

@@ -38,6 +38,11 @@ const char *libclang_file(void) {
     return NULL;
 }
 
+bool is_in_msvcrt(const char *symbol) {
+    (void)symbol;
+    return false;
+}
+
 long peak_memory_mib(void) {
 #ifdef __linux__
     struct rusage usage;
@@ -175,6 +180,11 @@ const char *libclang_file(void) {
     return file_of_module(GetModuleHandleW(L"libclang.dll"));
 }
 
+bool is_in_msvcrt(const char *symbol) {
+    HMODULE library = LoadLibraryExW(L"msvcrt.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    return library && GetProcAddress(library, symbol);
+}
+
 long peak_memory_mib(void) {
     PROCESS_MEMORY_COUNTERS counters;
     return K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters)
@@ -240,7 +250,7 @@ const char *file_identity(const char *path) {
 
 static const char *name_on_disk(const char *path, const char *name) {
     WIN32_FIND_DATAW found;
-    bool is_plain = name[strspn(name, ".")] && !strpbrk(name, "*?");
+    bool is_plain = name[strspn(name, ".")] && !strpbrk(name, "*?<>\"");
     HANDLE search = is_plain ? FindFirstFileW(wide(path), &found) : INVALID_HANDLE_VALUE;
     if (search == INVALID_HANDLE_VALUE)
         return name;
@@ -292,7 +302,8 @@ bool make_symbolic_link(const char *target, const char *link) {
 /* The first word of a line has rules of its own, so one is put in front. */
 char **split_command_line(const char *line, GError **error) {
     int count = 0;
-    wchar_t **wide_words = CommandLineToArgvW(wide(pool_printf("x %s", line)), &count);
+    wchar_t **wide_words =
+        CommandLineToArgvW(wide(g_strdelimit(pool_printf("x %s", line), "\r\n", ' ')), &count);
     char **words = pool_alloc(sizeof *words * (size_t)(count + 1));
     for (int i = 1; i < count; i++)
         words[i - 1] = pool_take(g_utf16_to_utf8(wide_words[i], -1, NULL, NULL, error));

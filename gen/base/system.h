@@ -31,6 +31,9 @@ G_NORETURN void system_exit(int status);
 const char *own_program(void);
 const char *libclang_file(void);
 
+/* Whether the C library of Windows exports it. Always false on Unix. */
+bool is_in_msvcrt(const char *symbol);
+
 /* The most that was in use at one time, or 0 if the system cannot tell. */
 long peak_memory_mib(void);
 

@@ -156,7 +156,7 @@ static const char *prepare(const Build *self, Run *run, const char *folder) {
 }
 
 static const char *run_nvcc(const Build *self, GPtrArray *runs) {
-    static const char remedy[] = "Set TMPDIR to another folder.";
+    static const char remedy[] = "Set " TEMPORARY_FOLDER " to another folder.";
     nvcc_require_plain_path(g_get_tmp_dir(), remedy);
     nvcc_require_no_comma(g_get_tmp_dir(), remedy);
     const char *scratch = scratch_open(), *problem = NULL;

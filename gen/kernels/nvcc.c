@@ -41,8 +41,8 @@ static const char *search(const char *toolkit) {
     }
     fail("nvcc was not found; looked under:%s\nInstall it (NVIDIA's cuda-toolkit, conda-forge's "
          "cuda-nvcc or Debian's nvidia-cuda-toolkit), or name its toolkit with --toolkit or "
-         "CUDA_HOME.",
-         looked->str);
+         "%s.",
+         looked->str, ON_WINDOWS ? "CUDA_PATH" : "CUDA_HOME");
 }
 
 const char *nvcc_ask(const Nvcc *nvcc, const char *option) {

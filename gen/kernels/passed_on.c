@@ -25,10 +25,8 @@ static GPtrArray *values_of(GPtrArray *words, const char *spellings) {
 }
 
 static void add_words(GPtrArray *words, const char *line) {
-    char **parsed = NULL;
-    if (line && g_shell_parse_argv(line, NULL, &parsed, NULL))
-        g_ptr_array_extend(words, array_of(pool_own(parsed, (GDestroyNotify)g_strfreev)), NULL,
-                           NULL);
+    if (line)
+        g_ptr_array_extend(words, array_of(split_command_line(line, NULL)), NULL, NULL);
 }
 
 /* Adds `given`, the words of the options files that it names, and the host compiler's options. */

@@ -21,7 +21,8 @@ static bool is_in_c_library(GPtrArray *c_library, const char *symbol) {
     EACH(GHashTable, exports, c_library)
         if (g_hash_table_contains(exports, symbol))
             return true;
-    return is_one_of(symbol, "atexit at_quick_exit pthread_atfork alloca"); /* linked statically */
+    return is_in_msvcrt(symbol) ||
+           is_one_of(symbol, "atexit at_quick_exit pthread_atfork alloca"); /* linked statically */
 }
 
 /* A stub for one of these would be called while its own library is being loaded. Compilers call
@@ -51,8 +52,8 @@ static GPtrArray *own_folders(const Model *model, const Library *library) {
     }
     EACH(const char, prefix, prefixes)
         if (!is_one_of(prefix, "/usr /usr/local")) {
-            g_ptr_array_add(folders, pool_take(g_build_filename(prefix, "lib64", NULL)));
-            g_ptr_array_add(folders, pool_take(g_build_filename(prefix, "lib", NULL)));
+            g_ptr_array_add(folders, join_path(prefix, "lib64"));
+            g_ptr_array_add(folders, join_path(prefix, "lib"));
         }
     return folders;
 }

@@ -11,9 +11,10 @@ static const char *describe(const CompileError *error, const char *text) {
                        error->message);
 }
 
-const char *scan_first_error(const char *text, GPtrArray *include_dirs, bool as_cxx) {
+const char *scan_first_error(const Model *model, const char *text, GPtrArray *include_dirs,
+                             bool as_cxx) {
     Parse *parse = parse_new(IN_MEMORY "standalone.c", as_cxx ? "c++" : "c");
-    c_library_add(parse, false);
+    c_library_add(parse, model->request->for_windows);
     /* Older versions of libclang only warn of an undeclared function. */
     parse_treat_as_error(parse, "implicit-function-declaration");
     g_ptr_array_add(parse->arguments, as_cxx ? "-std=gnu++17" : "-std=gnu11");

@@ -66,7 +66,7 @@ const char *print_cursor(CXCursor cursor, bool with_body) {
 const char *file_at(CXSourceLocation location) {
     CXString file;
     clang_getPresumedLocation(location, &file, NULL, NULL);
-    return take_string(file);
+    return compilers_path(take_string(file));
 }
 
 const char *file_of(CXCursor cursor) {

@@ -38,7 +38,7 @@ static Header *header_of(View *self, CXFile file, bool *fresh) {
     Header *header = file ? g_hash_table_lookup(self->headers, file) : NULL;
     if (header || !file)
         return header;
-    const char *path = spelling_on_disk(with_slashes(take_string(clang_getFileName(file))));
+    const char *path = compilers_path(take_string(clang_getFileName(file)));
     const char *key = normal_path(path);
     header = g_hash_table_lookup(self->headers_by_path, key);
     if (!header) {

@@ -1,6 +1,7 @@
 /* Reads the headers as other targets would. None of their C libraries is at hand, so this
  * machine's serves for all. A prelude includes it while the compiler's macros are still the true
  * ones, and then changes those to the target's. Errors within the C library are passed over.
+ * On Windows, the real headers of that system serve where their stand-ins will not do.
  *
  * The parses run on threads, a few ahead of the reading that is asked for. */
 #include "scan/targets.h"
@@ -20,8 +21,9 @@ static bool is_public(const Header *header) {
            g_str_has_suffix(header->path, pool_printf("/%s", header->platform));
 }
 
-static void append_c_library(GString *out, const Model *host, const Target *target) {
-    if (target->triple) { /* Clang's stdint.h knows how wide long is there, and glibc's does not */
+static void append_c_library(GString *out, const Model *host, const Target *target, bool natively) {
+    if (target->triple &&
+        !natively) { /* Clang's stdint.h knows how wide long is there, and glibc's does not */
         append(
             out,
             "#include <stdarg.h>\n#include <stddef.h>\n#include <stdint.h>\n#define _BITS_STDINT_INTN_H\n#define _BITS_STDINT_UINTN_H\n"
@@ -34,14 +36,18 @@ static void append_c_library(GString *out, const Model *host, const Target *targ
             append(out, "#define ", macro_definition(macro), "\n", NULL);
     g_string_append(out,
                     "#include <stddef.h>\n"); /* C++ alone may ask for it, and it needs Clang */
+    if (natively && !host->request->for_windows) {
+        g_string_append(out, "#include <stdlib.h>\n#include <windows.h>\n");
+        return;
+    }
     EACH(Header, header, host->headers)
         if (is_public(header))
             append(out, "#include <", header->platform, ">\n", NULL);
 }
 
-static const char *prelude_for(const Model *host, const Target *target) {
+static const char *prelude_for(const Model *host, const Target *target, bool natively) {
     GString *out = pool_string();
-    append_c_library(out, host, target);
+    append_c_library(out, host, target, natively);
     GPtrArray *undefines = array_split(target->undefines, " "),
               *defines = array_split(target->defines, " ");
     EACH(const char, name, undefines)
@@ -80,16 +86,20 @@ static void stand_in_for_cxx_library(Parse *parse) {
         stand_in(parse, name, pool_printf("#include <%s.h>\n#define std\n", name + 1));
 }
 
-static Parse *start_target(const Model *host, const Target *target, bool as_cxx) {
-    Parse *parse = view_prepare_target(host->request, as_cxx);
+static Parse *start_target(const Model *host, const Target *target, bool as_cxx, bool natively) {
+    ScanRequest request = *host->request;
+    request.for_windows = natively;
+    Parse *parse = view_prepare_target(&request, as_cxx);
     parse->options |= CXTranslationUnit_KeepGoing;
-    stand_in(parse, "prelude.h", prelude_for(host, target));
+    stand_in(parse, "prelude.h", prelude_for(host, target, natively));
     g_ptr_array_add(parse->arguments, "-isystem" STAND_INS);
     g_ptr_array_add(parse->arguments, "-include" STAND_INS "/prelude.h");
     if (*host->request->prelude)
         g_ptr_array_add(parse->arguments, "-include" PRELUDE_PATH);
     g_ptr_array_add(parse->arguments, "-ferror-limit=0");
-    if (target->triple)
+    if (natively)
+        g_ptr_array_add(parse->arguments, "-fms-extensions");
+    else if (target->triple)
         aim_at_windows(parse, target);
     if (as_cxx)
         stand_in_for_cxx_library(parse);
@@ -138,6 +148,7 @@ struct TargetScan {
     const Model *host;
     Parse *parses[READING_COUNT]; /* NULL for a reading that is not needed */
     const Model *in_c[TARGET_COUNT];
+    bool natively[TARGET_COUNT]; /* with the real headers of Windows */
     int started, done;
 };
 
@@ -155,8 +166,12 @@ static void start_next(TargetScan *self) {
         return;
     int index = self->started++, target = index % TARGET_COUNT;
     bool as_cxx = index >= TARGET_COUNT;
+    if (self->host->request->for_windows && !targets[target].triple)
+        return;
+    self->natively[target] |= self->host->request->for_windows;
     if (!as_cxx || (self->in_c[target] && tells_languages_apart(self->in_c[target])))
-        self->parses[index] = start_target(self->host, &targets[target], as_cxx);
+        self->parses[index] =
+            start_target(self->host, &targets[target], as_cxx, self->natively[target]);
 }
 
 TargetScan *target_scan_start(const Model *host) {
@@ -189,6 +204,12 @@ static TargetReading read_target(const TargetScan *self, int index) {
 TargetReading target_scan_next(TargetScan *self) {
     int index = self->done++;
     TargetReading reading = self->parses[index] ? read_target(self, index) : (TargetReading){0};
+    if (ON_WINDOWS && reading.error && index < TARGET_COUNT && targets[index].triple &&
+        !self->natively[index] && header_in(system_include_folders(), "stdlib.h")) {
+        self->natively[index] = true;
+        self->parses[index] = start_target(self->host, &targets[index], false, true);
+        reading = read_target(self, index);
+    }
     if (index < TARGET_COUNT)
         self->in_c[index] = reading.model;
     start_next(self);

@@ -1,6 +1,7 @@
 /* Parses a user's header as the program's compiler will. The views from C and from C++ share this.
  */
 #include "kernels/scan/readers.h"
+#include "scan/c_library.h"
 
 Parse *parse_for_host(const KernelScan *scan, const char *path, const char *language) {
     const Preprocessed *device = scan->views->pdata[0];
@@ -12,6 +13,7 @@ Parse *parse_for_host(const KernelScan *scan, const char *path, const char *lang
     parse_add_arguments(parse, "-I", scan->settings->search_dirs);
     parse_add_arguments(parse, "-D", scan->settings->macros);
     parse_add_arguments(parse, "-isystem", array_of_one(device->toolkit_include_dir));
+    c_library_add(parse, device->is_from_msvc);
     return parse;
 }
 
@@ -54,7 +56,7 @@ const char *meaning_of(CXTranslationUnit unit, CXCursor cursor, const char *file
 
 static void add_input(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData inputs) {
     (void)stack;
-    const char *path = depth > 0 ? take_string(clang_getFileName(file)) : "";
+    const char *path = depth > 0 ? compilers_path(take_string(clang_getFileName(file))) : "";
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
         array_add_once(inputs, path);
 }

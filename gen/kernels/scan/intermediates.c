@@ -26,6 +26,12 @@ static char *marked_file(const char *line, const char *end, bool *system) {
 /* What becomes of a file's text. */
 enum { MET = 1, IN_USERS_TEXT = 2, IN_DIGEST = 4 };
 
+/* MSVC's markers have no flag for the system's headers. */
+static bool is_microsofts(const char *file) {
+    return strstr(file, "Microsoft Visual Studio") || strstr(file, "Windows Kits") ||
+           strstr(file, "/VC/Tools/MSVC/");
+}
+
 static unsigned meet(KernelScan *scan, Preprocessed *self, const char *file, bool system) {
     if (!g_file_test(file, G_FILE_TEST_IS_REGULAR)) /* <built-in>, or a name from #line */
         return *file == '<' ? MET : MET | IN_USERS_TEXT | IN_DIGEST;
@@ -35,8 +41,8 @@ static unsigned meet(KernelScan *scan, Preprocessed *self, const char *file, boo
     bool toolkits = self->toolkit_include_dir &&
                     g_str_has_prefix(file, self->toolkit_include_dir) &&
                     G_IS_DIR_SEPARATOR(file[strlen(self->toolkit_include_dir)]);
-    bool msvcs = strstr(file, "Microsoft Visual Studio") || strstr(file, "Windows Kits");
-    if (!system && !toolkits && !msvcs)
+    self->is_from_msvc |= g_str_has_suffix(file, "/vcruntime.h");
+    if (!system && !toolkits && !is_microsofts(file))
         return MET | IN_USERS_TEXT | IN_DIGEST;
     g_hash_table_add(scan->system_files, (char *)file);
     return MET | (toolkits ? 0 : IN_DIGEST) |
@@ -53,9 +59,8 @@ static Preprocessed *read_lines(KernelScan *scan, const char *text) {
         bool system = false;
         g_autofree char *file = marked_file(line, end, &system);
         if (file && !(fate = GPOINTER_TO_UINT(g_hash_table_lookup(fates, file)))) {
-            char *kept = pool_copy(file, strlen(file));
-            fate = meet(scan, self, kept, system);
-            g_hash_table_insert(fates, kept, GUINT_TO_POINTER(fate));
+            fate = meet(scan, self, compilers_path(file), system);
+            g_hash_table_insert(fates, pool_copy(file, strlen(file)), GUINT_TO_POINTER(fate));
         }
         /* The flags describe a stack of files, which has gaps now. */
         if (file && (fate & IN_USERS_TEXT))

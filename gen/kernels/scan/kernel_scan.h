@@ -18,6 +18,7 @@ typedef struct {
     const char *toolkit_include_dir;
     GString *users_text; /* the user's parts, and those that define size_t, int32_t and float4 */
     const char *digest;  /* of the code outside the toolkit, which tells whether two views differ */
+    bool is_from_msvc;   /* then its types have the sizes and the layout of Windows */
 } Preprocessed;
 
 typedef struct {

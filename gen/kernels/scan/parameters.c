@@ -4,6 +4,7 @@
  *
  * The types are restated from the highest architecture's view, and the other views must agree. */
 #include "kernels/scan/readers.h"
+#include "scan/c_library.h"
 
 #define PROBES "cuda-dyn-probes"
 #define PROBE "cuda_dyn_probe_"
@@ -44,6 +45,10 @@ static Parse *start(const KernelScan *scan, const char *text) {
         array_of((char *[]){(char *)scan->settings->cxx_standard, "-undef", "-ferror-limit=0",
                             "-Wno-c++11-narrowing", "-fno-access-control", NULL}),
         NULL, NULL);
+    if (((Preprocessed *)scan->views->pdata[0])->is_from_msvc)
+        g_ptr_array_add(parse->arguments, "--target=x86_64-pc-windows-msvc");
+    else
+        c_library_add(parse, false);
     parse_start(parse);
     return parse;
 }

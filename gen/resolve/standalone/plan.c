@@ -2,6 +2,7 @@
  * model that was resolved, and is carried over by name to each other target's. */
 #include "model/syntax.h"
 #include "resolve/standalone/planner.h"
+#include "scan/request.h"
 #include "scan/targets.h"
 
 /* Constants always come along; a subset has only the other types that its functions reach. */
@@ -184,10 +185,12 @@ static void plan_other_targets(Restatement *plan, Model *host, TargetScan *scan,
             plan_reading(plan, i, host, reading.model, ignored);
             continue;
         }
+        plan->contents[i] = plan->contents[0];
+        if (!reading.error) /* a target on Linux, where the first refuses too */
+            continue;
         notice(
             "the standalone header will stop with #error under %s, for which the headers cannot be read here: %s",
             targets[i].title, reading.error);
-        plan->contents[i] = plan->contents[0];
         plan->contents[i].refusal = reading.error;
     }
 }
@@ -230,6 +233,11 @@ Restatement *restatement_plan(Model *model, GPtrArray *ignored) {
         refuse_byte_order(header);
     TargetScan *scan = target_scan_start(model);
     Planner planner = plan_target(plan, &plan->contents[0], model, model, ignored);
+    if (model->request->for_windows) {
+        notice(
+            "the standalone header will serve only Windows, as the headers cannot be read for Linux here");
+        plan->contents[0].refusal = "they were read on Windows";
+    }
     watch_unguarded_headers(&planner);
     report_foreign_includes(model);
     report_macros(&planner);

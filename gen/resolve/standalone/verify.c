@@ -53,7 +53,7 @@ static GPtrArray *folders_needed(const Model *model) {
 
 static void verify_cxx(Restatement *plan, const Model *model, const char *header) {
     const char *error =
-        plan->has_cxx_forms ? scan_first_error(header, folders_needed(model), true) : NULL;
+        plan->has_cxx_forms ? scan_first_error(model, header, folders_needed(model), true) : NULL;
     if (!error)
         return;
     notice(
@@ -76,7 +76,7 @@ void restatement_verify(Restatement *plan, const Model *model, const char *heade
     EACH(Decl, decl, model->decls) /* for these, the C library's typedefs stand in */
         if (decl->kind == DECL_TYPEDEF && decl->header->wanted && is_always_included(decl->name))
             assert_layout(text, decl);
-    const char *error = scan_first_error(text->str, folders_needed(model), false);
+    const char *error = scan_first_error(model, text->str, folders_needed(model), false);
     if (error)
         fail(
             "these headers cannot be restated faithfully, so nothing was written:\n%s\n"
