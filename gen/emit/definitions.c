@@ -2,6 +2,7 @@
 
 #include "base/template.h"
 #include "base/tokens.h"
+#include "model/owner.h"
 
 static bool is_defined_by(const Decl *decl, const Library *library) {
     return decl->defined_in_header && decl->visibility == SEEN_IN_C && library_of(decl) == library;
@@ -34,8 +35,7 @@ static void share(const Model *model, const Library *library, GString *before, G
     if (elsewhere->len > 0)
         append(before, "#if defined(_WIN32) && !defined(__cplusplus)\n", on_windows->str,
                "#elif defined(__GNUC__) && !defined(__cplusplus)\n#if __has_include(<",
-               (char *)library->about->headers->pdata[0], ">)\n", elsewhere->str,
-               "#endif\n#endif\n", NULL);
+               main_header(model, library), ">)\n", elsewhere->str, "#endif\n#endif\n", NULL);
     g_string_append(after, undone->str);
 }
 

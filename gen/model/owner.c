@@ -106,12 +106,28 @@ static const char *without_version(const char *path) {
     return same(plain, path) ? NULL : plain;
 }
 
+static const char *first_macro(const char *path) {
+    g_autofree char *text = NULL;
+    const char *define =
+        g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, "#define") : NULL;
+    return define ? pool_copy(define, strcspn(define, "\r\n")) : path;
+}
+
+/* A project may have a cuda_v12.h of its own, which lies elsewhere and has another guard. */
+static bool is_version_of(const Model *model, const char *path, const char *plain_name) {
+    const char *plain = find_header(model->include_dirs, plain_name);
+    return !plain || same(folder_of(plain), folder_of(path)) ||
+           same(first_macro(plain), first_macro(path));
+}
+
 Library *owner_of(const Model *model, const Header *header) {
     /* libclang 14 names a file as it was last included, which may be "impl/../core.h". */
     const char *path = strstr(header->path, "/../") ? normal_path(header->path) : header->path;
     Library *owner = owner_at(model, path, header->parent);
-    if (!owner && without_version(path))
-        owner = owner_at(model, without_version(path), header->parent);
+    const char *plain = owner ? NULL : without_version(path);
+    Library *namesake = plain ? owner_at(model, plain, header->parent) : NULL;
+    if (namesake && is_version_of(model, path, base_name(plain)))
+        return namesake;
     if (!owner && g_file_test(path, G_FILE_TEST_IS_SYMLINK) && resolve_path(path))
         owner = owner_at(model, resolve_path(path), header->parent);
     return owner;

@@ -14,6 +14,10 @@ static const char standard_headers[] =
     "windows.h winsock2.h " C_LIBRARY_IN_CXX;
 
 View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlier) {
+    if (!earlier) {
+        g_ptr_array_extend(model->include_dirs, model->request->include_dirs, NULL, NULL);
+        g_ptr_array_extend(model->include_dirs, model->request->system_dirs, NULL, NULL);
+    }
     View *self = POOL_NEW(View);
     *self = (View){
         .model = model,

@@ -319,4 +319,7 @@ test_header_under_a_versioned_name_is_the_librarys() {
         generate mine.h -I include --only 'cudnnCreate*'
         has cuda_dyn.c ' cudnnCreate,' ' cudnnCreateTensorDescriptor,'
     done
+    printf '#define MINE_H\n#include <cuda.h>\nint my_start(void);\n' >cuda_v13.h
+    generate cuda_v13.h 2>notes
+    lacks cuda_dyn.c my_start
 }
