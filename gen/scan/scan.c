@@ -233,6 +233,21 @@ static Parse *parse_as_cxx_instead(ScanRequest *request, Parse *c) {
 }
 
 /* Returns NULL if the headers have to be read for Windows instead. */
+/* A header of C that lacks an #include <stdbool.h> passes as C++, where it means other symbols. */
+static void require_c_api(const Model *model, const char *errors_as_c) {
+    GHashTable *bound = pool_pointers();
+    EACH(Decl, decl, model->decls)
+        if (decl->symbol)
+            g_hash_table_add(bound, library_of(decl));
+    EACH(Unbound, unbound, model->unbound) {
+        const Library *library = library_of(unbound->decl);
+        if (library && !g_hash_table_contains(bound, library))
+            fail("the headers of %s do not compile as C, and as C++ they declare no extern \"C\" "
+                 "function. If they are C, mend this, perhaps with include-first:\n%.*s",
+                 library->about->name, (int)strcspn(errors_as_c, "\n"), errors_as_c);
+    }
+}
+
 static Model *scan_views(const ScanRequest *given) {
     ScanRequest *request = memcpy(POOL_NEW(ScanRequest), given, sizeof *given);
     Parse *c = start_view(request, AS_C), *cxx = start_view(request, AS_CXX_WITH_SHORTCUTS);
@@ -242,10 +257,13 @@ static Model *scan_views(const ScanRequest *given) {
     parse_wait(c);
     if (has_choice && parse_errors(c))
         return NULL;
-    if (parse_errors(c))
+    const char *errors_as_c = parse_errors(c);
+    if (errors_as_c)
         c = parse_as_cxx_instead(request, c);
     View *c_view = view_new(model, c, false, NULL);
     view_read(c_view);
+    if (errors_as_c)
+        require_c_api(model, errors_as_c);
     settle_preamble(model);
     parse_wait(cxx);
     if (has_choice && !request->restating && asks_for_windows(model))

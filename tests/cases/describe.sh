@@ -243,6 +243,8 @@ END
     refuses 'compile only as C++' "$CUDA_DYN" generate --describe own.ini -I. --standalone
     echo 'own_typo own_bad();' >>own.h
     refuses "unknown type name 'own_typo'" "$CUDA_DYN" generate --describe own.ini -I.
+    echo 'bool own_ready(void);' >own.h
+    refuses "unknown type name 'bool'" "$CUDA_DYN" generate --describe own.ini -I.
 }
 
 test_renames_follow_gnus_rule_for_the_comma_before_no_arguments() {
