@@ -6,9 +6,9 @@
  * whose name explains why. A loader is not pulled if an earlier one gives all that it would, and so
  * that one is shared.
  *
- * Loaders with one prefix collide even if they have no library in common. templates/identity.c.in
- * explains that, with a symbol in assembly: compilers emit it before those of C, and linkers report
- * in that order. */
+ * Loaders with one prefix collide even if they have no library in common. The part "identity" of
+ * templates/source_parts.c.in explains that, with a symbol in assembly: compilers emit it before
+ * those of C, and linkers report in that order. */
 #pragma once
 
 #include "model/model.h"

@@ -97,7 +97,7 @@ static const char *info_definition(const struct cuda_dyn_info *const on[SYSTEM_C
     const char *arrays =
         pool_printf("#ifdef _WIN32\n%s#else\n%s#endif\n", dependencies_array(windows, array),
                     dependencies_array(info, array));
-    return template_fill("templates/info.c.in", "id", id, "arrays",
+    return template_fill("templates/source_parts.c.in#info", "id", id, "arrays",
                          info->steps || windows->steps ? arrays : "", "library",
                          library_fields(info), "windows", system_fields(windows, array), "linux",
                          system_fields(info, array), NULL);
@@ -132,15 +132,16 @@ static void append_library(GString *out, const Library *library, bool in_archive
            NULL);
     EACH(Library, ahead, library->ahead)
         append(out, prefixed("&cuda_dyn_state_"), ahead->about->name, ", ", NULL);
-    append(
-        out, "NULL};\n",
-        template_fill(
-            "templates/state.c.in", "name", name, "id", decimal(library->about->id), "other-info",
-            *library->other_info ? pool_printf(prefixed("&cuda_dyn_info_%s"), other) : "NULL",
-            "required", required, "required-count", decimal(library->required->len), "stand-ins",
-            same(name, "cudart") ? prefixed("&cuda_dyn_runtime_stand_ins") : "NULL", "kernel-steps",
-            same(name, "cudart") ? prefixed("&cuda_dyn_runtime_kernel_steps") : "NULL", NULL),
-        NULL);
+    append(out, "NULL};\n",
+           template_fill(
+               "templates/source_parts.c.in#state", "name", name, "id", decimal(library->about->id),
+               "other-info",
+               *library->other_info ? pool_printf(prefixed("&cuda_dyn_info_%s"), other) : "NULL",
+               "required", required, "required-count", decimal(library->required->len), "stand-ins",
+               same(name, "cudart") ? prefixed("&cuda_dyn_runtime_stand_ins") : "NULL",
+               "kernel-steps",
+               same(name, "cudart") ? prefixed("&cuda_dyn_runtime_kernel_steps") : "NULL", NULL),
+           NULL);
 }
 
 /* An entry of the note for packagers. */
@@ -166,8 +167,9 @@ const char *emit_notes(const Model *model, GPtrArray *libraries) {
     }
     const char *json = c_literal(c_literal(pool_printf("[%s]", array_join(notes, ","))));
     return pool_printf(
-        "%s%s", notes->len ? template_fill("templates/notes.c.in#dlopen", "json", json, NULL) : "",
-        is_required ? embedded_text("templates/notes.c.in#static-runtime") : "");
+        "%s%s",
+        notes->len ? template_fill("templates/source_parts.c.in#dlopen", "json", json, NULL) : "",
+        is_required ? embedded_text("templates/source_parts.c.in#static-runtime") : "");
 }
 
 const char *emit_state_declarations(GPtrArray *libraries) {

@@ -44,7 +44,7 @@ Source emit_table_member(const Model *model) {
 
 Source emit_identity_member(const Model *model) {
     return library_member(prefixed("cuda_dyn_identity"),
-                          pool_printf("%s%s", embedded_text("templates/identity.c.in"),
+                          pool_printf("%s%s", embedded_text("templates/source_parts.c.in#identity"),
                                       emit_identity_definitions(model)));
 }
 
@@ -94,9 +94,10 @@ Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *de
     Stubs stubs = emit_stubs(&part);
     return library_member(
         name_of("stubs", libraries),
-        template_fill("templates/members.c.in#stubs", "states", emit_state_declarations(libraries),
-                      "has-variadic", stubs.has_variadic ? "1" : "0", "types", stubs.types,
-                      "signatures", stubs.signatures, "names", stubs.names, "statuses",
-                      stubs.statuses, "functions",
-                      pool_printf("%s%s", stubs.functions, asking_for_uses(decls)), NULL));
+        template_fill(
+            "templates/members.c.in#stubs", "states", emit_state_declarations(libraries),
+            "has-variadic", stubs.has_variadic ? "1" : "0", "types", stubs.types, "signatures",
+            stubs.signatures, "names", stubs.names, "statuses", stubs.statuses, "functions",
+            pool_printf("%s%s%s", stubs.functions, stubs.versioned_names, asking_for_uses(decls)),
+            NULL));
 }

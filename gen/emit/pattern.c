@@ -1,6 +1,7 @@
 #include "emit/pattern.h"
 
 #include "base/template.h"
+#include "resolve/linkage.h"
 
 #define SYMBOL_BLANK "blank_for_the_symbol_of_a_function_which_may_be_as_long_as_this_1"
 #define LIBRARY_BLANK "blank_for_the_name_of_a_library_2"
@@ -49,9 +50,10 @@ bool pattern_is_usable(const Object *pattern) {
 }
 
 bool pattern_fits(const Decl *function) {
-    return returns_status(function) && !returns_wide(function) && !describer_of(function) &&
-           !function->type->variadic && !function->unprototyped && function->since <= G_MAXUINT16 &&
-           strlen(function->symbol) <= strlen(SYMBOL_BLANK) && !strchr(function->symbol, '@') &&
+    return returns_status(function) && !returns_wide(function) && !function->stored_type &&
+           !describer_of(function) && !function->type->variadic && !function->unprototyped &&
+           function->since <= G_MAXUINT16 && strlen(function->symbol) <= strlen(SYMBOL_BLANK) &&
+           !strchr(function->symbol, '@') && !has_version_from_header(function) &&
            strlen(library_of(function)->about->name) <= strlen(LIBRARY_BLANK);
 }
 

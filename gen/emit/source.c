@@ -10,7 +10,6 @@
 #include "emit/vendor.h"
 #include "model/owner.h"
 #include "resolve/entry_points.h"
-#include "resolve/linkage.h"
 #include "scan/request.h"
 #include "search/info.h"
 
@@ -27,17 +26,6 @@ static unsigned features_of(const Model *model, const Stubs *stubs) {
                 features |= WITH_DEPENDENCIES;
     }
     return features;
-}
-
-/* A header's .symver makes a program's objects ask for "symbol@VERSION", so the stub answers to
- * that too. */
-static const char *versioned_names(const Model *model) {
-    GString *out = pool_string();
-    EACH(Decl, decl, model->decls)
-        if (decl->chosen && decl->symbol && has_version_from_header(decl))
-            append(out, "__asm__(\".symver ", decl->symbol, ", ", decl->symbol_version, "\");\n",
-                   NULL);
-    return out->len ? pool_printf("\n#ifdef __ELF__\n%s#endif\n", out->str) : "";
 }
 
 /* A program that includes only the vendor's headers is checked here. */
@@ -64,7 +52,7 @@ static const char *header_checks(const Model *model) {
     if (out->len == 0)
         return "";
     return template_fill(
-        "templates/header_checks.c.in", "includes",
+        "templates/source_parts.c.in#header-checks", "includes",
         emit_vendor_includes(model, pool_printf("%s%s", emit_defines(model), out->str)), NULL);
 }
 
@@ -108,13 +96,14 @@ char *emit_source(const Emission *emission) {
                                     *stubs.types ? "\n" : "", stubs.types);
     return template_fill(
         "templates/cuda_dyn.c.in", "origin", emission->origin, "settings", settings, "platform",
-        fold_platform(), "identity", embedded_text("templates/identity.c.in"), "interface",
-        emit_interface(model), "runtime", with_own_sections(fold_runtime(features)), "libraries",
+        fold_platform(), "identity", embedded_text("templates/source_parts.c.in#identity"),
+        "interface", emit_interface(model), "runtime", with_own_sections(fold_runtime(features)),
+        "libraries",
         pool_printf("%s%s", with_own_sections(emit_libraries(model)),
                     emit_identity_definitions(model)),
         "types", types, "signatures", stubs.signatures, "names", stubs.names, "statuses",
         stubs.statuses, "functions", stubs.functions, "header-checks",
         emission->restatement ? ""
-                              : pool_printf("%s%s", versioned_names(model), header_checks(model)),
+                              : pool_printf("%s%s", stubs.versioned_names, header_checks(model)),
         NULL);
 }

@@ -4,6 +4,7 @@
 #include "emit/data.h"
 #include "emit/erase.h"
 #include "model/syntax.h"
+#include "resolve/linkage.h"
 
 /* The erased types that several functions share. */
 typedef struct {
@@ -245,7 +246,7 @@ static const char *status_section(Writer *self, const Library *library) {
         if (serves_reports)
             ask = question_to(self, describer);
     }
-    return template_fill("templates/statuses.c.in", "name", library->about->name, "id",
+    return template_fill("templates/source_parts.c.in#statuses", "name", library->about->name, "id",
                          decimal(library->about->id), "names", status_table(self, library),
                          "describers", describers->str, "exceptions", exceptions(library), "ask",
                          ask ? ask : "(void)status;", NULL);
@@ -277,6 +278,17 @@ static const char *signature_definitions(const Writer *self) {
     return always->str;
 }
 
+/* A header's .symver makes a program's objects ask for "symbol@VERSION", so the stub answers to
+ * that too. */
+static const char *versioned_names(const Model *model) {
+    GString *out = pool_string();
+    EACH(Decl, decl, model->decls)
+        if (decl->chosen && decl->symbol && has_version_from_header(decl))
+            append(out, "__asm__(\".symver ", decl->symbol, ", ", decl->symbol_version, "\");\n",
+                   NULL);
+    return out->len ? pool_printf("\n#ifdef __ELF__\n%s#endif\n", out->str) : "";
+}
+
 Stubs emit_stubs(const Model *model) {
     Writer self = {.eraser = eraser_new(),
                    .signatures = pool_names(),
@@ -289,7 +301,7 @@ Stubs emit_stubs(const Model *model) {
                    .address_types = pool_array()};
     EACH(Library, library, model->libraries)
         g_ptr_array_extend(self.address_types, library->about->address_types, NULL, NULL);
-    Stubs stubs = {0};
+    Stubs stubs = {.versioned_names = versioned_names(model)};
     GString *statuses = pool_string(), *typed = pool_string(), *functions = pool_string();
     EACH(Library, library, model->libraries)
         if (library->chosen && needs_statuses(library))

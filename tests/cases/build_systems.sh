@@ -90,6 +90,23 @@ END
     has code endbr64
 }
 
+test_cmake_binds_the_symbol_version_that_a_header_picks() {
+    need cmake ninja
+    installed
+    describe_library own
+    echo 'int own_one(void); __asm__(".symver own_one, own_one@OLD");' >own.h
+    echo 'OLD {}; NEW {};' >own.map
+    cc -shared -fPIC -Wl,--version-script=own.map -xc - -o libown.so <<<'int old(void) { return 0; } int new(void) { return 1; }
+        __asm__(".symver old, own_one@OLD\n.symver new, own_one@@NEW");'
+    printf '#include "own.h"\nint main(void) { return own_one() + 7; }\n' >app.c
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(own C)' 'find_package(cuda-dyn REQUIRED)' \
+        'cuda_dyn_add_library(own DESCRIBE own.ini INCLUDE_DIRS . PREFIX own)' 'add_executable(app app.c)' \
+        'target_link_libraries(app own)' >CMakeLists.txt
+    cmake -G Ninja -B out
+    cmake --build out
+    equal "$(LD_LIBRARY_PATH=$PWD out/app 2>&1 || echo $?)" 7
+}
+
 test_cmake_refuses_two_loaders_with_one_prefix() {
     installed
     copy_consumers
