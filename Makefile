@@ -92,9 +92,14 @@ PREBUILT_SOURCES := $(filter-out %/toolkits.c %/static_runtime.c, \
 PREBUILT := $(patsubst %.c,$(BUILD)/prebuilt/cuda_dyn_%.o,$(sort $(notdir $(PREBUILT_SOURCES))))
 vpath %.c $(sort $(dir $(PREBUILT_SOURCES)))
 
+# Unwind tables would be a fifth of it. The search calls nothing of the program's, so no exception
+# passes through, and frame pointers serve debuggers there.
+WITHOUT_UNWINDING = $(if $(filter-out %/version.c,$(filter src/os/% src/search/%,$<)), \
+  -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-omit-frame-pointer)
+
 $(BUILD)/prebuilt/cuda_dyn_%.o: %.c Makefile | have-dependencies
 	@mkdir -p $(@D)
-	$(CC) -Isrc -Iinclude $(WARNINGS) -Os -fPIC -DCUDA_DYN_TOOLKITS=1 -MMD -MP -c -o $@ $<
+	$(CC) -Isrc -Iinclude $(WARNINGS) -Os $(WITHOUT_UNWINDING) -fPIC -DCUDA_DYN_TOOLKITS=1 -MMD -MP -c -o $@ $<
 
 $(BUILD)/objects/prebuilt.o: gen/base/embed_archive.sh $(PREBUILT)
 	@mkdir -p $(@D) $(BUILD)/prebuilt

@@ -1,9 +1,7 @@
-/* Fills the slots of the dispatch table, each at its function's first call. */
+/* What a function's first call leads to: an override, the library's function, or a stand-in. */
 #include "dispatch/dispatch.h"
 
-struct cuda_dyn_globals cuda_dyn_globals = {NULL, NULL, NULL, NULL, CUDA_DYN_CLAIMED};
-
-/* Tells other loaders that this module is no tool, should LD_PRELOAD name it. */
+/* Tells other loaders that this module's definitions are stubs, and no tool's. */
 #if defined(CUDA_DYN_SHARED) && defined(__ELF__)
 extern CUDA_DYN_API const char cudadyn_exports_stubs;
 const char cudadyn_exports_stubs = 1;
@@ -28,40 +26,15 @@ CUDA_DYN_PRIVATE void *cuda_dyn_target(struct cuda_dyn_state *state, const char 
     return instead ? instead : target;
 }
 
-/* Returns the function to call, or NULL if there is none. One thread claims the slot and fills
- * it, unless the slots were emptied meanwhile; the others just make their call. */
+/* Returns the function to call, or NULL if there is none. Threads that lose the claim just call. */
 void *cuda_dyn_bind(struct cuda_dyn_state *state, const struct cuda_dyn_function *function,
                     struct cuda_dyn_slot *slot) {
     void *target = CUDA_DYN_GET(&slot->target);
     if (CUDA_DYN_IS_ADDRESS(target))
         return target;
-    int claimed = CUDA_DYN_REPLACE(&slot->target, NULL, CUDA_DYN_CLAIMED);
-    if (claimed && !slot->next) {
-        do
-            slot->next = CUDA_DYN_GET(&cuda_dyn_globals.used_slots);
-        while (!CUDA_DYN_REPLACE(&cuda_dyn_globals.used_slots, slot->next, slot));
-    }
+    int claimed = cuda_dyn_claim_slot(slot);
     target = cuda_dyn_target(state, CUDA_DYN_SYMBOL_OF(function));
-    if (claimed && !CUDA_DYN_REPLACE(&slot->target, CUDA_DYN_CLAIMED, target))
-        (void)CUDA_DYN_SET(&slot->target, NULL);
+    if (claimed)
+        cuda_dyn_fill_slot(slot, target);
     return !target && state->stand_ins ? state->stand_ins->for_missing(function) : target;
-}
-
-CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void) {
-    for (void *link = CUDA_DYN_GET(&cuda_dyn_globals.used_slots); link != CUDA_DYN_CLAIMED;) {
-        struct cuda_dyn_slot *slot = (struct cuda_dyn_slot *)link;
-        void *old;
-        do
-            old = CUDA_DYN_GET(&slot->target);
-        while (old && !CUDA_DYN_REPLACE(&slot->target, old,
-                                        CUDA_DYN_IS_ADDRESS(old) ? NULL : CUDA_DYN_STALE));
-        link = slot->next;
-    }
-}
-
-void cuda_dyn_retry(void) {
-    void *old;
-    do
-        old = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
-    while (!CUDA_DYN_REPLACE(&cuda_dyn_globals.epoch, old, (void *)((uintptr_t)old + 1)));
 }

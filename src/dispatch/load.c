@@ -181,6 +181,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_installed(struct cuda_dyn_state *state) {
 /* Never NULL, and its text is never NULL. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_state *state) {
     const struct cuda_dyn_loaded *loaded = cuda_dyn_search_once(state);
+    if (loaded->lookup == cuda_dyn_os_scope_symbol)
+        cuda_dyn_os_share((struct cuda_dyn_scope *)loaded->context);
     if (loaded->lookup && state && state->kernel_steps)
         state->kernel_steps->announce();
     return loaded;

@@ -94,8 +94,8 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_d
     if (!image->table || !cuda_dyn_image_text(image, 1))
         return "the file is damaged";
     image->name = cuda_dyn_image_entry(image, DT_SONAME);
-    image->run_path_leads = !cuda_dyn_dynamic_value(image->table, DT_RUNPATH, 0);
-    image->run_path = cuda_dyn_image_entry(image, image->run_path_leads ? DT_RPATH : DT_RUNPATH);
+    image->run_path = cuda_dyn_image_entry(
+        image, cuda_dyn_dynamic_value(image->table, DT_RUNPATH, 0) ? DT_RUNPATH : DT_RPATH);
     return NULL;
 }
 

@@ -84,7 +84,6 @@ struct cuda_dyn_image {
     struct cuda_dyn_file file;
     const char *name;     /* the one that it was built with, or "" */
     const char *run_path; /* where it looks for its needs, or "" */
-    int run_path_leads;   /* that comes ahead of LD_LIBRARY_PATH, and serves its needs' needs */
     int looks_loadable;   /* its header is right, so dlopen trusts the rest */
     const void *table;    /* the format's own way to the rest */
 };
@@ -134,6 +133,9 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle);
  * dlclose, and is safe in a signal handler. NULL if memory ran out; free() releases it. */
 struct cuda_dyn_scope;
 CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle);
+/* Makes the library global if linking would have. One that is loaded for another's sake waits for
+ * this until it is called. */
+CUDA_DYN_PRIVATE void cuda_dyn_os_share(struct cuda_dyn_scope *scope);
 /* A cuda_dyn_lookup for a scope. On Linux, `symbol` may be "name@VERSION". */
 CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *scope, const char *symbol);
 /* Whether the library destroys itself at exit while the program may still call it: it was loaded

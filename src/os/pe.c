@@ -57,7 +57,6 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_d
                                            offsetof(IMAGE_EXPORT_DIRECTORY, Name));
     image->name = name ? name : "";
     image->run_path = "$ORIGIN"; /* what LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR asks for */
-    image->run_path_leads = 1;
     return NULL;
 }
 

@@ -22,6 +22,7 @@ struct cuda_dyn_scope {
     struct link_map **maps; /* the library, all that it needs, and all that came with the program */
     size_t map_count;
     void **addresses; /* by a symbol's index in the library; NULL where dlsym was not asked */
+    void *to_share;   /* its path, until it has been made global */
     int came_with_program;
 };
 
@@ -100,6 +101,11 @@ static uint32_t cuda_dyn_symbol_count(const struct cuda_dyn_module *module) {
     return last + 1;
 }
 
+static int cuda_dyn_is_variable(const struct link_map *map, uint32_t index) {
+    const ElfW(Sym) *symbols = (const ElfW(Sym) *)cuda_dyn_table_of(map, DT_SYMTAB);
+    return ELF64_ST_TYPE(symbols[index].st_info) == STT_OBJECT;
+}
+
 static void *cuda_dyn_ask(void *where, const char *name, const char *version) {
 #ifdef __GLIBC__
     if (version)
@@ -119,9 +125,10 @@ static int cuda_dyn_may_interpose(const struct link_map *map, const struct link_
 }
 
 /* The definition that a linked program would find ahead of `own`, the library's, or else that one.
- * dlsym ignores versions and dlvsym skips a definition without one, so both are asked. */
+ * dlsym ignores versions and dlvsym skips a definition without one, so both are asked. Other
+ * loaders, such as cuew, have variables with the names of functions. */
 static void *cuda_dyn_interposed(const struct link_map *library, const char *name,
-                                 const char *version, void *own) {
+                                 const char *version, void *own, int is_variable) {
 #ifdef CUDA_DYN_SHARED /* whatever lies ahead of exported stubs has had the call already */
     void *const starts[] = {RTLD_NEXT};
 #else
@@ -134,7 +141,9 @@ static void *cuda_dyn_interposed(const struct link_map *library, const char *nam
         if (!found || found == own)
             break;
         const struct link_map *holder = (const struct link_map *)cuda_dyn_os_module_at(found);
-        if (cuda_dyn_may_interpose(holder, library) && cuda_dyn_index_in(holder, name, version))
+        uint32_t index =
+            cuda_dyn_may_interpose(holder, library) ? cuda_dyn_index_in(holder, name, version) : 0;
+        if (index && cuda_dyn_is_variable(holder, index) == is_variable)
             return found;
     }
     return own;
@@ -153,7 +162,8 @@ static int cuda_dyn_ask_about_exports(struct cuda_dyn_scope *scope, uint32_t cou
             continue;
         const char *version = cuda_dyn_version_of(&library, index);
         void *own = cuda_dyn_ask(scope->handle, name, version);
-        scope->addresses[index] = cuda_dyn_interposed(*scope->maps, name, version, own);
+        scope->addresses[index] = cuda_dyn_interposed(*scope->maps, name, version, own,
+                                                      cuda_dyn_is_variable(*scope->maps, index));
         has_tool |= scope->addresses[index] != own && *name != '_';
     }
     return has_tool;
@@ -169,7 +179,7 @@ static void *cuda_dyn_ask_late(const struct cuda_dyn_scope *scope, const char *s
     if (name)
         address = cuda_dyn_interposed(
             library, name, version ? version : cuda_dyn_soname(library->l_ld, library->l_addr),
-            cuda_dyn_ask(scope->handle, name, version));
+            cuda_dyn_ask(scope->handle, name, version), 0);
     dlerror();
     free(name);
     return address;
@@ -250,9 +260,11 @@ static struct cuda_dyn_scope *cuda_dyn_new_scope(void *handle, struct link_map *
     scope->maps[0] = library;
     scope->map_count = 1 + list->count;
     memcpy((void *)(scope->maps + 1), (void *)list->maps, list->count * sizeof(void *));
-    /* A linked program's libraries are global, and a tool's RTLD_NEXT sees no others. */
-    if (cuda_dyn_ask_about_exports(scope, count) || for_program)
+    /* A tool's RTLD_NEXT sees only global libraries, and it may ask for any that it wraps. */
+    if (cuda_dyn_ask_about_exports(scope, count))
         dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+    else if (for_program)
+        scope->to_share = library->l_name;
     dlerror();
     return scope;
 }
@@ -266,6 +278,17 @@ CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle) {
             : NULL;
     free((void *)list.maps);
     return scope;
+}
+
+CUDA_DYN_PRIVATE void cuda_dyn_os_share(struct cuda_dyn_scope *scope) {
+    const char *path = (const char *)CUDA_DYN_GET(&scope->to_share);
+    if (!path)
+        return;
+    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
+    if (!cuda_dyn_os_forked_while_loading() && !dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL))
+        dlerror();
+    (void)CUDA_DYN_SET(&scope->to_share, NULL);
+    cuda_dyn_os_restore_errno(saved);
 }
 
 /* Imports come first in the table, and its hash table's second word says where they end. */

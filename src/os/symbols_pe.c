@@ -14,6 +14,10 @@ CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle) {
     return scope;
 }
 
+CUDA_DYN_PRIVATE void cuda_dyn_os_share(struct cuda_dyn_scope *scope) {
+    (void)scope;
+}
+
 /* Any DLL may, as its C library keeps its exit handlers for it. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope) {
     return scope != NULL;

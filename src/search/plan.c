@@ -37,17 +37,12 @@ CUDA_DYN_PRIVATE void cuda_dyn_begin_locating(struct cuda_dyn_search *search,
     search->locating = 1;
 }
 
-static int cuda_dyn_try_run_path(struct cuda_dyn_search *search, const struct cuda_dyn_user *user) {
-    return cuda_dyn_walk_run_path(user->image.run_path, user->path, search->file,
-                                  cuda_dyn_try_on_path, search);
-}
-
-static int cuda_dyn_try_leading_run_paths(struct cuda_dyn_search *search,
-                                          const struct cuda_dyn_user *user) {
-    for (; user; user = user->parent)
-        if (user->image.run_path_leads && cuda_dyn_try_run_path(search, user))
-            return 1;
-    return 0;
+/* Those of the files that led to it count too, as an old-style run path serves its needs' needs. */
+static int cuda_dyn_try_run_paths(struct cuda_dyn_search *search,
+                                  const struct cuda_dyn_user *user) {
+    return user && (cuda_dyn_walk_run_path(user->image.run_path, user->path, search->file,
+                                           cuda_dyn_try_on_path, search) ||
+                    cuda_dyn_try_run_paths(search, user->parent));
 }
 
 /* A library's parts are never taken from elsewhere: the path may hold those of a rejected copy. */
@@ -59,13 +54,10 @@ static int cuda_dyn_follows_path(const struct cuda_dyn_plan *plan, const char *n
     return !plan->own_first;
 }
 
-/* A need that has a variable is a library that the program may call too. The program's path comes
- * first for it, so that the order of the calls does not matter. */
+/* The program may call a need too, so its path comes first, whatever the order of the calls. */
 static int cuda_dyn_try_as_linked(struct cuda_dyn_search *search,
                                   const struct cuda_dyn_user *user) {
-    return (!*search->variable && cuda_dyn_try_leading_run_paths(search, user)) ||
-           cuda_dyn_try_shipped(search) || cuda_dyn_try_run_path(search, user) ||
-           cuda_dyn_try_leading_run_paths(search, user);
+    return cuda_dyn_try_shipped(search) || cuda_dyn_try_run_paths(search, user);
 }
 
 /* Whether a linked program would have had the candidate with `bound` too. */
@@ -77,8 +69,7 @@ static int cuda_dyn_is_as_linked(struct cuda_dyn_plan *plan, const struct cuda_d
         return 1;
     struct cuda_dyn_search search;
     cuda_dyn_begin_locating(&search, plan, name, "");
-    int same = (cuda_dyn_try_shipped(&search) || cuda_dyn_try_run_path(&search, user)) &&
-               cuda_dyn_is_same_file(search.path, bound);
+    int same = cuda_dyn_try_as_linked(&search, user) && cuda_dyn_is_same_file(search.path, bound);
     cuda_dyn_end_search(&search);
     return same;
 }
@@ -86,7 +77,7 @@ static int cuda_dyn_is_as_linked(struct cuda_dyn_plan *plan, const struct cuda_d
 static void cuda_dyn_try_own_first(struct cuda_dyn_search *search,
                                    const struct cuda_dyn_user *user) {
     if (!cuda_dyn_walk_installation(user->path, search->file, cuda_dyn_try_in_folder, search) &&
-        !cuda_dyn_try_run_path(search, user))
+        !cuda_dyn_try_run_paths(search, user))
         cuda_dyn_try_everywhere(search);
 }
 

@@ -1,4 +1,4 @@
-/* Asks a library for its version. */
+/* Asks a library for its version, and prints its state. */
 #include "search/search.h"
 
 /* Returns 0 if there is nothing to ask. */
@@ -67,4 +67,20 @@ CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loade
 /* CUDA 13 dropped Maxwell, Pascal and Volta, and CUDA 12 dropped Kepler. */
 CUDA_DYN_PRIVATE int cuda_dyn_oldest_gpu_of(int cuda_major) {
     return cuda_major >= 13 ? 75 : cuda_major == 12 ? 50 : 35;
+}
+
+/* For cuda_dyn_report and for `doctor`. */
+CUDA_DYN_PRIVATE void cuda_dyn_describe(FILE *stream, const struct cuda_dyn_loaded *loaded) {
+    fprintf(stream, "%s: ", loaded->info->name);
+    if (!loaded->lookup) {
+        fprintf(stream, "%s\n", loaded->text ? loaded->text : "not loaded yet");
+        return;
+    }
+    char *version = cuda_dyn_version_text(loaded);
+    char *real = cuda_dyn_os_real_path(loaded->text);
+    int linked = real && strcmp(real, loaded->text) != 0;
+    fprintf(stream, "loaded, version %s, %s%s%s\n", version ? version : "unknown", loaded->text,
+            linked ? " -> " : "", linked ? real : "");
+    free(real);
+    free(version);
 }

@@ -113,6 +113,30 @@ test_first_call_needs_neither_the_os_loaders_lock_nor_the_heap() {
     alike '1 2, 0 allocations'
 }
 
+test_answer_from_before_an_override_never_stays_in_a_slot() {
+    once sample build_sample_loader
+    cc -pthread -I"$CACHE/sample" -I"$CALLS" "$CALLS/stale.c" "$CACHE/sample/cuda_dyn.o" -o app
+    equal "$(timeout 20 ./app)" '1 2'
+}
+
+# Plugins with a table of their own, as cuew makes, have variables with the driver's names.
+test_driver_is_global_only_if_the_program_calls_it() {
+    fake_driver 13000
+    echo 'int cudaGetLastError(void) { return 0; }' |
+        cc -shared -fPIC -xc - -Wl,-soname,libcudart.so.13 -o libcudart.so.13
+    "$CUDA_DYN" archives --toolkit "$TOOLKIT" --libs cuda,cudart -o lazy
+    echo '#include <dlfcn.h>
+int cudaGetLastError(void), cuDriverGetVersion(int *);
+int main(int version) { cudaGetLastError(); MORE; return !dlsym(0, "cuDriverGetVersion"); }' >app.c
+    cc -w -DMORE= app.c -Llazy -lcudart -lcuda -o runtime
+    cc -w '-DMORE=cuDriverGetVersion(&version)' app.c -Llazy -lcudart -lcuda -o driver
+    export LD_LIBRARY_PATH=$PWD
+    ./driver
+    if ./runtime; then fail "the driver is global"; fi
+    cc -shared -fPIC -xc - -o table.so <<<'void *cuDriverGetVersion;'
+    LD_PRELOAD=$PWD/table.so ./driver
+}
+
 test_library_that_ends_itself_at_exit_gives_a_status() {
     both at_exit.c
     alike '0 0 0 '
