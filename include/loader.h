@@ -1,4 +1,4 @@
-/* The loader's own interface: probing, steering the search, errors and tracing.
+/* The loader's own interface: probing, adding to the search, errors and tracing.
  * Every function may be called from any thread at any time, and leaves errno alone.
  * Names that end in an underscore are for the macros here, not for programs. */
 #ifndef CUDA_DYN_LOADER_H

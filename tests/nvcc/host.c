@@ -83,7 +83,7 @@ static void open_interrupting_plugin(void) {
 #endif
 
 #ifndef DIRECT
-static int steer(const char *step, const char *operand) {
+static int use_loader(const char *step, const char *operand) {
     if (SAME(step, "load"))
         printf("loaded %d\n", cuda_dyn_load(CUDA_DYN_CUDART));
     else if (SAME(step, "why"))
@@ -99,7 +99,7 @@ static int steer(const char *step, const char *operand) {
     return 1;
 }
 #else
-#define steer(step, operand) 0
+#define use_loader(step, operand) 0
 #endif
 
 /* `previous` is the module before the plugin that was opened last. */
@@ -132,7 +132,7 @@ static void run(const char *step, const char *operand) {
         interruption = open_interrupting_plugin, interrupting_plugin = operand;
 #endif
     else
-        EXPECT(steer(step, operand));
+        EXPECT(use_loader(step, operand));
 }
 
 int main(int count, char **steps) {
