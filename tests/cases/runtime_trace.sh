@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Tracing, as in docs/tracing.md.
+# Tracing, as in docs/c-api.md.
 # shellcheck source=tests/runtime/harness.sh
 . "$ROOT/tests/runtime/harness.sh"
 
