@@ -50,7 +50,7 @@ const char *emit_data_macros(const Model *model) {
     if (variables->len + declared->len == 0)
         return "";
     const char *copies = declared->len ? pool_printf("\n%s\n%s", declared->str, defined->str) : "";
-    return template_fill("templates/data.h.in", "lines",
+    return template_fill("templates/header_parts.h.in#data", "lines",
                          emit_quietly(pool_printf("%s%s", variables->str, copies)), NULL);
 }
 

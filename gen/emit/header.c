@@ -62,8 +62,9 @@ static char *failure_declarations(const Model *model) {
 }
 
 char *emit_interface(const Model *model) {
-    return template_fill("templates/interface.h.in", "loader", template_fold("include/loader.h"),
-                         "failures", failure_declarations(model), NULL);
+    return template_fill("templates/header_parts.h.in#interface", "loader",
+                         template_fold("include/loader.h"), "failures", failure_declarations(model),
+                         NULL);
 }
 
 static char *status_checks(const Model *model) {
@@ -83,11 +84,11 @@ static char *status_checks(const Model *model) {
                                  : NULL;
         if (guard)
             append(out, "\n#ifdef ", guard->name, NULL);
-        g_string_append(out,
-                        template_fill("templates/check.h.in", "name", library->about->name, "NAME",
-                                      library->about->upper_name, "type", library->status->spelling,
-                                      "field", field ? pool_printf(".%s", field->name) : "",
-                                      "is-success", array_join(tests, " || "), NULL));
+        g_string_append(out, template_fill("templates/header_parts.h.in#check", "name",
+                                           library->about->name, "NAME", library->about->upper_name,
+                                           "type", library->status->spelling, "field",
+                                           field ? pool_printf(".%s", field->name) : "",
+                                           "is-success", array_join(tests, " || "), NULL));
         if (stands_for_api(model, library))
             append_api_name(out, prefixed("CUDA_DYN_CHECK_"), library->about);
         g_string_append(out, guard ? "#endif\n" : "");

@@ -20,8 +20,8 @@ const char *emit_identity_references(const Model *model) {
             append(pragmas, "#pragma detect_mismatch(\"cuda-dyn's loader of ", library->about->name,
                    "\", \"", symbol_of(library), "\")\n", NULL);
         }
-    return template_fill("templates/identity.h.in", "requests", requests->str, "pragmas",
-                         pragmas->str, NULL);
+    return template_fill("templates/header_parts.h.in#identity", "requests", requests->str,
+                         "pragmas", pragmas->str, NULL);
 }
 
 /* A subset also answers for the libraries that it dropped, as it serves the whole pair's header. */

@@ -67,7 +67,7 @@ static const char *choice_of_major(GPtrArray *emissions, const char *defines) {
             : prefixed(
                   "#error \"cuda_dyn cannot find cuda.h, which tells the version of CUDA. Add the "
                   "toolkit's include folder.\"");
-    return template_fill("templates/major.h.in", "installed", headers_installed(emissions),
+    return template_fill("templates/majors.h.in#choice", "installed", headers_installed(emissions),
                          "include", emit_quietly(pool_printf("%s#include <cuda.h>", defines)),
                          "otherwise", otherwise, "is-known", condition_for(~0U, emissions),
                          "majors", array_join(majors, " and "), NULL);
@@ -93,7 +93,7 @@ char *emit_header_for_majors(GPtrArray *emissions) {
         char *text = emit_header(emission), *rest = strstr(text, BODY_BEGINS) + strlen(BODY_BEGINS);
         *g_strrstr(rest, "#endif") = '\0';
         g_ptr_array_add(heads, lines_of(pool_copy(text, (size_t)(rest - text))));
-        g_ptr_array_add(bodies, with_ending(rest, "templates/same_major.h.in", emission));
+        g_ptr_array_add(bodies, with_ending(rest, "templates/majors.h.in#header-ending", emission));
     }
     GString *out = pool_string();
     GPtrArray *head = weave(heads);
@@ -111,11 +111,11 @@ char *emit_header_for_majors(GPtrArray *emissions) {
 char *emit_source_for_majors(GPtrArray *emissions) {
     GPtrArray *sources = pool_array();
     EACH(Emission, emission, emissions)
-        g_ptr_array_add(sources,
-                        with_ending(emit_source(emission), "templates/same_major.c.in", emission));
+        g_ptr_array_add(sources, with_ending(emit_source(emission),
+                                             "templates/majors.h.in#source-ending", emission));
     GPtrArray *woven = weave(sources);
     const Fragment *banner = g_ptr_array_steal_index(woven, 0);
-    return template_fill("templates/majors.c.in", "banner", banner->text, "choice",
+    return template_fill("templates/majors.h.in#source", "banner", banner->text, "choice",
                          choice_of_major(emissions, ""), "rest", under_conditions(woven, emissions),
                          NULL);
 }

@@ -97,7 +97,7 @@ static void add_requirement(GPtrArray *fragments, const void *item) {
             : "Generate it with the same -D or include-first, or without --standalone.");
     fragment_add(
         fragments, NULL,
-        pool_printf("#if %s\n#error %s\n#endif\n", requirement->breach, c_literal(message)));
+        pool_printf("#if %s\n#error %s\n#endif\n", requirement->violation, c_literal(message)));
 }
 
 static char *condition_for_targets(unsigned set) {
@@ -228,11 +228,11 @@ static char *all_installed(const Model *model) {
 }
 
 char *emit_standalone(const Model *model, const Restatement *plan, const char *vendor) {
-    const char *tripwires = "";
-    if (plan->tripwires->len > 0)
-        tripwires = template_fill(
-            "templates/tripwires.h.in", "tags",
-            for_each(plan->tripwires, prefixed("#define @ CUDA_DYN_TRIPWIRE_\n"), ""), NULL);
+    const char *poison = "";
+    if (plan->poisoned_tags->len > 0)
+        poison = template_fill(
+            "templates/standalone.h.in#poison", "tags",
+            for_each(plan->poisoned_tags, prefixed("#define @ CUDA_DYN_POISON_\n"), ""), NULL);
     bool differ = false;
     const char *requirements =
         section(plan, offsetof(Contents, requirements), add_requirement, &differ);
@@ -244,20 +244,20 @@ char *emit_standalone(const Model *model, const Restatement *plan, const char *v
         section(plan, offsetof(Contents, definitions), add_statement, &differ);
     const char *guards = section(plan, offsetof(Contents, guards), add_define, &differ);
     const char *restated =
-        template_fill("templates/restated.h.in", "declarations", declarations, "macros", macros,
-                      "renames", renames(model), "definitions", definitions, NULL);
+        template_fill("templates/standalone.h.in#restated", "declarations", declarations, "macros",
+                      macros, "renames", renames(model), "definitions", definitions, NULL);
     /* These marks have no prefix, as they are for the headers of other loaders to see. */
-    const char *rivals = any_of(plan->signs, "defined(CUDADYN_RESTATED_@)"),
-               *marks = for_each(plan->signs, "#define CUDADYN_RESTATED_@\n", "");
-    const char *signs = pool_printf(
+    const char *restated_before = any_of(plan->presence_macros, "defined(CUDADYN_RESTATED_@)"),
+               *marks = for_each(plan->presence_macros, "#define CUDADYN_RESTATED_@\n", "");
+    const char *presence = pool_printf(
         "%s%s", model->one_of_majors ? prefixed("defined(" FOLLOWS_HEADERS ") || ") : "",
-        any_of(plan->signs, "defined(@)"));
-    return template_fill("templates/standalone.h.in", "rivals", rivals, "marks", marks, "signs",
-                         signs, "tripwires", tripwires, "all-installed", all_installed(model),
-                         "vendor", vendor, "defines", emit_defines(model), "feature-tests",
-                         feature_tests(plan), "targets", target_detection(plan, differ),
-                         "requirements", requirements, "includes", includes, "layout",
-                         template_fold("include/layout.h"), "undeprecated", undeprecated(model),
-                         "math", plan->uses_math ? embedded_text("templates/math.h.in") : "",
-                         "restated", emit_quietly(restated), "guards", guards, NULL);
+        any_of(plan->presence_macros, "defined(@)"));
+    return template_fill(
+        "templates/standalone.h.in#whole", "restated-before", restated_before, "marks", marks,
+        "presence", presence, "poison", poison, "all-installed", all_installed(model), "vendor",
+        vendor, "defines", emit_defines(model), "feature-tests", feature_tests(plan), "targets",
+        target_detection(plan, differ), "requirements", requirements, "includes", includes,
+        "layout", template_fold("include/layout.h"), "undeprecated", undeprecated(model), "math",
+        plan->uses_math ? embedded_text("templates/standalone.h.in#math") : "", "restated",
+        emit_quietly(restated), "guards", guards, NULL);
 }

@@ -6,7 +6,7 @@ typedef struct {
     const Model *model;
     const Header *header;
     GPtrArray *conditionals, *open;
-    GHashTable *shaping;
+    GHashTable *in_declarations;
     GHashTable *tested;
     int depth; /* of brackets */
     bool in_body, in_typedef;
@@ -35,7 +35,7 @@ static void follow_token(Survey *self, const Token *token) {
         self->in_typedef = same(text, "typedef") || (self->in_typedef && !same(text, ";"));
     }
     if (token->kind == TOKEN_NAME && !self->in_body)
-        g_hash_table_add(self->shaping, (char *)text);
+        g_hash_table_add(self->in_declarations, (char *)text);
     self->before_previous = self->previous;
     self->previous = text;
 }
@@ -65,7 +65,7 @@ static void survey_code(Survey *self, const Piece *piece) {
     GPtrArray *tokens = tokens_of_piece(self->header, piece);
     Conditional *around = innermost(self);
     if (around && !self->in_body)
-        around->shapes |=
+        around->affects_declarations |=
             around->is_inside || (piece->is_skipped && declares_again(self->model, tokens));
     if (!piece->is_skipped)
         EACH(Token, token, tokens)
@@ -102,15 +102,15 @@ static void survey_directive(Survey *self, const Piece *piece) {
     else if (same(word, "include"))
         around->includes[piece->is_skipped] = true;
     else if (same(word, "pragma"))
-        around->shapes |= same(token_at(tokens, 2), "pack");
+        around->affects_declarations |= same(token_at(tokens, 2), "pack");
     else if (is_one_of(word, "define undef"))
         EACH(Conditional, conditional, self->open)
             g_ptr_array_add(conditional->macros, tokens);
 }
 
 static void survey_header(Survey *self, const Header *header) {
-    *self = (Survey){self->model,   header,       self->conditionals, pool_array(),
-                     self->shaping, self->tested, .previous = ""};
+    *self = (Survey){self->model,           header,       self->conditionals, pool_array(),
+                     self->in_declarations, self->tested, .previous = ""};
     for (guint i = 0; i < header->pieces->len; i++) {
         const Piece *piece = &g_array_index(header->pieces, Piece, i);
         (piece->is_directive ? survey_directive : survey_code)(self, piece);
@@ -141,7 +141,7 @@ static const char *layout_attributes(GPtrArray *tokens) {
 
 /* Newer standards have words of their own for decoration. A name in capitals that nothing declares,
  * such as WINAPI, is a macro that another setting would bring along. */
-static bool is_ornament(const Model *model, GPtrArray *body) {
+static bool is_decoration(const Model *model, GPtrArray *body) {
     const char *first = token_at(body, 0);
     return only_decorates(body) ||
            is_one_of(first, "[ alignas noexcept throw constexpr thread_local") ||
@@ -159,13 +159,13 @@ static bool bears_on_declarations(const Survey *self, GPtrArray *define) {
     if (g_hash_table_contains(self->tested, name))
         return true;
     const Decl *covered = g_hash_table_lookup(self->model->names, name);
-    if (!g_hash_table_contains(self->shaping, name) ||
+    if (!g_hash_table_contains(self->in_declarations, name) ||
         (covered && covered->kind == DECL_FUNCTION && takes_arguments(define)))
         return false;
     Scope scope = {.table = self->model->macros_by_name};
     GPtrArray *body = macros_expand(scope, body_of(define)),
               *now = macro ? macros_expand(scope, macro_body(macro)) : pool_array();
-    return !body || !now || !is_ornament(self->model, body) || !is_ornament(self->model, now) ||
+    return !body || !now || !is_decoration(self->model, body) || !is_decoration(self->model, now) ||
            !same(layout_attributes(body), layout_attributes(now));
 }
 
@@ -191,29 +191,31 @@ static void follow_macros(const Survey *self, GHashTable *names) {
 }
 
 /* From the last to the first, since a conditional asks for what those before it have set. */
-static void find_shaping(const Survey *self) {
-    follow_macros(self, self->shaping);
+static void find_dependence(const Survey *self) {
+    follow_macros(self, self->in_declarations);
     for (guint known = G_MAXUINT; known != g_hash_table_size(self->tested);
          follow_macros(self, self->tested)) {
         known = g_hash_table_size(self->tested);
         for (guint i = self->conditionals->len; i-- > 0;) {
             Conditional *conditional = self->conditionals->pdata[i];
-            conditional->shapes |= conditional->includes[0] && conditional->includes[1];
+            conditional->affects_declarations |=
+                conditional->includes[0] && conditional->includes[1];
             EACH(GPtrArray, define, conditional->macros)
-                conditional->shapes = conditional->shapes || bears_on_declarations(self, define);
-            if (conditional->shapes)
+                conditional->affects_declarations =
+                    conditional->affects_declarations || bears_on_declarations(self, define);
+            if (conditional->affects_declarations)
                 EACH(Piece, test, conditional->tests)
                     add_names(self->tested, tokens_of_piece(conditional->header, test));
         }
     }
 }
 
-Shapers find_shapers(const Model *model) {
-    Survey self = {model, .conditionals = pool_array(), .shaping = pool_names(),
+Conditionals find_conditionals(const Model *model) {
+    Survey self = {model, .conditionals = pool_array(), .in_declarations = pool_names(),
                    .tested = pool_names()};
     EACH(Header, header, model->headers)
         if (header->wanted && header->in_c_view && header->pieces && of_described_library(header))
             survey_header(&self, header);
-    find_shaping(&self);
-    return (Shapers){self.conditionals, self.shaping, self.tested};
+    find_dependence(&self);
+    return (Conditionals){self.conditionals, self.in_declarations, self.tested};
 }

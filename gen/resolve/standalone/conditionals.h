@@ -1,4 +1,4 @@
-/* Finds the conditionals of the described libraries' headers that shape a declaration: they stand
+/* Finds the conditionals of the described libraries' headers that affect a declaration: they stand
  * within one, hold another form of one, or set a macro that does. One that only adds declarations
  * does not, since a program that needs those fails to compile anyway. The built-in libraries have
  * none, apart from those that the standalone header follows itself. */
@@ -14,16 +14,16 @@ typedef struct {
     unsigned depth;    /* of the conditionals in its skipped lines that are still open */
     bool is_inside;    /* a declaration */
     bool includes[2];  /* in the lines that were kept, and in the skipped ones */
-    bool shapes;
+    bool affects_declarations;
 } Conditional;
 
 typedef struct {
-    GPtrArray *conditionals;
-    GHashTable *shaping; /* names that declarations are written with */
-    GHashTable *tested;  /* names that a shaping conditional asks for */
-} Shapers;
+    GPtrArray *all;
+    GHashTable *in_declarations; /* names that declarations are written with */
+    GHashTable *tested;          /* names that such a conditional asks for */
+} Conditionals;
 
-Shapers find_shapers(const Model *model);
+Conditionals find_conditionals(const Model *model);
 
 GPtrArray *tokens_of_piece(const Header *header, const Piece *piece);
 

@@ -1,10 +1,10 @@
 /* A source file may include the libraries' own headers beside the standalone one. If theirs come
- * later, they must add nothing, so their guards are set. If they come first, signs tell so, and
- * the restated text is skipped.
+ * later, they must add nothing, so their guards are set. If they come first, one of their macros
+ * tells so, and the restated text is skipped.
  *
  * A guard is a macro that stands within its own #ifndef. An include guard covers a whole header.
  * Any other covers a block, often one that unrelated headers share, such as the typedef of a BOOL.
- * That is no sign: what stood in the block is restated under the same #ifndef. */
+ * That tells nothing: what stood in the block is restated under the same #ifndef. */
 #include "model/syntax.h"
 #include "resolve/standalone/planner.h"
 
@@ -50,7 +50,7 @@ void restate_guards(const Planner *self) {
             (header->wanted || (header->library && g_hash_table_contains(touched, header)))) {
             g_ptr_array_add(self->contents->guards, define_new(header->guard, false));
             if (self->model == self->host)
-                array_add_once(self->plan->signs, header->guard->name);
+                array_add_once(self->plan->presence_macros, header->guard->name);
         }
     EACH(Macro, guard, self->blocks)
         if (is_restated_block(self, guard) && !any_glob_matches(self->ignored, guard->name))
@@ -76,7 +76,8 @@ static const Macro *own_macro_of(const Model *model, const Decl *decl) {
 }
 
 /* A header under #pragma once has no guard to set. A macro of its own tells that it came first.
- * If it comes later, the tag of its first opaque handle, which programs do not write, trips. */
+ * If it comes later, the tag of its first opaque handle, which programs do not write, is poisoned.
+ */
 void watch_unguarded_headers(const Planner *self) {
     const Model *model = self->model;
     GHashTable *seen = pool_pointers();
@@ -85,13 +86,13 @@ void watch_unguarded_headers(const Planner *self) {
         if (!decl->name || !header->wanted || !header->in_c_view || header->guard ||
             !g_hash_table_add(seen, header))
             continue;
-        const Macro *sign = header->described ? own_macro_of(model, decl) : NULL;
-        if (sign)
-            array_add_once(self->plan->signs, sign->name);
+        const Macro *own = header->described ? own_macro_of(model, decl) : NULL;
+        if (own)
+            array_add_once(self->plan->presence_macros, own->name);
         if (is_record(decl) && !decl->members && g_hash_table_contains(self->declared, decl) &&
             header->library && header->library->about->built_in &&
             !g_hash_table_contains(model->names, decl->name) &&
             !is_spelled_by_function(model, decl))
-            g_ptr_array_add(self->plan->tripwires, (char *)decl->name);
+            g_ptr_array_add(self->plan->poisoned_tags, (char *)decl->name);
     }
 }

@@ -223,8 +223,9 @@ static void plan_cxx(Restatement *plan, Model *host, TargetScan *scan, GPtrArray
 
 Restatement *restatement_plan(Model *model, GPtrArray *ignored) {
     Restatement *plan = POOL_NEW(Restatement);
-    *plan = (Restatement){
-        .feature_tests = pool_array(), .signs = pool_array(), .tripwires = pool_array()};
+    *plan = (Restatement){.feature_tests = pool_array(),
+                          .presence_macros = pool_array(),
+                          .poisoned_tags = pool_array()};
     EACH(Macro, macro, model->macros)
         if (macro->header->wanted && macro_is_feature_test(macro) &&
             !any_glob_matches(ignored, macro->name))

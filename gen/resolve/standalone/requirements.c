@@ -1,7 +1,7 @@
 /* A header's #if may ask for a macro of its includer: one from -D, from an earlier header such as
  * <complex.h>, or the language's version. The standalone header holds only the answer that was
- * given when it was generated. So it asks again each #if that shapes a declaration, and stops where
- * the answer differs. */
+ * given when it was generated. So it asks again each #if that affects a declaration, and stops
+ * where the answer differs. */
 #include "resolve/standalone/conditionals.h"
 #include "resolve/standalone/planner.h"
 
@@ -70,7 +70,7 @@ static GPtrArray *expression_of(const Model *model, Place place, GPtrArray *line
 
 static void require(GPtrArray *requirements, Requirement requirement) {
     EACH(Requirement, known, requirements)
-        if (same(known->breach, requirement.breach))
+        if (same(known->violation, requirement.violation))
             return;
     g_ptr_array_add(requirements, memcpy(POOL_NEW(Requirement), &requirement, sizeof requirement));
 }
@@ -129,23 +129,23 @@ static void ask_again(const Model *model, bool as_cxx, const Header *header, con
     if (!tokens || names->len == 0)
         return;
     const char *now = spell(tokens, false, as_cxx);
-    const char *breach = of_compiler
-                             ? pool_printf("(!(%s)) != (!(%s))", now, spell(tokens, true, as_cxx))
-                         : held(test) ? pool_printf("!(%s)", now)
-                                      : now;
-    require(requirements, (Requirement){breach, array_join(names, ", "), of_language});
+    const char *violation =
+        of_compiler  ? pool_printf("(!(%s)) != (!(%s))", now, spell(tokens, true, as_cxx))
+        : held(test) ? pool_printf("!(%s)", now)
+                     : now;
+    require(requirements, (Requirement){violation, array_join(names, ", "), of_language});
 }
 
 GPtrArray *find_requirements(const Model *model, bool as_cxx) {
-    Shapers found = find_shapers(model);
+    Conditionals found = find_conditionals(model);
     GPtrArray *requirements = pool_array();
-    EACH(Conditional, conditional, found.conditionals)
-        if (conditional->shapes)
+    EACH(Conditional, conditional, found.all)
+        if (conditional->affects_declarations)
             EACH(Piece, test, conditional->tests)
                 ask_again(model, as_cxx, conditional->header, test, requirements);
     EACH(Macro, macro, model->macros) {
         const char *name = macro->name;
-        if ((g_hash_table_contains(found.shaping, name) ||
+        if ((g_hash_table_contains(found.in_declarations, name) ||
              g_hash_table_contains(found.tested, name)) &&
             is_includers(name) && is_free_to_define(macro) && is_default_number(macro))
             require(requirements, (Requirement){pool_printf("defined(%s) && (%s + 0) != %s", name,

@@ -3,7 +3,7 @@
  *
  * Types and prototypes are printed from the model, where no macro is left, so they come first.
  * The macros follow. Inline functions and constants come last, as the headers wrote them. All of
- * this is planned once for each target and language, and the emitter merges the results.
+ * this is planned once for each target and language, and the emitter weaves the results.
  *
  * plan.c chooses the declarations, and order.c puts each after what it depends on. macros.c and
  * bodies.c add what was written with macros, and guards.c deals with the libraries' own headers in
@@ -37,9 +37,9 @@ typedef struct {
 
 /* What the includer's macros must be, for the declarations to be right. */
 typedef struct {
-    const char *breach; /* a condition for #if, true if they are not */
-    const char *names;  /* of those macros */
-    bool of_language;   /* one of them is the language's version */
+    const char *violation; /* a condition for #if, true if they are not */
+    const char *names;     /* of those macros */
+    bool of_language;      /* one of them is the language's version */
 } Requirement;
 
 /* What the header holds for one target and language. */
@@ -54,8 +54,9 @@ typedef struct {
 typedef struct {
     Contents contents[READING_COUNT]; /* those that are the same share their arrays */
     GPtrArray *feature_tests;         /* Defines that must come before the C library's headers */
-    GPtrArray *signs;     /* macros which tell that one of the libraries' headers came first */
-    GPtrArray *tripwires; /* tags which tell that one without a guard comes later */
+    GPtrArray
+        *presence_macros;     /* macros which tell that one of the libraries' headers came first */
+    GPtrArray *poisoned_tags; /* tags which tell that one without a guard comes later */
     bool uses_math;
     bool has_cxx_forms;
 } Restatement;
