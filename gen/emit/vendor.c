@@ -37,7 +37,7 @@ char *emit_has_include(const Directive *directive) {
 }
 
 const char *emit_directive(const Model *model, const Directive *directive) {
-    if (!model->one_of_majors || !directive->included)
+    if (!model->may_lack_headers || !directive->included)
         return directive->line;
     return pool_printf("#if %s\n%s\n#endif", emit_has_include(directive), directive->line);
 }
@@ -64,7 +64,7 @@ static const char *test_of_presence(const Model *model, const Library *library) 
 char *emit_absences(const Model *model) {
     GString *out = pool_string();
     EACH(Library, library, model->libraries)
-        if (model->one_of_majors && library->chosen)
+        if (model->may_lack_headers && library->chosen)
             append(out, "#if !", test_of_presence(model, library),
                    prefixed("\n#define CUDA_DYN_LACKS_"), library->about->upper_name, "_\n#endif\n",
                    NULL);
@@ -72,7 +72,7 @@ char *emit_absences(const Model *model) {
 }
 
 const char *emit_unless_absent(const Model *model, const Library *library, const char *text) {
-    if (!model->one_of_majors || !library)
+    if (!model->may_lack_headers || !library)
         return text;
     return pool_printf(prefixed("\n#ifndef CUDA_DYN_LACKS_%s_\n%s#endif\n"),
                        library->about->upper_name, text + (*text == '\n'));

@@ -4,7 +4,8 @@
 
 Model *model_new(GPtrArray *descriptions) {
     Model *model = POOL_NEW(Model);
-    *model = (Model){.libraries = pool_array(),
+    *model = (Model){.descriptions = descriptions,
+                     .libraries = pool_array(),
                      .headers = pool_array(),
                      .decls = pool_array(),
                      .macros = pool_array(),

@@ -239,11 +239,14 @@ typedef struct {
     GHashTable *field_names;
     GHashTable *values; /* of the constant expressions that were evaluated */
     const struct ScanRequest *request;
+    GPtrArray *descriptions;
     GPtrArray *platform_includes; /* names of the C library's headers that others include */
     GPtrArray *include_dirs;
     GPtrArray *files_read; /* headers that were read as text, not parsed */
     bool uses_bool;
     bool is_subset;
+    bool
+        may_lack_headers; /* cuda_dyn.h leaves out a library whose header its includer cannot see */
     int one_of_majors; /* in a pair for several toolkits, the major of CUDA that it serves; else 0
                         */
 } Model;

@@ -280,6 +280,7 @@ Model *load_model(const LoadRequest *request, Toolkit *toolkit) {
     Model *model = scan(&scanning);
     refuse_earlier_output(request, model);
     model->include_dirs = include_dirs;
+    model->may_lack_headers = request->lenient;
     if (wanted)
         choose_wanted(request, model, wanted, !same(request->libs, "all"));
     bool any = false;

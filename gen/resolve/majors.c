@@ -113,6 +113,7 @@ Model *majors_load(const Major *major, const LoadRequest *request) {
     Model *model = load_model(request, major->newest);
     require_own_headers(model, major->newest);
     model->one_of_majors = major_of(major->newest);
+    model->may_lack_headers = true;
     loosen_versions(model, major->newest);
     LoadRequest again = *request;
     again.lenient = true;

@@ -6,6 +6,7 @@
 #include "resolve/abi.h"
 #include "resolve/entry_points.h"
 #include "resolve/exports.h"
+#include "resolve/link_names.h"
 #include "resolve/linkage.h"
 #include "resolve/objects.h"
 #include "scan/request.h"
@@ -14,18 +15,8 @@ const Library *presumed_owner(const Model *model, const char *name) {
     const Decl *decl = g_hash_table_lookup(model->names, name);
     if (decl)
         return library_of(decl);
-    const Library *owner = NULL;
-    size_t longest = 0;
-    EACH(Library, library, model->libraries)
-        EACH(const char, prefix, library->about->symbol_prefixes) {
-            size_t length = strlen(prefix);
-            if (length > longest && g_str_has_prefix(name, prefix) &&
-                g_ascii_isupper(name[length])) {
-                owner = library;
-                longest = length;
-            }
-        }
-    return owner;
+    const Description *about = library_of_symbol(model->descriptions, name);
+    return about ? model_library(model, about->name) : NULL;
 }
 
 static bool is_defined_by(GPtrArray *inputs, const char *name) {

@@ -58,7 +58,7 @@ static const char *value_of(GPtrArray *words, const char *names) {
     return value;
 }
 
-/* GCC calls the stand-in as real-ld, and says how it was called itself. Clang is our parent. */
+/* GCC says how it was called. Clang is our parent. */
 static GPtrArray *command_of_caller(bool is_gcc) {
     if (is_gcc) {
         const char *options = g_getenv("COLLECT_GCC_OPTIONS");
@@ -114,17 +114,29 @@ static bool is_stand_in(const char *path) {
     return real && same(base_name(real), "cuda-dyn");
 }
 
-static const char *linker_in(GPtrArray *folders, const char *name) {
+/* From here on, the real tools must not find a stand-in again. */
+static void leave_compiler_path(void) {
+    GPtrArray *folders = folders_of_variable("COMPILER_PATH"), *others = pool_array();
+    EACH(char, folder, folders)
+        if (!is_stand_in(join_path(folder, "real-ld")))
+            g_ptr_array_add(others, folder);
+    if (others->len > 0)
+        g_setenv("COMPILER_PATH", array_join(others, ":"), true);
+    else
+        g_unsetenv("COMPILER_PATH");
+}
+
+static const char *program_in(GPtrArray *folders, const char *name) {
     EACH(const char, folder, folders) {
         const char *path = absolute_path(join_path(folder, name));
-        if (*folder && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !is_stand_in(path))
+        if (*folder && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
             return path;
     }
     return NULL;
 }
 
 const char *linker_tool(const Linker *self, const char *name) {
-    GPtrArray *question = array_split("env -u COMPILER_PATH", " ");
+    GPtrArray *question = pool_array();
     g_ptr_array_extend(question, self->compiler, NULL, NULL);
     g_ptr_array_add(question, pool_printf("-print-prog-name=%s", name));
     FILE *answer = nameless_file("", 0);
@@ -135,33 +147,33 @@ const char *linker_tool(const Linker *self, const char *name) {
 }
 
 /* GCC lists its folders in COMPILER_PATH. Clang does not, and starting it again takes as long as a
- * small link, so it is asked only where it builds for another target. */
+ * small link, so it is asked only where it may build for another target. */
 static const char *real_linker(const Linker *self, const char *name, bool is_gcc) {
     const char *driver = self->compiler->pdata[0];
-    const char *end = g_strrstr(base_name(driver), is_gcc ? "-g" : "-clang");
-    const char *triple = end ? replace_all(base_name(driver), end, "") : NULL;
-    const char *found = linker_in(folders_of_variable("COMPILER_PATH"), name);
-    if (!found && !is_gcc && (triple || value_of(self->compiler, "--target --gcc-toolchain")))
+    const char *found = program_in(folders_of_variable("COMPILER_PATH"), name);
+    if (!found && !is_gcc &&
+        (strstr(base_name(driver), "-clang") ||
+         value_of(self->compiler, "--target --gcc-toolchain")))
         found = find_program(linker_tool(self, name));
     if (!found && !is_gcc && resolve_path(driver))
-        found = linker_in(array_of_one(folder_of(resolve_path(driver))), name);
-    if (!found && triple)
-        found = linker_in(folders_of_variable("PATH"), pool_printf("%s-%s", triple, name));
-    if (!found)
-        found = linker_in(folders_of_variable("PATH"), name);
+        found = program_in(array_of_one(folder_of(resolve_path(driver))), name);
+    found = found ? found : find_program(name);
     if (!found || is_stand_in(found))
         fail("cannot find the linker %s. Install it, or choose another with -fuse-ld.", name);
     return found;
 }
 
+/* GCC links through collect2, which knows the linker even where its path is built in. Conda's GCC
+ * always takes its own collect2, but that prefers a real-ld to any linker. Clang calls an ld. */
 Linker linker_find(const char *stand_in, char **arguments) {
     const char *name = base_name(stand_in);
-    bool is_gcc = same(name, "real-ld");
+    bool is_gcc = is_one_of(name, "collect2 real-ld");
     GPtrArray *caller = command_of_caller(is_gcc);
-    if (is_gcc) {
+    if (same(name, "real-ld")) {
         const char *chosen = value_of(caller, "-fuse-ld");
         name = chosen ? pool_printf("ld.%s", chosen) : "ld";
     }
+    leave_compiler_path();
     Linker self = {.words = array_of(arguments), .compiler = compiler_of(caller)};
     self.program = real_linker(&self, name, is_gcc);
     self.had_response_file = open_response_files(&self.words);
@@ -253,10 +265,13 @@ int linker_run_again(const Linker *self, GPtrArray *stubs) {
     return status;
 }
 
+/* A compiler ends the line with the C library, which MinGW's names twice. */
 void linker_add_last(Linker *self, GPtrArray *words) {
-    guint place = self->words->len;
-    EACH(const char, word, self->words)
-        if (same(word, self->is_for_windows ? "-lmingw32" : "-lc"))
-            place = word_index;
+    guint place = self->words->len, to_pass = self->is_for_windows ? 2 : 1;
+    for (guint i = place; i-- > 0 && to_pass > 0;)
+        if (same(self->words->pdata[i], self->is_for_windows ? "-lmingw32" : "-lc")) {
+            place = i;
+            to_pass--;
+        }
     self->words = with_inserted(self->words, place, words);
 }

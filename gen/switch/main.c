@@ -1,5 +1,6 @@
 /* bin/cuda-dyn on Unix: the stand-in for the linker, the two commands that put it into a build, and
  * the way to the generator for all others. stand_in.h explains the whole. */
+#include "base/tokens.h"
 #include "commands/commands.h"
 #include "switch/journal.h"
 #include "switch/process.h"
@@ -38,7 +39,7 @@ G_NORETURN static void run_compiler(char **arguments) {
 
 int main(int argc, char **argv) {
     const char *name = base_name(argc > 0 ? argv[0] : "");
-    if (same(name, "ld") || same(name, "real-ld") || g_str_has_prefix(name, "ld."))
+    if (is_one_of(name, "collect2 real-ld ld") || g_str_has_prefix(name, "ld."))
         stand_in_for_linker(argv);
     char **arguments = system_start(argc, argv);
     if (same(arguments[0], run_command.name))

@@ -107,6 +107,9 @@ Settings *settings_read(const char *stand_in) {
     char **words = words_for(stand_in);
     if (!words)
         return NULL;
+    for (char **word = words; *word; word++) /* GLib would read -IDIR as four options */
+        if ((g_str_has_prefix(*word, "-I") || g_str_has_prefix(*word, "-D")) && (*word)[2])
+            *word = g_strconcat((*word)[1] == 'I' ? "--include=" : "--define=", *word + 2, NULL);
     const GOptionArg one = G_OPTION_ARG_FILENAME, many = G_OPTION_ARG_FILENAME_ARRAY;
     Settings *s = POOL_NEW(Settings);
     const GOptionEntry own[] = {{"archives", 0, 0, one, &s->archives, NULL, NULL},

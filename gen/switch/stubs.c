@@ -154,7 +154,11 @@ static void add_words(GPtrArray *words, const char *text) {
     g_ptr_array_extend(words, array_split(text, " "), NULL, NULL);
 }
 
-#define OLD_GLIBC_LIBRARIES "--push-state --as-needed -Bdynamic -ldl -lpthread --pop-state"
+/* Where glibc keeps dlopen apart, `archives` writes a linker script beside each archive. */
+static void add_libdl(GPtrArray *words, const char *folder) {
+    if (glob_under(folder, "lib*.so")->len > 0)
+        add_words(words, "--push-state --as-needed -Bdynamic -ldl --pop-state");
+}
 
 GPtrArray *stubs_for(const Plan *plan, const Linker *linker, const Settings *settings) {
     const char *folder = NULL;
@@ -173,8 +177,7 @@ GPtrArray *stubs_for(const Plan *plan, const Linker *linker, const Settings *set
     GString *archive = archive_of(selection.members);
     add_words(words, pool_printf("--whole-archive %s --no-whole-archive",
                                  path_for_child(nameless_file(archive->str, archive->len))));
-    if (ending_in(indexes->pdata[0], "_dyn_needs_libdl"))
-        add_words(words, OLD_GLIBC_LIBRARIES);
+    add_libdl(words, folder);
     return words;
 }
 
@@ -216,8 +219,7 @@ GPtrArray *stubs_as_last_resort(const Linker *linker, const Settings *settings) 
             array_has(linker->words, pool_printf("-l%.*s", (int)strlen(name) - 5, name + 3)))
             g_ptr_array_add(words, archive);
     }
-    if (glob_under(settings->archives, "lib*.so")->len > 0) /* the scripts for an old glibc */
-        add_words(words, OLD_GLIBC_LIBRARIES);
+    add_libdl(words, settings->archives);
     g_ptr_array_add(words, pool_printf("-L%s", folder_of_blanks(linker, settings->archives)));
     return words;
 }

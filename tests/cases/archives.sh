@@ -204,13 +204,14 @@ test_failures_name_the_cause_and_leave_nothing() {
     equal "$(find tmp lazy pwned -mindepth 1 2>/dev/null)" ""
 }
 
-test_old_glibc_gets_libdl() {
+test_old_glibc_gets_libdl_if_the_compiler_needs_it() {
     printf '#define _GNU_SOURCE\n#include <features.h>\n#undef __GLIBC_MINOR__\n#define __GLIBC_MINOR__ 17\n' >old.h
-    CFLAGS="-include old.h" small_archives
+    CFLAGS="-include old.h -Wl,--wrap=dlopen" small_archives # so that a link does not find it
     link_app cc -Wl,--trace >inputs
-    has inputs libdl libpthread
+    has inputs libdl
+    lacks inputs libpthread
     app_works ./app
-    small_archives
+    CFLAGS="-include old.h" small_archives # as zig, which finds dlopen unasked and has no -ldl
     [ ! -e lazy/libcuda.so ] || fail "the script stayed"
 }
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Projects that switch with no edit: by the archives, or by cuda-dyn-replace.cmake.
+# Whole projects that switch with no edit: by `run`, the archives, `link` or cuda-dyn-replace.cmake.
 # shellcheck source=tests/consumers/lib.sh
 . "$ROOT/tests/consumers/lib.sh"
 
@@ -37,6 +37,10 @@ test_make() {
     need_full_toolkit
     lazy_link
     cp -r "$CONSUMERS/unedited" .
+    "$CUDA_DYN" run -- make -j2 -C unedited CUDA_HOME="$TOOLKIT"
+    has_switched unedited/app
+    has_switched unedited/app_by_nvcc
+    rm unedited/app{,_by_nvcc}
     NVCC_PREPEND_FLAGS=-L$LAZY_LINK make -C unedited CUDA_HOME="$TOOLKIT" CC="gcc -L$LAZY_LINK"
     has_switched unedited/app
     has_switched unedited/app_by_nvcc
@@ -45,9 +49,8 @@ test_make() {
 test_autotools() {
     need autoreconf automake libtoolize
     need_full_toolkit
-    lazy_link
     cp -r "$CONSUMERS/unedited" .
-    (cd unedited && autoreconf -i && ./configure CUDA_HOME="$TOOLKIT" CC="gcc -L$LAZY_LINK" && make)
+    (cd unedited && autoreconf -i && "$CUDA_DYN" run -- ./configure CUDA_HOME="$TOOLKIT" && "$CUDA_DYN" run -- make)
     has_switched unedited/app
 }
 
@@ -83,6 +86,7 @@ test_cmake_ways_to_link() {
         equal "$(CUDA_DYN_PATH=$TOOLKIT_LIB "$program")" "status 0, runtime 13"
     done
     equal "$(with_driver cc out/out_of_order)" "plugin: driver 13042"
+    app_works out/with_c_api
     equal "$(without_cuda out/with_static_runtime)" "status 0, runtime 13"
     local file
     for file in {installed/share,out}/exported.cmake; do
@@ -91,7 +95,6 @@ test_cmake_ways_to_link() {
     done
 }
 
-# Clang warns of a -L where it only compiles, and the flag alone reaches no path.
 test_link_reaches_each_spelling() {
     need clang
     need_library libcudart.so
@@ -116,6 +119,32 @@ test_link_reaches_each_spelling() {
     test -s libcudart.so
     refuses "is not a folder" "$CUDA_DYN" link absent -- clang
     refuses "cannot run absent" "$CUDA_DYN" link "$LAZY" -- absent
+}
+
+# A machine with headers alone has no file for -lcuda, nor does any of NVIDIA's have the C API.
+test_link_serves_what_no_installed_file_does() {
+    need x86_64-w64-mingw32-gcc
+    small_toolkit
+    local include=("-I$SMALL_TOOLKIT/include" -Ilazy)
+    "$CUDA_DYN" archives --toolkit "$SMALL_TOOLKIT" -o lazy
+    "$CUDA_DYN" link lazy -- cc "${include[@]}" -Wl,--whole-archive -lcuda -Wl,--no-whole-archive "$CONSUMERS/app.c" -o app
+    app_works ./app
+    CC=x86_64-w64-mingw32-gcc "$CUDA_DYN" archives --toolkit "$SMALL_TOOLKIT" --libs cuda -o lazy
+    "$CUDA_DYN" link lazy -- x86_64-w64-mingw32-gcc "${include[@]}" -lcuda "$CONSUMERS/app.c" -o app.exe
+    "$CUDA_DYN" check app.exe
+}
+
+test_link_compares_versions_and_spares_unlisted_files() {
+    need_library libcudart.so
+    all_archives
+    cc "${CUDA_FLAGS[@]}" -c "$CONSUMERS/ways_to_link/runtime.c"
+    refuses "for another major version" "$CUDA_DYN" link "$LAZY" -- cc runtime.o "$(other_toolkit 12.9)"/targets/*/lib/libcudart.so.12
+    printf '/absent\r\n' >files
+    "$CUDA_DYN" link --files files "$LAZY" -- cc runtime.o "$TOOLKIT_LIB/libcudart.so" 2>said
+    has said "kept libcudart.so.13"
+    echo "$TOOLKIT_LIB/libcudart.so.13" >>files
+    "$CUDA_DYN" link --files files "$LAZY" -- cc runtime.o "$TOOLKIT_LIB/libcudart.so"
+    needs_no_cuda a.out
 }
 
 test_link_takes_a_response_file_longer_than_any_command() {
@@ -162,9 +191,8 @@ test_python_extension_in_a_wheel_layout() {
     local python=/usr/bin/python3 wheel=site-packages/nvidia/cu13/lib
     need $python
     need_library libcudart.so.13
-    lazy_link
     cp -r "$CONSUMERS/python" .
-    (cd python && CC="gcc -L$LAZY_LINK" CPPFLAGS="${CUDA_FLAGS[*]}" TOOLKIT=$TOOLKIT $python setup.py build_ext -b ../site-packages)
+    (cd python && CPPFLAGS="${CUDA_FLAGS[*]}" TOOLKIT=$TOOLKIT "$CUDA_DYN" run -- $python setup.py build_ext -b ../site-packages)
     needs_no_cuda site-packages/gpu_tools/*.so
     export PYTHONPATH=$PWD/site-packages
     local script='from gpu_tools import _runtime; print(_runtime.version(), open("/proc/self/maps").read())'

@@ -21,7 +21,7 @@ static void add_file(const Options *options, GPtrArray *outputs, const char *nam
 /* An archive cannot say what it depends on. Where the C library keeps dlopen apart, a linker script
  * says it, under the name that a linker tries first. */
 static void add_archive(const Options *options, GPtrArray *outputs, const Build *build,
-                        const Library *library) {
+                        const Library *library, bool needs_libdl) {
     GPtrArray *members = build_members(build, library);
     bool for_msvc = add_msvc_aliases(members);
     GString *bytes = archive_of(members);
@@ -29,7 +29,7 @@ static void add_archive(const Options *options, GPtrArray *outputs, const Build 
     EACH(const char, name, names) {
         add_file(options, outputs, pool_printf(for_msvc ? "%s.lib" : "lib%s.a", name), bytes->str,
                  bytes->len);
-        if (!build_needs_libdl(build))
+        if (!needs_libdl)
             continue;
         const char *script = template_fill("templates/link_script.in", "name", name, NULL);
         add_file(options, outputs, pool_printf("lib%s.so", name), script, strlen(script));
@@ -107,7 +107,7 @@ static int write_archives(char **arguments, const Options *options, const LoadRe
     toolchain_finish(&tools);
     EACH(Library, library, made.emission.model->libraries)
         if (library->chosen)
-            add_archive(options, outputs, build, library);
+            add_archive(options, outputs, build, library, tools.needs_libdl);
     int status = finish(options, outputs, made.inputs);
     if (!options->check)
         record_write(record, recipe, made.inputs, paths_of(outputs, options->depfile), started);

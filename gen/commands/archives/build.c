@@ -127,8 +127,3 @@ GPtrArray *build_members(const Build *self, const Library *library) {
 System build_target(const Build *self) {
     return g_str_has_prefix(self->table->bytes, "\177ELF") ? SYSTEM_LINUX : SYSTEM_WINDOWS;
 }
-
-bool build_needs_libdl(const Build *self) {
-    return array_has(self->table->symbols,
-                     template_rename("cuda_dyn_needs_libdl", self->tools->prefix));
-}

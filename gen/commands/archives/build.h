@@ -16,4 +16,3 @@ void build_add_libraries(Build *self, const Model *model);
 /* These may be asked once the tools have finished. The first gives an array of Object. */
 GPtrArray *build_members(const Build *self, const Library *library);
 System build_target(const Build *self);
-bool build_needs_libdl(const Build *self);

@@ -225,8 +225,32 @@ static void list_symbols(const Toolchain *self) {
     }
 }
 
+/* glibc before 2.34 keeps dlopen in libdl, as one of the objects says. But zig links that unasked,
+ * and finds no file for a -ldl in a linker script. */
+static bool needs_libdl(const Toolchain *self) {
+    bool is_old_glibc = false;
+    EACH(Step, compiled, self->jobs)
+        is_old_glibc |= array_has(compiled->made->symbols, prefixed("cuda_dyn_needs_libdl"));
+    if (!is_old_glibc)
+        return false;
+    const char *source = put(
+        self, "trial.c", "#include <dlfcn.h>\nint main(void) { return !dlopen(0, RTLD_NOW); }\n");
+    const char *words[] = {"-xc", source, "-o", join_path(self->scratch, "trial"), NULL};
+    GPtrArray *command = pool_array();
+    add_words(command, self->compiler);
+    add_words(command, self->flags);
+    add_words(command, array_of((char **)words));
+    g_ptr_array_add(command, NULL);
+    int status = 1;
+    g_spawn_sync(NULL, (char **)command->pdata, NULL,
+                 G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL,
+                 &status, NULL);
+    return status != 0;
+}
+
 void toolchain_finish(Toolchain *self) {
     check(jobs_run(self->jobs, (int)g_get_num_processors(), self->verbose), "CC and CFLAGS");
     list_symbols(self);
+    self->needs_libdl = needs_libdl(self);
     scratch_close();
 }

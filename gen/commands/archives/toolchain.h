@@ -12,6 +12,7 @@ typedef struct {
     bool has_other_toolkit; /* of --also-toolkit */
     bool is_plain;          /* no flag and no option changes the loader */
     bool verbose;
+    bool needs_libdl; /* known once it has finished */
     const char *scratch;
     GPtrArray *jobs; /* one for every source */
 } Toolchain;

@@ -54,7 +54,7 @@ function(_cuda_dyn_stand_in)
   set(folder "${CMAKE_BINARY_DIR}/cuda-dyn-linker/${digest}")
   file(WRITE "${folder}/options" "${options}\n")
   get_target_property(program cuda-dyn::cuda-dyn IMPORTED_LOCATION)
-  foreach(name real-ld ld ld.bfd ld.gold ld.lld ld.mold)
+  foreach(name collect2 real-ld ld ld.bfd ld.gold ld.lld ld.mold)
     file(CREATE_LINK "${program}" "${folder}/${name}" SYMBOLIC)
   endforeach()
 

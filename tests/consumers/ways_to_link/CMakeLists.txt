@@ -20,6 +20,9 @@ cmake_language(DEFER CALL target_link_libraries by_deferred_call PRIVATE CUDA::c
 add_subdirectory(own_import)
 add_subdirectory(in_flags)
 
+add_executable(with_c_api ../app.c)
+target_link_libraries(with_c_api PRIVATE CUDA::cuda_driver)
+
 # Only the order of the link line gives this library the driver.
 add_library(careless STATIC ../plugin.c)
 add_executable(out_of_order ../plugin_host.c)
