@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/output.h"
-#include "base/template.h"
 #include "commands/banner.h"
 #include "resolve/library_info.h"
 #include "resolve/majors.h"
@@ -250,7 +249,6 @@ GPtrArray *generation_run_majors(const Options *o, const LoadRequest *request, G
 
 void generation_add_file(GPtrArray *outputs, const Options *options, char extension,
                          const char *text) {
-    text = template_rename(text, options->prefix);
     output_add(outputs, path_of_file(options, extension), text, strlen(text),
                banner_of_file(options, extension));
 }
