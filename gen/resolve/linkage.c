@@ -107,18 +107,17 @@ static const char *first_word(const char *name) {
     return pool_take(g_ascii_strdown(name, (gssize)length));
 }
 
-/* The headers that the description does not name, and that seem to be the library's all the same:
- * its file has one of their functions, or one is named like those of the headers that it names. */
+/* The headers that the description does not name, and that seem to be the library's all the same.
+ * Its file has one of their functions, or without the file, one is named like its others. */
 static GHashTable *likely_own_headers(GPtrArray *decls, GHashTable *exports) {
     GHashTable *words = pool_names(), *headers = pool_pointers();
     EACH(Decl, decl, decls)
         if (decl->header->described)
             g_hash_table_add(words, (char *)first_word(decl->name));
     EACH(Decl, decl, decls)
-        if (!decl->header->described &&
-            (g_hash_table_size(words) == 0 ||
-             g_hash_table_contains(words, first_word(decl->name)) ||
-             (exports && g_hash_table_contains(exports, symbol_of(decl)))))
+        if (exports ? g_hash_table_contains(exports, symbol_of(decl))
+                    : g_hash_table_size(words) == 0 ||
+                          g_hash_table_contains(words, first_word(decl->name)))
             g_hash_table_add(headers, decl->header);
     return headers;
 }

@@ -1,4 +1,5 @@
 /* Finds the name that messages give each value of a status. */
+#include "model/macros.h"
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
 
@@ -100,6 +101,18 @@ static GPtrArray *best_for_each_value(const Library *library, GPtrArray *constan
     return names;
 }
 
+/* The globs need not match the statuses that the loader gives. */
+static void add_if_absent(const Model *model, const char *name, GPtrArray *constants) {
+    int64_t value = 0;
+    EACH(Member, constant, constants)
+        if (same(constant->name, name))
+            return;
+    if (name &&
+        (macro_find(model->macros_by_name, name) || g_hash_table_contains(model->names, name)) &&
+        evaluate(model, name, &value))
+        g_ptr_array_add(constants, named_value(name, value));
+}
+
 GPtrArray *status_names(const Model *model, const Library *library) {
     const Status *status = library->status;
     const Decl *tag = status->field ? type_tag(status->field->type) : status->decl;
@@ -112,5 +125,7 @@ GPtrArray *status_names(const Model *model, const Library *library) {
     EACH(Member, constant, constants)
         g_ptr_array_add(names, (char *)constant->name);
     report_idle_globs(model, library, "status", "names", globs, names);
+    add_if_absent(model, library->about->status.missing_library, constants);
+    add_if_absent(model, library->about->status.missing_function, constants);
     return best_for_each_value(library, within_range(library, constants));
 }

@@ -316,7 +316,9 @@ END
     without_library '[status]\ntype = int\nnames = T_*\nmissing-library = T_GONE'
     has errors 'T_BUSY (-2)'
     lacks errors T_ALL T_HUGE
-    sed -i 's/T_GONE/T_HUGE/' t.ini
+    without_library '[status]\ntype = int\nnames = T_L*\nmissing-library = T_BUSY'
+    has errors 'T_BUSY (-2)'
+    sed -i 's/T_BUSY/T_HUGE/' t.ini
     refuses 'over 32 bits' "$CUDA_DYN" generate --describe t.ini -I.
 }
 
