@@ -112,7 +112,7 @@ bool returns_wide(const Decl *function) {
 
 bool is_status_of(const Decl *function, const Type *type) {
     const Status *status = library_of(function) ? library_of(function)->status : NULL;
-    if (!status || function->never_returns || function->of_c_library)
+    if (!status || function->never_returns || function->is_foreign)
         return false;
     bool typed = !status->decl                        ? same(type->spelling, status->spelling)
                  : status->decl->kind == DECL_TYPEDEF ? type_is_typedef(type, status->decl->name)

@@ -124,7 +124,7 @@ struct Decl {
     const char *data_symbol; /* the same for a variable, which a macro stands in for */
     const char *symbol_version; /* of either: "symbol@VERSION", or NULL for the default one */
     bool unexported;            /* the library's file on this machine lacks it */
-    bool of_c_library;          /* the header only declares it again, so it has no symbol */
+    bool is_foreign;            /* the C library's or a neighbour's, so it has no symbol */
     bool reads_data;            /* an inline function that leads to such a variable */
     const char *body; /* an inline function's body, or a variable's initialiser, maybe "" */
     /* For a standalone header, `body` as the header wrote it, and where. `body` itself is as

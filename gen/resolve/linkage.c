@@ -131,11 +131,10 @@ static void leave_to_neighbours(Model *model, const Library *library, GPtrArray 
     EACH(Decl, decl, decls) {
         if (decl->header->described)
             continue;
-        decl->of_c_library = !g_hash_table_contains(likely, decl->header) ||
-                             (own && exporter_of(model, library, symbol_of(decl), files) != own);
-        array_add_once(decl->of_c_library ? foreign_headers : assumed,
-                       base_name(decl->header->path));
-        if (decl->of_c_library) {
+        decl->is_foreign = !g_hash_table_contains(likely, decl->header) ||
+                           (own && exporter_of(model, library, symbol_of(decl), files) != own);
+        array_add_once(decl->is_foreign ? foreign_headers : assumed, base_name(decl->header->path));
+        if (decl->is_foreign) {
             g_ptr_array_add(foreign, (char *)decl->name);
             decl->symbol = decl->data_symbol = NULL;
         }
@@ -160,9 +159,9 @@ static GPtrArray *leave_to_c_library(Model *model, const Library *library, GHash
         if (!symbol || library_of(decl) != library)
             continue;
         bool is_replaced = exports && g_hash_table_contains(exports, symbol);
-        decl->of_c_library =
+        decl->is_foreign =
             is_in_c_library(c_library, symbol) && (!is_replaced || is_used_by_loader(symbol));
-        if (decl->of_c_library)
+        if (decl->is_foreign)
             model_leave_unbound(model, decl, "it is the C library's, which calls will reach");
         else
             g_ptr_array_add(rest, decl);
@@ -181,7 +180,7 @@ void resolve_linkage(Model *model, Library *library) {
     g_ptr_array_add(files, exports);
     leave_to_neighbours(model, library, decls, files);
     EACH(Decl, decl, decls)
-        if (exports && !decl->of_c_library)
+        if (exports && !decl->is_foreign)
             link_to_file(decl, symbol_of(decl),
                          exporter_of(model, library, symbol_of(decl), files));
 }

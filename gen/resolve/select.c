@@ -38,7 +38,7 @@ static bool is_candidate(const Decl *decl) {
         return false;
     if (decl->symbol)
         return library_of(decl)->chosen;
-    return (decl->body || decl->of_c_library) && decl->header->wanted &&
+    return (decl->body || decl->is_foreign) && decl->header->wanted &&
            (decl->visibility == SEEN_IN_C || decl->visibility == SEEN_IN_VARIANT);
 }
 

@@ -43,7 +43,7 @@ static void carry_over_functions(const Model *host, const Model *model, const Ta
             continue;
         decl->chosen = !twin && decl->body;
         if (!twin || twin->kind != DECL_FUNCTION || !twin->type ||
-            (!twin->symbol && !twin->of_c_library && !decl->body))
+            (!twin->symbol && !twin->is_foreign && !decl->body))
             continue;
         *decl = *twin;
         decl->header = own.header, decl->offset = own.offset, decl->type = own.type;
