@@ -58,7 +58,6 @@ static const struct {
     {"dispatch/trace.c", IN_CORE, ALWAYS},
     {"dispatch/stubs.h", IN_NO_MEMBER, ALWAYS},
 
-    {"nvcc/nvcc.h", IN_NO_MEMBER, WITH_CUDART},
     {"nvcc/binaries.h", IN_NO_MEMBER, WITH_ENTRY_POINTS},
     {"nvcc/binaries.c", IN_REGISTRATION, WITH_ENTRY_POINTS},
     {"nvcc/entry_points.c", IN_REGISTRATION, WITH_ENTRY_POINTS},

@@ -344,6 +344,10 @@ static void require_named(Model *model, const Model *other, const char *name, co
         array_add_once(names, api);
         if (g_ascii_strcasecmp(name, api) != 0 && library != model_library(model, name))
             continue;
+        if (other && !library->chosen && library->about->kind == KIND_TOOLKIT)
+            fail("--require %s: with --also-toolkit, the loader must bind that library too. Add "
+                 "it to --libs, and keep one of its functions.",
+                 name);
         is_known = library->is_required = true;
         resolve_library(model, other, library, prefix);
         if (!library->info[SYSTEM_LINUX]->file && !library->info[SYSTEM_WINDOWS]->file)

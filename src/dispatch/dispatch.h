@@ -69,8 +69,12 @@ extern CUDA_DYN_HIDDEN const struct cuda_dyn_stand_ins cuda_dyn_runtime_stand_in
 struct cuda_dyn_kernel_steps {
     const char *(*needs)(void); /* lists the functions that the registered kernels call */
     void (*announce)(void);     /* has every module's kernels registered */
+    /* Runs `work`, during which loading the runtime announces nothing. That is left to this
+     * module's first call, so that a constructor never waits for another module. */
+    void (*unannounced)(void (*work)(void *), void *context);
 };
 extern CUDA_DYN_HIDDEN const struct cuda_dyn_kernel_steps cuda_dyn_runtime_kernel_steps;
+extern CUDA_DYN_HIDDEN void *cuda_dyn_listener; /* NULL while this module has no kernels */
 
 #define CUDA_DYN_PEEK(state) ((const struct cuda_dyn_loaded *)CUDA_DYN_GET(&(state)->loaded))
 

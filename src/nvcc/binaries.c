@@ -176,7 +176,7 @@ static int cuda_dyn_try_each_binary(cuda_dyn_binary_work *work, void *context) {
 
 static void cuda_dyn_unregister_held(struct cuda_dyn_binary *binary, void *unused) {
     (void)unused;
-    cuda_dyn_unannounced(cuda_dyn_unregister_from_runtime, binary);
+    cuda_dyn_runtime_kernel_steps.unannounced(cuda_dyn_unregister_from_runtime, binary);
 }
 
 static void cuda_dyn_unregister_all(void) {
@@ -188,7 +188,7 @@ static void cuda_dyn_unregister_all(void) {
  * own handler, which its first binary has only now made it register. */
 static void cuda_dyn_replay_all(void) {
     struct cuda_dyn_registrar registrar;
-    cuda_dyn_unannounced(cuda_dyn_find_registrar, &registrar);
+    cuda_dyn_runtime_kernel_steps.unannounced(cuda_dyn_find_registrar, &registrar);
     while (registrar.begin && !cuda_dyn_try_each_binary(cuda_dyn_replay, &registrar))
         cuda_dyn_pause();
     if (registrar.has_begun && CUDA_DYN_REPLACE(&cuda_dyn_state_cudart.last_work, NULL,
@@ -212,7 +212,7 @@ static void cuda_dyn_catch_up(struct cuda_dyn_binary *binary) {
     struct cuda_dyn_registrar registrar;
     if (!binary->is_listed)
         cuda_dyn_list_binary(binary);
-    cuda_dyn_unannounced(cuda_dyn_find_registrar, &registrar);
+    cuda_dyn_runtime_kernel_steps.unannounced(cuda_dyn_find_registrar, &registrar);
     if (registrar.begin) {
         cuda_dyn_lock(&binary->holder);
         cuda_dyn_replay(binary, &registrar);
@@ -285,7 +285,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_unregister(struct cuda_dyn_binary *binary) {
         return;
     if (binary->is_listed)
         cuda_dyn_unlist_binary(binary);
-    cuda_dyn_unannounced(cuda_dyn_unregister_from_runtime, binary);
+    cuda_dyn_runtime_kernel_steps.unannounced(cuda_dyn_unregister_from_runtime, binary);
     free(binary->words);
     free(binary);
 }

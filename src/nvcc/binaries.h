@@ -1,7 +1,17 @@
-/* The record of one binary. A loader without entry points has none of this. */
+/* Lets nvcc's objects start without the CUDA runtime.
+ *
+ * Each object's constructor registers a binary, which is its device code, and then that binary's
+ * kernels and variables. Passing this on would load the runtime before main. So entry_points.c
+ * gives the object a handle of the loader's, and binaries.c records each call behind it and replays
+ * them once the runtime is there.
+ *
+ * One module may launch another's kernel, so all must replay as soon as any has loaded the runtime.
+ * The loader exports nothing. A module with kernels therefore leaves a listener, a `void
+ * (*)(void)`, where modules.c of the others can find it: behind an ELF note, or in a section of its
+ * own on Windows. Loaders of other releases and prefixes read it too, so its form is fixed. */
 #pragma once
 
-#include "nvcc/nvcc.h"
+#include "dispatch/dispatch.h"
 
 /* The calls that take a binary's handle and return nothing. */
 enum cuda_dyn_registration {

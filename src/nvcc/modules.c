@@ -1,6 +1,6 @@
 /* Tells every module of the process that the CUDA runtime has loaded. A program without kernels has
  * this file too, since it may launch those of another module. */
-#include "nvcc/nvcc.h"
+#include "dispatch/dispatch.h"
 #include "os/system_headers.h"
 
 CUDA_DYN_UNCHECKED static CUDA_DYN_UNUSED void cuda_dyn_call_listener(void **place) {
@@ -168,7 +168,7 @@ static void cuda_dyn_announce(void) {
     cuda_dyn_os_restore_errno(saved);
 }
 
-CUDA_DYN_PRIVATE void cuda_dyn_unannounced(void (*work)(void *), void *context) {
+static void cuda_dyn_unannounced(void (*work)(void *), void *context) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
     int before = cuda_dyn_announcing;
     cuda_dyn_announcing = 1;
@@ -185,5 +185,5 @@ static const char *cuda_dyn_needs_of_kernels(void) {
                : "";
 }
 
-const struct cuda_dyn_kernel_steps cuda_dyn_runtime_kernel_steps = {cuda_dyn_needs_of_kernels,
-                                                                    cuda_dyn_announce};
+const struct cuda_dyn_kernel_steps cuda_dyn_runtime_kernel_steps = {
+    cuda_dyn_needs_of_kernels, cuda_dyn_announce, cuda_dyn_unannounced};

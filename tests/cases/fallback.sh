@@ -145,6 +145,7 @@ test_the_build_says_when_the_query_is_out_of_reach() {
 test_what_cannot_be_required_is_refused() {
     refuses "'cudn' is no library. Did you mean" generate --libs cuda --require cudn
     refuses '--require is empty' generate --libs cuda --require ,
+    refuses 'must bind that library too' generate --libs cudart --also-toolkit "$(other_toolkit 12.9)" --require cublas
     small_toolkit
     refuses 'not known without curand.h' "$CUDA_DYN" generate --toolkit "$SMALL_TOOLKIT" --libs cuda --require curand
 }
