@@ -173,15 +173,15 @@ static const char *skip_line(const char *at, const char *end) {
 }
 
 GArray *split_at_directives(const char *text, size_t size) {
-    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(TextSpan));
     const char *at = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), *end = text + size;
     for (bool in_code = false; (at = skip_space(at, end, false)) < end;) {
-        Piece piece = {(unsigned)(at - text), 0, *at == '#', false};
+        TextSpan piece = {(unsigned)(at - text), 0, *at == '#', false};
         if (piece.is_directive || !in_code)
             g_array_append_val(pieces, piece);
         in_code = !piece.is_directive;
         at = skip_line(at, end);
-        g_array_index(pieces, Piece, pieces->len - 1).end = (unsigned)(at - text);
+        g_array_index(pieces, TextSpan, pieces->len - 1).end = (unsigned)(at - text);
     }
     return pieces;
 }

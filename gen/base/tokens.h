@@ -31,7 +31,7 @@ typedef struct {
     bool is_directive;
     bool is_skipped; /* by the preprocessor, which the scanner fills in. A failed #if itself is not.
                       */
-} Piece;
+} TextSpan;
 /* A zero byte must follow the text. The caller frees the array. */
 GArray *split_at_directives(const char *text, size_t size);
 

@@ -59,8 +59,8 @@ bool view_is_hidden_from_c(const View *self, Place place) {
         if (!header->in_c_view || !header->pieces || !same(header->path, place.header->path))
             continue;
         for (guint i = 0; i < header->pieces->len; i++)
-            if (g_array_index(header->pieces, Piece, i).end > place.offset)
-                return g_array_index(header->pieces, Piece, i).is_skipped;
+            if (g_array_index(header->pieces, TextSpan, i).end > place.offset)
+                return g_array_index(header->pieces, TextSpan, i).is_skipped;
         return false;
     }
     return true;

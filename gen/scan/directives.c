@@ -55,7 +55,7 @@ static void note_code(Reader *self) {
     innermost(self)->has_code = true;
 }
 
-static void read_define(Reader *self, const char *name, Piece piece) {
+static void read_define(Reader *self, const char *name, TextSpan piece) {
     Macro *macro = g_hash_table_lookup(view_macros(self->view), name);
     while (macro && (macro->header != self->header || macro->offset < piece.start ||
                      macro->offset >= piece.end))
@@ -124,11 +124,11 @@ int view_written_pack(const View *self, Place place) {
     return 0;
 }
 
-static GPtrArray *tokens_of(const Reader *self, Piece piece) {
+static GPtrArray *tokens_of(const Reader *self, TextSpan piece) {
     return tokenize(self->header->text + piece.start, piece.end - piece.start, true);
 }
 
-static void read_directive(Reader *self, Piece piece, const char *rest) {
+static void read_directive(Reader *self, TextSpan piece, const char *rest) {
     if (same(self->word->str,
              "define")) { /* of which there are thousands, so only the name is read */
         next_name(&rest, self->header->text + piece.end, self->word);
@@ -150,7 +150,7 @@ static void read_directive(Reader *self, Piece piece, const char *rest) {
 }
 
 /* Conditions are followed in skipped lines too, since a skipped range begins and ends with one. */
-static bool read_condition(Reader *self, Piece piece) {
+static bool read_condition(Reader *self, TextSpan piece) {
     const char *word = self->word->str;
     if (is_one_of(word, "if ifdef ifndef")) {
         Block block = {negated_name(tokens_of(self, piece)), .start = piece.start,
@@ -180,14 +180,14 @@ static void read_file(View *view, CXFile file, Header *header, GPtrArray *change
     Reader self = {view, header, blocks, pool_array(), .changes = changes, .word = pool_string()};
     CXSourceRangeList *skipped = clang_getSkippedRanges(view->unit, file);
     for (guint i = 0, next = 0; i < pieces->len; i++) {
-        Piece piece = g_array_index(pieces, Piece, i);
+        TextSpan piece = g_array_index(pieces, TextSpan, i);
         while (next < skipped->count &&
                offset_of(clang_getRangeEnd(skipped->ranges[next])) <= piece.start)
             next++;
         unsigned skips_from = next < skipped->count
                                   ? offset_of(clang_getRangeStart(skipped->ranges[next]))
                                   : G_MAXUINT;
-        g_array_index(pieces, Piece, i).is_skipped = skips_from < piece.start;
+        g_array_index(pieces, TextSpan, i).is_skipped = skips_from < piece.start;
         const char *rest = header->text + piece.start;
         piece.is_directive =
             piece.is_directive && next_name(&rest, header->text + piece.end, self.word);

@@ -34,7 +34,7 @@ static void copy_sections(GString *out, const char *text, const char *macro) {
     const Conditional *copying = NULL;
     int nesting = 0;
     for (guint i = 0; i < pieces->len; i++) {
-        Piece piece = g_array_index(pieces, Piece, i);
+        TextSpan piece = g_array_index(pieces, TextSpan, i);
         const char *at = text + piece.start, *word = at + 1 + strspn(at + 1, " \t");
         if (!piece.is_directive) {
             nesting = nesting_after(at, text + piece.end, nesting);

@@ -13,7 +13,7 @@ typedef struct {
     const char *previous, *before_previous;
 } Survey;
 
-GPtrArray *tokens_of_piece(const Header *header, const Piece *piece) {
+GPtrArray *tokens_of_piece(const Header *header, const TextSpan *piece) {
     return tokenize(header->text + piece->start, piece->end - piece->start, piece->is_directive);
 }
 
@@ -61,7 +61,7 @@ static bool declares_again(const Model *model, GPtrArray *tokens) {
     return false;
 }
 
-static void survey_code(Survey *self, const Piece *piece) {
+static void survey_code(Survey *self, const TextSpan *piece) {
     GPtrArray *tokens = tokens_of_piece(self->header, piece);
     Conditional *around = innermost(self);
     if (around && !self->in_body)
@@ -72,17 +72,17 @@ static void survey_code(Survey *self, const Piece *piece) {
             follow_token(self, token);
 }
 
-static void open_conditional(Survey *self, const Piece *piece) {
+static void open_conditional(Survey *self, const TextSpan *piece) {
     Conditional *conditional = POOL_NEW(Conditional);
     *conditional =
         (Conditional){self->header, pool_array(), pool_array(),
                       .is_inside = !self->in_body && (self->depth > 0 || self->in_typedef)};
-    g_ptr_array_add(conditional->tests, (Piece *)piece);
+    g_ptr_array_add(conditional->tests, (TextSpan *)piece);
     g_ptr_array_add(self->conditionals, conditional);
     g_ptr_array_add(self->open, conditional);
 }
 
-static void survey_directive(Survey *self, const Piece *piece) {
+static void survey_directive(Survey *self, const TextSpan *piece) {
     GPtrArray *tokens = tokens_of_piece(self->header, piece);
     const char *word = token_at(tokens, 1);
     Conditional *around = innermost(self);
@@ -98,7 +98,7 @@ static void survey_directive(Survey *self, const Piece *piece) {
         g_ptr_array_remove_index(self->open, self->open->len - 1);
     else if (same(word, "elif") && around->depth == 0 &&
              !held(around->tests->pdata[around->tests->len - 1]))
-        g_ptr_array_add(around->tests, (Piece *)piece);
+        g_ptr_array_add(around->tests, (TextSpan *)piece);
     else if (same(word, "include"))
         around->includes[piece->is_skipped] = true;
     else if (same(word, "pragma"))
@@ -112,7 +112,7 @@ static void survey_header(Survey *self, const Header *header) {
     *self = (Survey){self->model,           header,       self->conditionals, pool_array(),
                      self->in_declarations, self->tested, .previous = ""};
     for (guint i = 0; i < header->pieces->len; i++) {
-        const Piece *piece = &g_array_index(header->pieces, Piece, i);
+        const TextSpan *piece = &g_array_index(header->pieces, TextSpan, i);
         (piece->is_directive ? survey_directive : survey_code)(self, piece);
     }
 }
@@ -204,7 +204,7 @@ static void find_dependence(const Survey *self) {
                 conditional->affects_declarations =
                     conditional->affects_declarations || bears_on_declarations(self, define);
             if (conditional->affects_declarations)
-                EACH(Piece, test, conditional->tests)
+                EACH(TextSpan, test, conditional->tests)
                     add_names(self->tested, tokens_of_piece(conditional->header, test));
         }
     }

@@ -25,9 +25,9 @@ typedef struct {
 
 Conditionals find_conditionals(const Model *model);
 
-GPtrArray *tokens_of_piece(const Header *header, const Piece *piece);
+GPtrArray *tokens_of_piece(const Header *header, const TextSpan *piece);
 
 /* Pieces lie in an array, and an #endif follows each test. */
-static inline bool held(const Piece *test) {
+static inline bool held(const TextSpan *test) {
     return !test[1].is_skipped;
 }

@@ -106,7 +106,7 @@ static const char *spell(GPtrArray *tokens, bool as_read, bool as_cxx) {
 
 /* A test that needs a value of the C library cannot be asked before that is included. One that has
  * macros of the compiler is asked both ways, so that those alone never stop it. */
-static void ask_again(const Model *model, bool as_cxx, const Header *header, const Piece *test,
+static void ask_again(const Model *model, bool as_cxx, const Header *header, const TextSpan *test,
                       GPtrArray *requirements) {
     Place place = {header, test->start};
     GPtrArray *tokens = expression_of(model, place, tokens_of_piece(header, test)),
@@ -141,7 +141,7 @@ GPtrArray *find_requirements(const Model *model, bool as_cxx) {
     GPtrArray *requirements = pool_array();
     EACH(Conditional, conditional, found.all)
         if (conditional->affects_declarations)
-            EACH(Piece, test, conditional->tests)
+            EACH(TextSpan, test, conditional->tests)
                 ask_again(model, as_cxx, conditional->header, test, requirements);
     EACH(Macro, macro, model->macros) {
         const char *name = macro->name;
