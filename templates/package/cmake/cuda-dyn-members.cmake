@@ -5,6 +5,8 @@ cmake_policy(VERSION 3.21...3.31)
 # Leaving out the flags that the loader has no use for lets cuda-dyn take the one that it was built
 # with. Any other flag, as for hardening, debugging or another target, has it compiled anew.
 set(unneeded "^-(O.*|W[^,]*|MD|DNDEBUG|std=.*|fPIC|f(no-)?(lto.*|fat-lto-objects)|f[a-z]+-sections)$")
+# These would leave files beside the objects, in a folder that does not last.
+string(APPEND unneeded "|^-(-coverage|ftest-coverage|fprofile-.*|gsplit-dwarf)$")
 
 set(part cmake)
 set(previous "")
@@ -22,7 +24,7 @@ foreach(index RANGE ${last})
     list(APPEND command "${word}")
   elseif(previous STREQUAL "-o")
     set(archive "${word}")
-  elseif(NOT part STREQUAL "cmake" AND NOT word MATCHES "${unneeded}"
+  elseif(NOT part STREQUAL "cmake" AND (previous MATCHES "^-X" OR NOT word MATCHES "${unneeded}")
          AND NOT "${previous};${word}" MATCHES "(^|;)-(o|c|x|MT|MF)(;|$)")
     set(quoted "${word}")
     if(NOT CMAKE_HOST_WIN32) # where a backslash is special only before a quote
