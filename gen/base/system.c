@@ -116,13 +116,15 @@ void adopt_descendants(void) {
 }
 
 /* A process group lets one signal end them all. */
-void isolate_child(void *unused) {
+static void start_group(void *unused) {
     (void)unused;
     setpgid(0, 0);
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
 }
+
+const GSpawnChildSetupFunc isolate_child = start_group;
 
 void end_process(GPid process) {
     kill(-process, SIGKILL);
@@ -320,9 +322,7 @@ void adopt_descendants(void) {
         AssignProcessToJobObject(object, GetCurrentProcess());
 }
 
-void isolate_child(void *unused) {
-    (void)unused;
-}
+const GSpawnChildSetupFunc isolate_child = NULL;
 
 void end_process(GPid process) {
     TerminateProcess(process, EXIT_FAILURE);

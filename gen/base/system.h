@@ -75,5 +75,5 @@ char **split_command_line(const char *line, GError **error);
 /* A compiler starts programs of its own. After adopt_descendants(), those of a process that was
  * spawned with this set-up end with end_process(), or at the latest with this program. */
 void adopt_descendants(void);
-void isolate_child(void *unused);
+extern const GSpawnChildSetupFunc isolate_child;
 void end_process(GPid process);

@@ -5,7 +5,8 @@
 
 #include "model/toolkit.h"
 
-enum { TIME_LIMIT_SECONDS = 20, MEMORY_LIMIT_MIB = 768, ERRORS_SHOWN = 10 };
+/* windows.h alone is larger than all of CUDA's headers. */
+enum { TIME_LIMIT_SECONDS = ON_WINDOWS ? 60 : 20, MEMORY_LIMIT_MIB = 768, ERRORS_SHOWN = 10 };
 
 static GMutex lock;
 static GCond finished;
