@@ -1,6 +1,7 @@
-#include "emit/data.h"
-
+/* The libraries' data symbols. In cuda_dyn.h each is a macro over a function, as errno is. That
+ * function is in cuda_dyn.c, and gives the symbol's address, or a stand-in if it is missing. */
 #include "base/template.h"
+#include "emit/parts.h"
 #include "emit/vendor.h"
 #include "model/syntax.h"
 

@@ -1,7 +1,9 @@
-#include "emit/definitions.h"
-
+/* Some headers define constants or functions that are not static, as cutensor.h does. In C, any two
+ * files that include such a header then clash at linking. Our output includes headers in files
+ * that never asked for them, so it has to make those definitions harmless. */
 #include "base/template.h"
 #include "base/tokens.h"
+#include "emit/parts.h"
 #include "model/owner.h"
 
 static bool is_defined_by(const Decl *decl, const Library *library) {

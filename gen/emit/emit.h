@@ -3,6 +3,7 @@
  * header.c writes cuda_dyn.h. source.c writes cuda_dyn.c: it folds the runtime's files into one,
  * and adds what libraries.c and stubs.c print. members.c cuts the same text into the archives'
  * small C files. Fixed text lives in templates/, and the emitters fill its markers.
+ * Where one text must serve several versions or targets, each gets its own, and weave.c joins them.
  *
  * A function is one entry of a list, and the macros of src/dispatch/stubs.h make its stub. So the
  * text is the same for every target, and the user's compiler chooses between assembly and C. */

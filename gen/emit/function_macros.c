@@ -1,6 +1,8 @@
-#include "emit/function_macros.h"
-
+/* What cuda_dyn.h adds for each function. It is all macros, which need nothing from the libraries'
+ * headers until they are used. Even so, NPP's 10,000 functions make each macro cost an including
+ * file a sixth of the headers' own time, so most functions get one alone: their checked wrapper. */
 #include "base/template.h"
+#include "emit/parts.h"
 #include "emit/vendor.h"
 #include "model/macros.h"
 #include "model/syntax.h"

@@ -1,11 +1,7 @@
 /* Writes cuda_dyn.h: the loader's interface, the libraries' headers or their restatement, and then
  * what needs their types: the checks of statuses, and the macros for each function. */
 #include "base/template.h"
-#include "emit/data.h"
-#include "emit/definitions.h"
-#include "emit/function_macros.h"
-#include "emit/identity.h"
-#include "emit/standalone.h"
+#include "emit/parts.h"
 #include "emit/vendor.h"
 #include "model/api.h"
 #include "model/macros.h"

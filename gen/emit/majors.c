@@ -4,8 +4,7 @@
  * "#if CUDA_DYN_CUDA_MAJOR == N". So the compiler sees exactly the pair of one major, after a few
  * lines that take N from cuda.h. */
 #include "base/template.h"
-#include "emit/emit.h"
-#include "emit/standalone.h"
+#include "emit/parts.h"
 #include "emit/vendor.h"
 #include "emit/weave.h"
 

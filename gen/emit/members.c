@@ -1,8 +1,8 @@
 #include "emit/members.h"
 
 #include "base/template.h"
-#include "emit/identity.h"
 #include "emit/libraries.h"
+#include "emit/parts.h"
 #include "emit/runtime.h"
 #include "emit/stubs.h"
 

@@ -1,10 +1,8 @@
 /* Writes cuda_dyn.c: the runtime, each library's info, and the stubs. */
 #include "base/template.h"
 #include "base/tokens.h"
-#include "emit/definitions.h"
-#include "emit/emit.h"
-#include "emit/identity.h"
 #include "emit/libraries.h"
+#include "emit/parts.h"
 #include "emit/runtime.h"
 #include "emit/stubs.h"
 #include "emit/vendor.h"

@@ -1,8 +1,7 @@
 /* Prints a Restatement, as the part of cuda_dyn.h that takes the place of the libraries' headers.
  */
-#include "emit/standalone.h"
-
 #include "base/template.h"
+#include "emit/parts.h"
 #include "emit/vendor.h"
 #include "emit/weave.h"
 #include "model/macros.h"

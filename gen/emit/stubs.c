@@ -1,8 +1,8 @@
 #include "emit/stubs.h"
 
 #include "base/template.h"
-#include "emit/data.h"
 #include "emit/erase.h"
+#include "emit/parts.h"
 #include "model/syntax.h"
 #include "resolve/linkage.h"
 
