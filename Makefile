@@ -1,5 +1,5 @@
 # `make` builds build/cuda-dyn and installs nothing. The other targets are in
-# docs/installing.md and docs/testing.md.
+# docs/platforms.md and docs/architecture.md.
 VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2

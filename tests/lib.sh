@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What every test file can use. tests/run starts each test_* function in a shell of its own, with
-# `set -e`, in an empty folder. See docs/testing.md.
+# `set -e`, in an empty folder. See docs/architecture.md.
 #
 #   ROOT       the repository
 #   CUDA_DYN   the generator

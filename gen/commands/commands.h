@@ -1,4 +1,7 @@
-/* The commands. `kernels` has a folder of its own. */
+/* The commands. Each is a short walk through the stages: it reads its options, has resolve/ make a
+ * model, has emit/ print that, and writes the outputs last, so that an error leaves the old ones
+ * alone. generation.h has the part that `generate` and `archives` share. `kernels` has a folder of
+ * its own, and so have `run` and `link`, in gen/switch/. */
 #pragma once
 
 #include "base/command.h"

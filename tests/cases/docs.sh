@@ -99,7 +99,7 @@ test_every_option_and_description_key_is_documented() {
     local word
     cat "$ROOT"/docs/*.md >manual
     cat "$ROOT/docs/descriptions.md" "$ROOT/gen/libraries/README.md" >keys
-    for word in $(for command in generate archives link kernels diff doctor; do "$CUDA_DYN" "$command" --help; done |
+    for word in $(for command in run check generate archives link kernels diff doctor; do "$CUDA_DYN" "$command" --help; done |
         grep -oE -- '--[a-z-]+' | grep -vxE -- '--(include|define|output|help.*)' | sort -u); do
         has manual "$word"
     done
