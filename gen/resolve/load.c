@@ -92,11 +92,10 @@ static GPtrArray *named_libraries(const LoadRequest *request) {
 
 /* The libraries that the options ask for, or NULL if wrapper.h is to decide. */
 static GPtrArray *wanted_libraries(const LoadRequest *request) {
-    if (same(request->libs, "all"))
-        return request->descriptions;
-    GPtrArray *wanted = request->libs ? named_libraries(request) : pool_array();
+    bool all = same(request->libs, "all");
+    GPtrArray *wanted = request->libs && !all ? named_libraries(request) : pool_array();
     EACH(Description, description, request->descriptions)
-        if (!description->built_in && !(description->replaces && request->libs))
+        if (all || (!description->built_in && !(description->replaces && request->libs)))
             g_ptr_array_add(wanted, description);
     return wanted->len > 0 ? wanted : NULL;
 }

@@ -48,7 +48,7 @@ static bool matches(const char *pattern, const char *name) {
 }
 
 static bool is_named_like_status(const Type *type) {
-    for (; type && type->kind == TYPE_NAMED && !is_record(type->decl); type = type->decl->type)
+    for (; type && type->decl && !is_record(type->decl); type = type->decl->type)
         if (matches(STATUS_WORDS, type->decl->name))
             return true;
     return false;

@@ -46,7 +46,7 @@ static void copy_sections(GString *out, const char *text, const char *macro) {
         if (open->len == 0 || !(opens || closes || g_str_has_prefix(word, "el")))
             continue;
         Conditional *last = open->pdata[open->len - 1];
-        if (last == copying) {
+        if (copying && last == copying) {
             g_string_append_len(out, last->start, at - last->start);
             copying = NULL;
         }
