@@ -3,7 +3,6 @@
 #include "base/template.h"
 #include "emit/parts.h"
 #include "emit/vendor.h"
-#include "model/api.h"
 #include "model/macros.h"
 
 static char *vendor_includes(const Emission *emission) {

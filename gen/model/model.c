@@ -153,3 +153,10 @@ char *chosen_library_names(const Model *model) {
             g_ptr_array_add(names, (char *)library->about->name);
     return array_join(names, ", ");
 }
+
+bool stands_for_api(const Model *model, const Library *member) {
+    EACH(Library, library, model->libraries)
+        if (member->about->api && library->chosen && same(library->about->api, member->about->api))
+            return library == member;
+    return false;
+}

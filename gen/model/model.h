@@ -1,5 +1,10 @@
-/* The model: what the headers declare, in plain structs. The scanner fills it, selection marks
- * what is chosen, and the emitters only read it. The pool owns all of it. */
+/* The model says what the headers declare, in plain structs that the pool owns.
+ *
+ * A Library pairs a Description, which is what an INI file says, with what was found. Each Header
+ * belongs to at most one library (owner.h), and so does each Decl and Macro in it. A Decl with a
+ * `symbol` is a function that can get a stub, and it gets one if it is `chosen`. scan/ fills in
+ * what the headers say, resolve/ adds what it decides, and emit/ only reads. The rest of this
+ * folder answers questions about these structs, and finds the toolkit whose headers they hold. */
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
@@ -262,6 +267,10 @@ Library *model_library(const Model *model, const char *name);
 /* Takes its symbol away, and has a note say why. With no reason, no description names its header.
  */
 void model_leave_unbound(Model *model, Decl *decl, const char *reason);
+
+/* An API that lies in several files, as NPP does, is a library for each file. Its own name, as in
+ * CUDA_DYN_NPP, stands for the first of those that is bound. */
+bool stands_for_api(const Model *model, const Library *member);
 
 /* "cuda, cublas" */
 char *chosen_library_names(const Model *model);

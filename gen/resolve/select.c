@@ -1,6 +1,5 @@
 #include "resolve/select.h"
 
-#include "model/api.h"
 #include "model/macros.h"
 #include "os/os.h"
 #include "resolve/entry_points.h"
