@@ -8,7 +8,6 @@
 #include "emit/vendor.h"
 #include "model/owner.h"
 #include "resolve/entry_points.h"
-#include "scan/request.h"
 #include "search/info.h"
 
 static unsigned features_of(const Model *model, const Stubs *stubs) {

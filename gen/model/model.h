@@ -228,6 +228,22 @@ struct Library {
     bool is_required;    /* by name; for `all`, it is so only if the link takes a stub of it */
 };
 
+/* What to scan. */
+typedef struct {
+    const char *path;
+    const char *text; /* stands in for the file at `path`; NULL to read that */
+    GPtrArray *descriptions;
+    GPtrArray *include_dirs; /* the user's */
+    GPtrArray *system_dirs;  /* the toolkit's */
+    GPtrArray *defines;
+    bool restating;
+
+    /* scan() finds these out. */
+    const char *prelude; /* of the described libraries */
+    bool as_cxx;         /* the headers do not compile as C, so the first view is C++ too */
+    bool for_windows;    /* see scan/c_library.h */
+} ScanRequest;
+
 typedef struct {
     GPtrArray *libraries; /* one for each description */
     GPtrArray *headers;
@@ -243,7 +259,7 @@ typedef struct {
     GHashTable *renames_by_name;
     GHashTable *field_names;
     GHashTable *values; /* of the constant expressions that were evaluated */
-    const struct ScanRequest *request;
+    const ScanRequest *request;
     GPtrArray *descriptions;
     GPtrArray *platform_includes; /* names of the C library's headers that others include */
     GPtrArray *include_dirs;

@@ -9,7 +9,6 @@
 #include "resolve/link_names.h"
 #include "resolve/linkage.h"
 #include "resolve/objects.h"
-#include "scan/request.h"
 
 const Library *presumed_owner(const Model *model, const char *name) {
     const Decl *decl = g_hash_table_lookup(model->names, name);

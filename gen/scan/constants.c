@@ -6,7 +6,6 @@
 #include "model/macros.h"
 #include "model/syntax.h"
 #include "scan/c_library.h"
-#include "scan/request.h"
 
 #define VALUE_PREFIX "cuda_dyn_value_"
 

@@ -1,9 +1,15 @@
-#include "scan/further.h"
-
+/* A library exports more than its main headers declare: interop and profiling calls in headers of
+ * their own, older versions in sections that a macro switches on, and functions for Windows.
+ *
+ * The second parse reads all of these after HEADER, for each library whose guard HEADER has set.
+ * They come last so that they change nothing before them, and an error in them stops no scan. A
+ * glob also sweeps up headers that are only for devices or other systems, so an error in those is
+ * worth a note only where it spoils a function's declaration. */
 #include "base/template.h"
 #include "base/tokens.h"
 #include "model/owner.h"
 #include "model/toolkit.h"
+#include "scan/view.h"
 
 /* Our own headers come ahead of any that is installed. */
 static const char own_folder[] = IN_MEMORY "include";

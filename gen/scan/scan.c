@@ -8,7 +8,6 @@
 #include "model/macros.h"
 #include "model/toolkit.h"
 #include "scan/c_library.h"
-#include "scan/further.h"
 #include "scan/view.h"
 
 const char *scan_clang_version(void) {

@@ -8,7 +8,6 @@
 #pragma once
 
 #include "model/model.h"
-#include "scan/request.h"
 
 Model *scan(const ScanRequest *request);
 

@@ -5,7 +5,6 @@
 #include "model/model.h"
 #include "model/targets.h"
 #include "scan/parse.h"
-#include "scan/request.h"
 
 #define C_LIBRARY_IN_CXX                                                                           \
     "cassert cerrno cfloat cinttypes climits cmath cstdarg cstddef cstdint cstdio cstdlib cstring ctime cwchar"
@@ -42,6 +41,12 @@ static inline GHashTable *view_macros(const View *self) {
 /* scan.c */
 Parse *view_prepare_target(const ScanRequest *request, bool as_cxx); /* not started yet */
 void view_read(View *view);
+
+/* further.c */
+/* A parse of the request's file as C++, followed by the further headers. */
+Parse *further_parse_new(const ScanRequest *request);
+/* Marks the headers that only that ending brought in, and says if they had errors. */
+void further_settle(Model *model, const Parse *parse);
 
 /* headers.c: files, who owns them, and their macros. */
 void view_read_preprocessor(View *self, GArray *cursors);

@@ -2,7 +2,6 @@
  * model that was resolved, and is carried over by name to each other target's. */
 #include "model/syntax.h"
 #include "resolve/standalone/planner.h"
-#include "scan/request.h"
 #include "scan/targets.h"
 
 /* Constants always come along; a subset has only the other types that its functions reach. */
