@@ -6,13 +6,25 @@ void set_loader_prefix(const char *prefix) {
     loader = prefix;
 }
 
+static char *renamed(const char *text) {
+    static GRegex *lower, *upper;
+    if (!lower) {
+        lower = g_regex_new("(\\b|(?<=_DYN_KNOWS_)|(?<=_loaders_named_))cuda(?=_dyn(\\b|_))",
+                            G_REGEX_RAW, 0, NULL);
+        upper = g_regex_new("(\\b|(?<=-D))CUDA(?=_DYN_)", G_REGEX_RAW, 0, NULL);
+    }
+    g_autofree char *half = g_regex_replace_literal(lower, text, -1, 0, loader, 0, NULL);
+    g_autofree char *capitals = g_ascii_strup(loader, -1);
+    return pool_take(g_regex_replace_literal(upper, half, -1, 0, capitals, 0, NULL));
+}
+
 const char *prefixed(const char *text) {
     static GHashTable *known;
     if (same(loader, "cuda"))
         return text;
     known = known ? known : pool_names();
     if (!g_hash_table_contains(known, text))
-        g_hash_table_insert(known, (char *)text, (char *)template_rename(text, loader));
+        g_hash_table_insert(known, (char *)text, renamed(text));
     return g_hash_table_lookup(known, text);
 }
 
@@ -84,15 +96,4 @@ char *template_fold(const char *paths) {
         }
     }
     return out->str;
-}
-
-const char *template_rename(const char *text, const char *prefix) {
-    if (same(prefix, "cuda"))
-        return text;
-    g_autoptr(GRegex) lower = g_regex_new(
-        "(\\b|(?<=_DYN_KNOWS_)|(?<=_loaders_named_))cuda(?=_dyn(\\b|_))", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) upper = g_regex_new("(\\b|(?<=-D))CUDA(?=_DYN_)", G_REGEX_RAW, 0, NULL);
-    text = pool_take(g_regex_replace_literal(lower, text, -1, 0, prefix, 0, NULL));
-    return pool_take(
-        g_regex_replace_literal(upper, text, -1, 0, pool_take(g_ascii_strup(prefix, -1)), 0, NULL));
 }

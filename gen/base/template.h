@@ -25,6 +25,3 @@ char *template_fill(const char *path, ...) G_GNUC_NULL_TERMINATED;
 /* The embedded files at `paths`, separated by spaces, joined into one text, each under its
  * path and without its #include "..." lines. */
 char *template_fold(const char *paths);
-
-/* Renames the loader from cuda_dyn to PREFIX_dyn, in either case. */
-const char *template_rename(const char *text, const char *prefix);

@@ -6,8 +6,8 @@
 #include "emit/runtime.h"
 #include "emit/stubs.h"
 
-static Source member(const char *name, const char *body) {
-    return (Source){name, template_fill("templates/members.c.in#member", "body", body, NULL)};
+static MemberSource member(const char *name, const char *body) {
+    return (MemberSource){name, template_fill("templates/members.c.in#member", "body", body, NULL)};
 }
 
 GPtrArray *emit_loader_members(bool has_other_toolkit) {
@@ -18,31 +18,31 @@ GPtrArray *emit_loader_members(bool has_other_toolkit) {
     unsigned features = has_other_toolkit ? ~0U : ~(unsigned)WITH_OTHER_TOOLKIT;
     GPtrArray *members = pool_array();
     for (RuntimeMember each = IN_CORE; each <= IN_API; each++) {
-        Source *source = POOL_NEW(Source);
+        MemberSource *source = POOL_NEW(MemberSource);
         *source = member(names[each], include_runtime(each, features));
         g_ptr_array_add(members, source);
     }
     return members;
 }
 
-Source emit_registration_member(void) {
+MemberSource emit_registration_member(void) {
     return member(prefixed("cuda_dyn_registration"),
                   include_runtime(IN_REGISTRATION, WITH_ENTRY_POINTS));
 }
 
 /* One that has none of the runtime's code. */
-static Source library_member(const char *name, const char *body) {
-    return (Source){
+static MemberSource library_member(const char *name, const char *body) {
+    return (MemberSource){
         name, pool_printf(prefixed("#define CUDA_DYN_STUBS_ONLY\n%s"), member(name, body).text)};
 }
 
-Source emit_table_member(const Model *model) {
+MemberSource emit_table_member(const Model *model) {
     return library_member(
         prefixed("cuda_dyn_table"),
         template_fill("templates/members.c.in#table", "table", emit_library_table(model), NULL));
 }
 
-Source emit_identity_member(const Model *model) {
+MemberSource emit_identity_member(const Model *model) {
     return library_member(prefixed("cuda_dyn_identity"),
                           pool_printf("%s%s", embedded_text("templates/source_parts.c.in#identity"),
                                       emit_identity_definitions(model)));
@@ -54,7 +54,7 @@ static const char *name_of(const char *kind, GPtrArray *libraries) {
                        libraries->len > 1 ? about->api : about->name);
 }
 
-Source emit_state_member(GPtrArray *libraries) {
+MemberSource emit_state_member(GPtrArray *libraries) {
     GString *body = g_string_append(pool_string(), "#include \"dispatch/stubs_asm.h\"\n");
     g_string_append(body, emit_states(libraries));
     EACH(Library, library, libraries)
@@ -67,15 +67,16 @@ static const char *asking_for_use(const Library *library) {
     return pool_printf(prefixed("__asm__(\".globl cuda_dyn_uses_%s\");\n"), library->about->name);
 }
 
-Source emit_use_member(const Model *model, Library *library) {
+MemberSource emit_use_member(const Model *model, Library *library) {
     GString *ahead = pool_string();
     EACH(Library, other, library->ahead)
         if (other->has_functions)
             g_string_append(ahead, asking_for_use(other));
     const char *name = library->about->name;
-    return (Source){pool_printf(prefixed("cuda_dyn_uses_%s"), name),
-                    template_fill("templates/members.c.in#use", "name", name, "ahead", ahead->str,
-                                  "note", emit_notes(model, array_of_one(library)), NULL)};
+    return (MemberSource){pool_printf(prefixed("cuda_dyn_uses_%s"), name),
+                          template_fill("templates/members.c.in#use", "name", name, "ahead",
+                                        ahead->str, "note",
+                                        emit_notes(model, array_of_one(library)), NULL)};
 }
 
 /* For each of the libraries that has a stub among `decls`. */
@@ -87,7 +88,7 @@ static const char *asking_for_uses(GPtrArray *decls) {
     return array_join(lines, "");
 }
 
-Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *decls) {
+MemberSource emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *decls) {
     Model part = *model;
     part.libraries = libraries;
     part.decls = decls;

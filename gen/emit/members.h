@@ -10,19 +10,19 @@
 typedef struct {
     const char *name; /* with no extension */
     const char *text;
-} Source;
+} MemberSource;
 
-/* An array of Source. */
+/* An array of MemberSource. */
 GPtrArray *emit_loader_members(bool has_other_toolkit);
 /* For the runtime's archive alone: in another's, it would come ahead of a static runtime. */
-Source emit_registration_member(void);
-Source emit_table_member(const Model *model);
+MemberSource emit_registration_member(void);
+MemberSource emit_table_member(const Model *model);
 /* Apart from the table, as cuda_dyn.h asks for it, and the table leads to every library. */
-Source emit_identity_member(const Model *model);
+MemberSource emit_identity_member(const Model *model);
 
 /* `libraries` are one, or several files of one API such as NPP. */
-Source emit_state_member(GPtrArray *libraries);
+MemberSource emit_state_member(GPtrArray *libraries);
 /* Has the stubs of `decls`, and those libraries' error strings and failure reports. */
-Source emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *decls);
+MemberSource emit_stubs_member(const Model *model, GPtrArray *libraries, GPtrArray *decls);
 /* What shows that a link took one of the library's stubs. */
-Source emit_use_member(const Model *model, Library *library);
+MemberSource emit_use_member(const Model *model, Library *library);

@@ -21,10 +21,11 @@ typedef struct {
     GPtrArray *symbol, *library, *since;
 } Blanks;
 
-Source emit_pattern(void) {
-    return (Source){prefixed("cuda_dyn_pattern"),
-                    template_fill("templates/members.c.in#pattern", "symbol", SYMBOL_BLANK,
-                                  "library", LIBRARY_BLANK, "since", decimal(SINCE_BLANK), NULL)};
+MemberSource emit_pattern(void) {
+    return (MemberSource){prefixed("cuda_dyn_pattern"),
+                          template_fill("templates/members.c.in#pattern", "symbol", SYMBOL_BLANK,
+                                        "library", LIBRARY_BLANK, "since", decimal(SINCE_BLANK),
+                                        NULL)};
 }
 
 static GPtrArray *offsets_of(const Object *pattern, const void *blank, size_t size) {

@@ -11,7 +11,7 @@
 #include "base/archive.h"
 #include "emit/members.h"
 
-Source emit_pattern(void);
+MemberSource emit_pattern(void);
 
 /* False if the object holds no stub, as when all stubs are in C. */
 bool pattern_is_usable(const Object *pattern);

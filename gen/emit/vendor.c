@@ -79,10 +79,10 @@ const char *emit_unless_absent(const Model *model, const Library *library, const
 }
 
 char *emit_quietly(const char *text) {
-    return template_fill("templates/quiet.h.in", "text", text, NULL);
+    return template_fill("templates/header_parts.h.in#quiet", "text", text, NULL);
 }
 
 char *emit_vendor_includes(const Model *model, const char *lines) {
-    return template_fill("templates/vendor.h.in", "includes", emit_quietly(lines), "checks",
-                         version_checks(model), NULL);
+    return template_fill("templates/header_parts.h.in#vendor", "includes", emit_quietly(lines),
+                         "checks", version_checks(model), NULL);
 }

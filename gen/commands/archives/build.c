@@ -24,7 +24,7 @@ static void use_prebuilt(Build *self, GPtrArray *objects) {
 
 static void start_loader(Build *self) {
     GPtrArray *members = emit_loader_members(self->tools->has_other_toolkit);
-    EACH(Source, member, members)
+    EACH(MemberSource, member, members)
         g_ptr_array_add(self->shared, toolchain_start(self->tools, *member));
 }
 
@@ -90,7 +90,7 @@ static void add_stubs(Build *self, const Model *model, GPtrArray *group, bool co
         g_hash_table_insert(self->compiled, library, object);
 }
 
-static Object *add_shared(Build *self, Source source) {
+static Object *add_shared(Build *self, MemberSource source) {
     Object *object = toolchain_queue(self->tools, source);
     g_ptr_array_add(self->shared, object);
     return object;

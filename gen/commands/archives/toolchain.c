@@ -7,7 +7,7 @@ typedef struct {
     Job job;
     const char *path; /* of what it makes */
     Object *made;
-} Step;
+} ToolJob;
 
 static GPtrArray *words_of(const char *variable) {
     char *text = pool_take(g_strdup(g_getenv(variable)));
@@ -72,8 +72,9 @@ static void add_own_flags(Toolchain *self) {
                   array_split(needs_pic_flag(self) ? "-fPIC -fno-lto -w" : "-fno-lto -w", " "));
     else
         self->flags = cl_flags(self->driver, self->flags);
-    const char *define = pool_printf("-DCUDA_DYN_TOOLKITS=%d", self->has_other_toolkit ? 2 : 1);
-    g_ptr_array_add(self->flags, (char *)template_rename(define, self->prefix));
+    const char *define =
+        pool_printf(prefixed("-DCUDA_DYN_TOOLKITS=%d"), self->has_other_toolkit ? 2 : 1);
+    g_ptr_array_add(self->flags, (char *)define);
 }
 
 Toolchain toolchain_find(const char *prefix, bool has_other_toolkit, bool verbose) {
@@ -82,7 +83,6 @@ Toolchain toolchain_find(const char *prefix, bool has_other_toolkit, bool verbos
                       .flags = words_of("CPPFLAGS"),
                       .archiver = program_of("AR", usual_archivers(compiler), "archiver"),
                       .driver = driver_of(compiler),
-                      .prefix = prefix,
                       .has_other_toolkit = has_other_toolkit,
                       .verbose = verbose,
                       .jobs = pool_array()};
@@ -111,8 +111,7 @@ static const char *put(const Toolchain *self, const char *name, const char *text
     const char *path = pool_printf("%s/%s", self->scratch, name);
     GError *error = NULL;
     g_mkdir_with_parents(folder_of(path), 0700);
-    if (!g_file_set_contents_full(path, template_rename(text, self->prefix), -1,
-                                  G_FILE_SET_CONTENTS_NONE, 0600, &error))
+    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &error))
         fail("%s. Set " TEMPORARY_FOLDER " to another folder.", error->message);
     return path;
 }
@@ -121,47 +120,47 @@ void toolchain_open(Toolchain *self) {
     self->scratch = scratch_open();
     for (const Embedded *file = embedded_files; file->path; file++)
         if (g_str_has_prefix(file->path, "src/") || g_str_has_prefix(file->path, "include/"))
-            put(self, strchr(file->path, '/') + 1, file->text);
+            put(self, strchr(file->path, '/') + 1, prefixed(file->text));
 }
 
 static const char *collect(Job *job) {
-    Step *step = (Step *)job;
+    ToolJob *tool = (ToolJob *)job;
     char *bytes = NULL;
-    if (!g_file_get_contents(step->path, &bytes, &step->made->size, NULL))
+    if (!g_file_get_contents(tool->path, &bytes, &tool->made->size, NULL))
         return pool_printf("%s made nothing of %s", (char *)job->command->pdata[0], job->title);
-    step->made->bytes = pool_take(bytes);
+    tool->made->bytes = pool_take(bytes);
     return NULL;
 }
 
-static Step *step_new(const Toolchain *self, const char *title, const char *name) {
-    Step *step = POOL_NEW(Step);
-    step->path = pool_printf("%s/%s", self->scratch, name);
-    step->job = (Job){.title = title,
-                      .folder = pool_printf("%s.work", step->path),
+static ToolJob *tool_job_new(const Toolchain *self, const char *title, const char *name) {
+    ToolJob *tool = POOL_NEW(ToolJob);
+    tool->path = pool_printf("%s/%s", self->scratch, name);
+    tool->job = (Job){.title = title,
+                      .folder = pool_printf("%s.work", tool->path),
                       .command = pool_array(),
                       .collect = collect,
                       .is_chatty = self->driver != DRIVER_GNU};
-    step->made = POOL_NEW(Object);
-    *step->made = (Object){.name = name, .symbols = pool_array()};
-    return step;
+    tool->made = POOL_NEW(Object);
+    *tool->made = (Object){.name = name, .symbols = pool_array()};
+    return tool;
 }
 
-static Step *add_step(Toolchain *self, Source source) {
-    const char *name = template_rename(source.name, self->prefix);
-    Step *step = step_new(self, pool_printf("%s.c", name), pool_printf("%s.o", name));
-    const char *path = put(self, step->job.title, source.text);
+static ToolJob *add_compilation(Toolchain *self, MemberSource source) {
+    const char *name = source.name;
+    ToolJob *tool = tool_job_new(self, pool_printf("%s.c", name), pool_printf("%s.o", name));
+    const char *path = put(self, tool->job.title, source.text);
     const char *gnu_words[] = {
         "-iquote", self->scratch, pool_printf("-fdebug-prefix-map=%s=cuda-dyn", self->scratch),
         "-xc",     "-c",          path,
-        "-o",      step->path,    NULL};
+        "-o",      tool->path,    NULL};
     const char *cl_words[] = {pool_printf("-I%s", self->scratch), "-c", pool_printf("-Tc%s", path),
-                              pool_printf("-Fo%s", step->path), NULL};
+                              pool_printf("-Fo%s", tool->path), NULL};
     const char **words = self->driver == DRIVER_GNU ? gnu_words : cl_words;
-    add_words(step->job.command, self->compiler);
-    add_words(step->job.command, self->flags);
-    add_words(step->job.command, array_of((char **)words));
-    g_ptr_array_add(self->jobs, step);
-    return step;
+    add_words(tool->job.command, self->compiler);
+    add_words(tool->job.command, self->flags);
+    add_words(tool->job.command, array_of((char **)words));
+    g_ptr_array_add(self->jobs, tool);
+    return tool;
 }
 
 static void check(const char *problem, const char *variables) {
@@ -171,30 +170,30 @@ static void check(const char *problem, const char *variables) {
         fail("%s. Check %s.", problem, variables);
 }
 
-Object *toolchain_start(Toolchain *self, Source source) {
-    Step *step = add_step(self, source);
-    check(jobs_start(&step->job, self->verbose), "CC");
-    return step->made;
+Object *toolchain_start(Toolchain *self, MemberSource source) {
+    ToolJob *tool = add_compilation(self, source);
+    check(jobs_start(&tool->job, self->verbose), "CC");
+    return tool->made;
 }
 
-Object *toolchain_queue(Toolchain *self, Source source) {
+Object *toolchain_queue(Toolchain *self, MemberSource source) {
     guint busy = 0;
     EACH(Job, job, self->jobs)
         busy += !job->succeeded;
     return busy < g_get_num_processors() ? toolchain_start(self, source)
-                                         : add_step(self, source)->made;
+                                         : add_compilation(self, source)->made;
 }
 
-static const char *run_one(const Toolchain *self, Step *step) {
+static const char *run_one(const Toolchain *self, ToolJob *tool) {
     GPtrArray *jobs = pool_array();
-    g_ptr_array_add(jobs, step);
+    g_ptr_array_add(jobs, tool);
     return jobs_run(jobs, 1, self->verbose);
 }
 
 void toolchain_wait(Toolchain *self, const Object *object) {
-    EACH(Step, step, self->jobs)
-        if (step->made == object)
-            check(run_one(self, step), "CC and CFLAGS");
+    EACH(ToolJob, tool, self->jobs)
+        if (tool->made == object)
+            check(run_one(self, tool), "CC and CFLAGS");
 }
 
 /* Microsoft's librarian keeps neither the order of the members nor their names. */
@@ -207,16 +206,16 @@ static const Object *member_like(const Object *object, GPtrArray *members) {
 
 /* The archiver knows the target's object format, and so which symbols each object defines. */
 static void list_symbols(const Toolchain *self) {
-    Step *step = step_new(self, "the loader's objects", "objects.lib");
+    ToolJob *tool = tool_job_new(self, "the loader's objects", "objects.lib");
     bool is_lib = is_lib_program(self->archiver->pdata[0]);
-    add_words(step->job.command, self->archiver);
-    g_ptr_array_add(step->job.command, is_lib ? "/NOLOGO" : "rcs");
-    g_ptr_array_add(step->job.command, pool_printf(is_lib ? "/OUT:%s" : "%s", step->path));
-    EACH(Step, compiled, self->jobs)
-        g_ptr_array_add(step->job.command, (char *)compiled->path);
-    check(run_one(self, step), "AR");
-    GPtrArray *members = archive_read(step->made->bytes, step->made->size);
-    EACH(Step, compiled, self->jobs) {
+    add_words(tool->job.command, self->archiver);
+    g_ptr_array_add(tool->job.command, is_lib ? "/NOLOGO" : "rcs");
+    g_ptr_array_add(tool->job.command, pool_printf(is_lib ? "/OUT:%s" : "%s", tool->path));
+    EACH(ToolJob, compiled, self->jobs)
+        g_ptr_array_add(tool->job.command, (char *)compiled->path);
+    check(run_one(self, tool), "AR");
+    GPtrArray *members = archive_read(tool->made->bytes, tool->made->size);
+    EACH(ToolJob, compiled, self->jobs) {
         const Object *member = members ? member_like(compiled->made, members) : NULL;
         if (!member)
             fail("%s cannot read the objects that %s makes. Set AR to that compiler's archiver.",
@@ -229,7 +228,7 @@ static void list_symbols(const Toolchain *self) {
  * and finds no file for a -ldl in a linker script. */
 static bool needs_libdl(const Toolchain *self) {
     bool is_old_glibc = false;
-    EACH(Step, compiled, self->jobs)
+    EACH(ToolJob, compiled, self->jobs)
         is_old_glibc |= array_has(compiled->made->symbols, prefixed("cuda_dyn_needs_libdl"));
     if (!is_old_glibc)
         return false;

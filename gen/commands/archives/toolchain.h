@@ -8,7 +8,6 @@
 typedef struct {
     GPtrArray *compiler, *flags, *archiver; /* words */
     Driver driver;
-    const char *prefix;
     bool has_other_toolkit; /* of --also-toolkit */
     bool is_plain;          /* no flag and no option changes the loader */
     bool verbose;
@@ -27,8 +26,8 @@ void toolchain_open(Toolchain *self);
 
 /* These return an object that is still empty. The first starts the compiler at once. The second
  * does so if a processor is free, and else leaves that to toolchain_finish(). */
-Object *toolchain_start(Toolchain *self, Source source);
-Object *toolchain_queue(Toolchain *self, Source source);
+Object *toolchain_start(Toolchain *self, MemberSource source);
+Object *toolchain_queue(Toolchain *self, MemberSource source);
 
 /* Fills the bytes of one that was started. */
 void toolchain_wait(Toolchain *self, const Object *object);
