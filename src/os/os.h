@@ -35,10 +35,6 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_next(const char *item);
 /* In a list of pairs, what follows `key`, or NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_paired_with(const char *list, const char *key);
 
-/* Prints a step of the loader's work, if CUDA_DYN_LOG asks for that. */
-enum { CUDA_DYN_LONGEST_SHOWN = 1024 };
-CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome);
-
 /* Paths, which are UTF-8. A walk ends when a visit returns nonzero, and returns whether one did. */
 
 #ifdef _WIN32

@@ -1,4 +1,4 @@
-/* Memory, strings, lists and the log. Text grows to fit, so no path is cut into another. */
+/* Memory, strings and lists. Text grows to fit, so a long path is never cut into another. */
 #include "os/os.h"
 
 static void *cuda_dyn_shortage_count;
@@ -120,11 +120,4 @@ CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *p
         return;
     free(*best);
     *best = cuda_dyn_duplicate(name);
-}
-
-CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome) {
-    char *setting = cuda_dyn_os_getenv("CUDA_DYN_LOG");
-    if (setting && *setting != '0')
-        fprintf(stderr, "cuda-dyn: %.*s: %s\n", CUDA_DYN_LONGEST_SHOWN, what, outcome);
-    free(setting);
 }

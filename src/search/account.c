@@ -1,6 +1,13 @@
 /* The account of a search: each file that was passed over, and what the user can do. */
 #include "search/search.h"
 
+CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome) {
+    char *setting = cuda_dyn_os_getenv("CUDA_DYN_LOG");
+    if (setting && *setting != '0')
+        fprintf(stderr, "cuda-dyn: %.*s: %s\n", CUDA_DYN_LONGEST_SHOWN, what, outcome);
+    free(setting);
+}
+
 /* Records why `what` is of no use. Returns 0, for the caller to pass on. */
 CUDA_DYN_PRIVATE int cuda_dyn_pass_over(struct cuda_dyn_search *search, const char *what,
                                         const char *format, ...) {

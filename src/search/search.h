@@ -62,6 +62,9 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_disabled_with(const struct cuda_dyn_info *
 CUDA_DYN_PRIVATE int cuda_dyn_find(struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE void cuda_dyn_end_search(struct cuda_dyn_search *search);
 
+/* Prints a step of the loader's work, if CUDA_DYN_LOG asks for that. */
+enum { CUDA_DYN_LONGEST_SHOWN = 1024 };
+CUDA_DYN_PRIVATE void cuda_dyn_log(const char *what, const char *outcome);
 /* After a failure, these add the full account, or one line with the file and the remedy. */
 CUDA_DYN_PRIVATE void cuda_dyn_explain(const struct cuda_dyn_search *search, char **text);
 CUDA_DYN_PRIVATE void cuda_dyn_summarize(const struct cuda_dyn_search *search, char **text);
@@ -149,5 +152,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_usual(struct cuda_dyn_search *search);
 #ifdef _WIN32
 #define CUDA_DYN_SITE_PACKAGES "Lib/site-packages\0"
 #else
-#define CUDA_DYN_SITE_PACKAGES "lib/python*/site-packages\0lib64/python*/site-packages\0"
+#define CUDA_DYN_SITE_PACKAGES                                                                     \
+    "lib/python*/site-packages\0lib64/python*/site-packages\0local/lib/python*/*-packages\0"
 #endif

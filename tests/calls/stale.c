@@ -20,7 +20,7 @@ static int after(void) {
 }
 
 static void *call(void *unused) {
-    sample_number();
+    cuInit(0);
     return unused;
 }
 
@@ -28,7 +28,7 @@ static void *lookup(void *context, const char *symbol) {
     int turn = __atomic_add_fetch(&lookups, 1, __ATOMIC_SEQ_CST);
     (void)context, (void)symbol;
     if (turn == 1) {
-        CUDA_DYN_OVERRIDE(sample_number, NULL);
+        CUDA_DYN_OVERRIDE(cuInit, NULL);
         pthread_create(&second, NULL, call, NULL);
         sem_wait(&looking);
     } else if (turn == 2) {
@@ -41,9 +41,9 @@ static void *lookup(void *context, const char *symbol) {
 int main(void) {
     sem_init(&looking, 0, 0);
     sem_init(&finished, 0, 0);
-    cuda_dyn_use_lookup(CUDA_DYN_SAMPLE, lookup, NULL);
-    int first = sample_number();
-    printf("%d %d\n", first, sample_number());
+    cuda_dyn_use_lookup(CUDA_DYN_CUDA, lookup, NULL);
+    int first = (int)cuInit(0);
+    printf("%d %d\n", first, (int)cuInit(0));
     sem_post(&finished);
     return pthread_join(second, NULL);
 }

@@ -114,8 +114,8 @@ test_first_call_needs_neither_the_os_loaders_lock_nor_the_heap() {
 }
 
 test_answer_from_before_an_override_never_stays_in_a_slot() {
-    once sample build_sample_loader
-    cc -pthread -I"$CACHE/sample" -I"$CALLS" "$CALLS/stale.c" "$CACHE/sample/cuda_dyn.o" -o app
+    default_pair
+    cc -pthread -I"$PAIR" "${CUDA_FLAGS[@]}" "$CALLS/stale.c" "$PAIR/cuda_dyn.o" -o app
     equal "$(timeout 20 ./app)" '1 2'
 }
 
