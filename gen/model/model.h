@@ -32,7 +32,6 @@ struct Header {
     bool described;       /* a description names it; else it inherits its parent's library */
     bool users_own;       /* HEADER, or a file of the same project */
     bool in_c_view;
-    bool included_again; /* the C view has more than one #include of it */
     bool further;        /* only the description's [further] leads to it */
     bool links_only;     /* its declarations are not the vendor's, and serve only for stubs */
     bool is_synthetic;   /* written by the generator, and not on disk */
@@ -81,6 +80,7 @@ typedef struct {
     int bits;      /* a bit-field's width, else -1 */
     bool packed;
     const char *alignment;     /* an expression, or NULL */
+    const char *attributes;    /* of a field that points to a function, or NULL */
     const char *default_value; /* in C++, or NULL */
 } Member;
 

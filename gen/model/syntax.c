@@ -109,7 +109,8 @@ static void append_fields(GString *out, const Decl *decl, int indent) {
         bool anonymous = !*field->name && field->bits < 0;
         append_indent(out, indent);
         append(out, anonymous ? prefixed("CUDA_DYN_ANONYMOUS_ ") : "",
-               alignment_text(field->alignment, 0), NULL);
+               alignment_text(field->alignment, 0), field->attributes ? field->attributes : "",
+               NULL);
         declare(out, field->type,
                 is_cxx_keyword(field->name)
                     ? pool_printf(prefixed("CUDA_DYN_KEYWORD_(%s)"), field->name)

@@ -9,7 +9,8 @@ static const char standard_headers[] =
     "math.h setjmp.h signal.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h "
     "stdlib.h stdnoreturn.h string.h tgmath.h threads.h time.h uchar.h wchar.h wctype.h "
     "alloca.h byteswap.h dirent.h dlfcn.h endian.h fcntl.h features.h glob.h grp.h iconv.h "
-    "immintrin.h emmintrin.h xmmintrin.h arm_neon.h malloc.h memory.h netdb.h poll.h pthread.h "
+    "immintrin.h emmintrin.h mmintrin.h xmmintrin.h arm_neon.h "
+    "malloc.h memory.h netdb.h poll.h pthread.h "
     "pwd.h regex.h sched.h semaphore.h stdc-predef.h strings.h syslog.h termios.h unistd.h "
     "windows.h winsock2.h " C_LIBRARY_IN_CXX;
 
@@ -169,7 +170,6 @@ static void read_include(View *self, CXCursor cursor) {
     Header *header = header_of(self, file, &fresh);
     if (!header)
         return;
-    header->included_again |= !fresh && !self->is_cxx;
     if (!parent) { /* included by the compiler itself */
         header->platform = fresh ? "stddef.h" : header->platform;
         return;

@@ -344,8 +344,10 @@ static enum CXVisitorResult read_field(CXCursor cursor, CXClientData data) {
     field->value = clang_Cursor_getOffsetOfField(cursor);
     field->bits = clang_getFieldDeclBitWidth(cursor);
     read_layout_attributes(cursor, &field->alignment, &field->packed);
-    if (self->view->restating)
+    if (self->view->restating && spells_parameters(field->type)) {
         name_parameters(field->type, cursor);
+        field->attributes = add_call_attributes(NULL, cursor);
+    }
     if (!*field->name && field->type->decl)
         field->type->decl->is_anonymous_member = is_record(field->type->decl);
     self->has_bits |= field->bits >= 0;

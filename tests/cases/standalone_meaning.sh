@@ -233,6 +233,7 @@ test_prototypes_keep_their_names_and_warnings() {
 #endif
 typedef void (*t_logger)(int level, const char *text, ...) __attribute__((format(T_FORMAT, 2, 3)));
 struct t_hooks { int (*(*pick)(int choice))(float weight); };
+struct t_sink { void (*say)(const char *, ...) __attribute__((format(printf, 1, 2))); };
 void t_walk(void (*visit)(int depth), void (*leave)(int height));
 int t_log(const char *pattern, ...) __attribute__((format(T_FORMAT, 1, 2), nonnull(1)));
 int t_save(void *to);
@@ -243,7 +244,7 @@ END
     cc -E -P out/cuda_dyn.h >seen
     has seen '(int level, const char *text, ...)' '(*pick)(int choice))(float weight)' \
         'void (*visit)(int depth), void (*leave)(int height)' '__malloc__, __alloc_size__(1, 2)'
-    printf 'void f(t_logger log) {\n log(0, "%%s", 1);\n t_log("%%d", "");\n t_log(0);\n t_save(0);\n t_list("", "");\n}\n' >use.c
+    printf 'void f(t_logger log, struct t_sink sink) {\n log(0, "%%s", 1);\n t_log("%%d", "");\n t_log(0);\n t_save(0);\n t_list("", "");\n sink.say("%%s", 1);\n}\n' >use.c
     local compiler header
     for compiler in gcc clang 'g++ -xc++'; do
         for header in t.h out/cuda_dyn.h; do
@@ -251,7 +252,7 @@ END
                 sed 's/:[0-9]*: warning.*\[/ /' >$header.warnings
         done
         diff t.h.warnings out/cuda_dyn.h.warnings
-        has t.h.warnings use.c:{3,4,5,6}
+        has t.h.warnings use.c:{3,4,5,6,7}
     done
 }
 
