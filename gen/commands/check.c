@@ -15,10 +15,10 @@ typedef struct {
     const char *scratch; /* once a wheel has been unpacked */
     GPtrArray *wheels;   /* each one's path. The nth is unpacked into SCRATCH/n. */
     unsigned failures;
-} Check;
+} Audit;
 
 /* A repaired wheel adds a digest to the name of each library that it bundles. */
-static bool is_cuda_file(const Check *self, const char *path) {
+static bool is_cuda_file(const Audit *self, const char *path) {
     const char *name = base_name(path);
     if (strchr(name, '-'))
         name = replace_matches(name, "-[0-9a-f]{8,32}\\.", ".");
@@ -26,17 +26,17 @@ static bool is_cuda_file(const Check *self, const char *path) {
 }
 
 /* Names each unpacked file by its place in the wheel. */
-static const char *shown(const Check *self, const char *text) {
+static const char *shown(const Audit *self, const char *text) {
     EACH(const char, wheel, self->wheels)
         text = replace_all(text, pool_printf("%s/%u/", self->scratch, wheel_index),
                            pool_printf("%s/", wheel));
     return text;
 }
 
-static void add_path(Check *self, const char *path, bool is_named);
+static void add_path(Audit *self, const char *path, bool is_named);
 
 /* -I keeps Python from importing anything from the working folder. */
-static void add_wheel(Check *self, const char *path) {
+static void add_wheel(Audit *self, const char *path) {
     char *python = find_program("python3") ? find_program("python3") : find_program("python");
     if (!python)
         fail("%s is a wheel, and unpacking it takes Python. Install that, or unpack the wheel and "
@@ -59,7 +59,7 @@ static void add_wheel(Check *self, const char *path) {
     add_path(self, folder, false);
 }
 
-static void add_folder(Check *self, const char *path) {
+static void add_folder(Audit *self, const char *path) {
     GError *error = NULL;
     g_autoptr(GDir) folder = g_dir_open(path, 0, &error);
     if (!folder)
@@ -84,7 +84,7 @@ static bool may_be_linked(const char *path) {
     return begins(head, "\177ELF", 4) || begins(head, "MZ", 2);
 }
 
-static void add_file(Check *self, const char *path, bool is_named) {
+static void add_file(Audit *self, const char *path, bool is_named) {
     bool is_regular = g_file_test(path, G_FILE_TEST_IS_REGULAR);
     Binary *file = is_regular && may_be_linked(path) ? binary_open(path) : NULL;
     if (is_regular &&
@@ -97,7 +97,7 @@ static void add_file(Check *self, const char *path, bool is_named) {
              path);
 }
 
-static void add_path(Check *self, const char *path, bool is_named) {
+static void add_path(Audit *self, const char *path, bool is_named) {
     const char *identity = file_identity(path);
     if (!identity && is_named)
         fail("%s does not exist. Check its path.", path);
@@ -110,19 +110,19 @@ static void add_path(Check *self, const char *path, bool is_named) {
 }
 
 /* What a CUDA library needs in turn is its own affair. */
-static bool is_behind_cuda(const Check *self, const Need *need) {
+static bool is_behind_cuda(const Audit *self, const Need *need) {
     for (need = need->by; need && need->by; need = need->by)
         if (is_cuda_file(self, need->name))
             return true;
     return false;
 }
 
-static void complain(Check *self, const char *text) {
+static void complain(Audit *self, const char *text) {
     puts(shown(self, text));
     self->failures++;
 }
 
-static bool check_needs(Check *self, GPtrArray *needs) {
+static bool check_needs(Audit *self, GPtrArray *needs) {
     unsigned before = self->failures;
     EACH(Need, need, needs) {
         if (!need->by || is_behind_cuda(self, need))
@@ -150,7 +150,7 @@ static bool is_defined_among(GPtrArray *needs, const char *name) {
 }
 
 /* The CUDA functions that a file calls without saying from which library. */
-static GPtrArray *open_calls(const Check *self, Binary *file) {
+static GPtrArray *open_calls(const Audit *self, Binary *file) {
     static GHashTable *known;
     known = known ? known : pool_pointers();
     if (!g_hash_table_contains(known, file)) {
@@ -164,7 +164,7 @@ static GPtrArray *open_calls(const Check *self, Binary *file) {
     return g_hash_table_lookup(known, file);
 }
 
-static bool check_symbols(Check *self, GPtrArray *needs) {
+static bool check_symbols(Audit *self, GPtrArray *needs) {
     unsigned before = self->failures;
     EACH(Need, need, needs) {
         GPtrArray *calls = need->file ? open_calls(self, need->file) : pool_array(),
@@ -179,7 +179,7 @@ static bool check_symbols(Check *self, GPtrArray *needs) {
     return self->failures == before;
 }
 
-static void describe(const Check *self, const Binary *file) {
+static void describe(const Audit *self, const Binary *file) {
     GPtrArray *facts = pool_array(), *lazy = binary_lazy_libraries(file);
     if (lazy->len > 0)
         g_ptr_array_add(facts, pool_printf("lazy: %s", array_join(lazy, ", ")));
@@ -191,7 +191,7 @@ static void describe(const Check *self, const Binary *file) {
 
 /* A library that another of the files needs has its symbols judged there, since it may rely on it.
  */
-static void check_files(Check *self) {
+static void check_files(Audit *self) {
     GPtrArray *trees = pool_array();
     GHashTable *needed = pool_names();
     EACH(Binary, file, self->files) {
@@ -226,7 +226,7 @@ static int run(char **arguments) {
     if (paths->len == 0)
         fail("check needs a program, a library, a folder or a wheel, as in: %s",
              check_command.example);
-    Check self = {descriptions_load(array_of(description_files)),
+    Audit self = {descriptions_load(array_of(description_files)),
                   pool_array(),
                   pool_names(),
                   NULL,

@@ -10,9 +10,9 @@ typedef struct {
     char *opt_level, *threads, *jobs;
     char **architectures, **include_dirs, **defines;
     gboolean debug, lineinfo, verbose, dry_run; /* the first two are -1 unless given */
-} Options;
+} KernelOptions;
 
-static GPtrArray *parse(Options *o, char **arguments, GPtrArray *passed_on) {
+static GPtrArray *parse(KernelOptions *o, char **arguments, GPtrArray *passed_on) {
     const GOptionArg text = G_OPTION_ARG_FILENAME, list = G_OPTION_ARG_FILENAME_ARRAY,
                      flag = G_OPTION_ARG_NONE;
     const GOptionEntry entries[] = {
@@ -90,7 +90,7 @@ static const char *identifier(const char *given, const char *option, const char 
     return given ? given : otherwise;
 }
 
-static Settings settle(const Options *o, GPtrArray *passed_on) {
+static Settings settle(const KernelOptions *o, GPtrArray *passed_on) {
     enum { MOST_THREADS = 1024 };
     int jobs = number(o->jobs, "--jobs", NULL, 1, MOST_THREADS);
     Settings settings = {.folder = o->folder ? o->folder : ".",
@@ -121,7 +121,7 @@ static Settings settle(const Options *o, GPtrArray *passed_on) {
     return settings;
 }
 
-static GPtrArray *architectures_for(const Nvcc *nvcc, const Options *options,
+static GPtrArray *architectures_for(const Nvcc *nvcc, const KernelOptions *options,
                                     const Settings *settings) {
     bool linked = settings->emit == EMIT_C && settings->relocatable;
     if (options->architectures)
@@ -131,7 +131,7 @@ static GPtrArray *architectures_for(const Nvcc *nvcc, const Options *options,
 }
 
 static int run(char **arguments) {
-    Options options = {.debug = -1, .lineinfo = -1};
+    KernelOptions options = {.debug = -1, .lineinfo = -1};
     GPtrArray *passed_on = pool_array(), *operands = parse(&options, arguments, passed_on);
     if (operands->len == 0)
         fail("name at least one .cu file, folder or glob. See 'cuda-dyn kernels --help'.");

@@ -10,7 +10,7 @@ typedef struct {
     const Difference *difference;
     GPtrArray *reached; /* the pairs that its fields lead to */
     bool clean;         /* nothing that it reaches differs */
-} Pair;
+} TypePair;
 
 struct Comparison {
     GHashTable *pairs; /* lists, by the first of the two */
@@ -42,15 +42,15 @@ static const Difference *difference(const char *kind, const char *text) {
     return result;
 }
 
-static Pair *pair_of(Comparison *self, const Decl *a, const Decl *b, const char *place) {
+static TypePair *pair_of(Comparison *self, const Decl *a, const Decl *b, const char *place) {
     GPtrArray *pairs = g_hash_table_lookup(self->pairs, a);
     if (!pairs)
         g_hash_table_insert(self->pairs, (void *)a, pairs = pool_array());
-    EACH(Pair, pair, pairs)
+    EACH(TypePair, pair, pairs)
         if (pair->b == b)
             return pair;
-    Pair *pair = POOL_NEW(Pair);
-    *pair = (Pair){
+    TypePair *pair = POOL_NEW(TypePair);
+    *pair = (TypePair){
         .a = a, .b = b, .title = tag_title(a) ? tag_title(a) : place, .reached = pool_array()};
     g_ptr_array_add(pairs, pair);
     return pair;
@@ -144,7 +144,7 @@ static const Member *member_of_its_own(const Decl *decl, int64_t value, GHashTab
 }
 
 /* An enum's value, or a union's place, that each side has given to something else. */
-static const char *meaning_change(const Pair *pair) {
+static const char *meaning_change(const TypePair *pair) {
     GHashTable *a_names = index_members(pair->a, pool_array()),
                *b_names = index_members(pair->b, pool_array());
     EACH(Member, member, pair->a->members) {
@@ -160,7 +160,7 @@ static const char *meaning_change(const Pair *pair) {
     return NULL;
 }
 
-static const char *enum_change(const Pair *pair) {
+static const char *enum_change(const TypePair *pair) {
     GHashTable *others = index_members(pair->b, pool_array());
     EACH(Member, enumerator, pair->a->members) {
         const Member *other = g_hash_table_lookup(others, enumerator->name);
@@ -173,7 +173,7 @@ static const char *enum_change(const Pair *pair) {
 }
 
 /* Goes through every field, so that all that the record reaches is known. */
-static const char *record_change(Comparison *self, Pair *pair) {
+static const char *record_change(Comparison *self, TypePair *pair) {
     GPtrArray *a_keys = pool_array(), *b_keys = pool_array(), *changes = pool_array();
     GHashTable *a_fields = index_members(pair->a, a_keys),
                *b_fields = index_members(pair->b, b_keys);
@@ -198,7 +198,7 @@ static const char *record_change(Comparison *self, Pair *pair) {
     return changes->len ? changes->pdata[0] : NULL;
 }
 
-static const Difference *compare_pair(Comparison *self, Pair *pair) {
+static const Difference *compare_pair(Comparison *self, TypePair *pair) {
     if (pair->compared)
         return pair->difference;
     pair->compared = true;
@@ -224,14 +224,14 @@ const Difference *compare_tags(Comparison *self, const Decl *a, const Decl *b) {
 static void compare_reached(Comparison *self, GPtrArray *reached, GPtrArray *differences) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     guint before = differences->len;
-    EACH(Pair, pair, reached) {
+    EACH(TypePair, pair, reached) {
         if (pair->clean || !g_hash_table_add(seen, pair))
             continue;
         if (compare_pair(self, pair))
             g_ptr_array_add(differences, (void *)pair->difference);
         g_ptr_array_extend(reached, pair->reached, NULL, NULL);
     }
-    EACH(Pair, pair, reached)
+    EACH(TypePair, pair, reached)
         pair->clean |= differences->len == before;
 }
 

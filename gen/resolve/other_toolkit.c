@@ -24,7 +24,7 @@ static void refuse_functions(const Model *model, const Library *library, GHashTa
         if (!decl->chosen || !decl->symbol || library_of(decl) != library)
             continue;
         const Decl *other = g_hash_table_lookup(others, decl->symbol);
-        /* There the symbol is an older version, whose declaration borrows the newer types. */
+        /* There the symbol is an older version, whose declaration uses the newer types. */
         if (other && other->header->further && !decl->header->further)
             other = NULL;
         GPtrArray *differences = other ? compare_functions(comparison, decl, other) : NULL;

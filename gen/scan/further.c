@@ -20,7 +20,7 @@ static const char ending_path[] = IN_MEMORY "further.h";
 typedef struct {
     int nesting;       /* of brackets, at the start of each branch */
     const char *start; /* of the branch */
-} Conditional;
+} OpenIf;
 
 static bool tests_only(const char *directive, size_t length, const char *macro) {
     return g_strstr_len(directive, (gssize)length, macro) &&
@@ -37,7 +37,7 @@ static void copy_sections(GString *out, const char *text, const char *macro) {
         return;
     g_autoptr(GArray) pieces = split_at_directives(text, strlen(text));
     GPtrArray *open = pool_array();
-    const Conditional *copying = NULL;
+    const OpenIf *copying = NULL;
     int nesting = 0;
     for (guint i = 0; i < pieces->len; i++) {
         TextSpan piece = g_array_index(pieces, TextSpan, i);
@@ -48,10 +48,10 @@ static void copy_sections(GString *out, const char *text, const char *macro) {
         }
         bool opens = g_str_has_prefix(word, "if"), closes = g_str_has_prefix(word, "endif");
         if (opens)
-            g_ptr_array_add(open, POOL_NEW(Conditional));
+            g_ptr_array_add(open, POOL_NEW(OpenIf));
         if (open->len == 0 || !(opens || closes || g_str_has_prefix(word, "el")))
             continue;
-        Conditional *last = open->pdata[open->len - 1];
+        OpenIf *last = open->pdata[open->len - 1];
         if (copying && last == copying) {
             g_string_append_len(out, last->start, at - last->start);
             copying = NULL;
@@ -61,7 +61,7 @@ static void copy_sections(GString *out, const char *text, const char *macro) {
             continue;
         }
         nesting = opens ? nesting : last->nesting;
-        *last = (Conditional){nesting, text + piece.end};
+        *last = (OpenIf){nesting, text + piece.end};
         if (!copying && nesting == 0 && tests_only(at, piece.end - piece.start, macro))
             copying = last;
     }

@@ -17,7 +17,8 @@ typedef struct {
     const char *flags, *recipe, *folder;
 } CacheEntry;
 
-static GPtrArray *options_of(const Headers *headers, const char *libs, const Settings *settings) {
+static GPtrArray *options_of(const Headers *headers, const char *libs,
+                             const LinkSettings *settings) {
     GPtrArray *words = pool_array();
     g_ptr_array_extend(words, settings->passed_on, NULL, NULL);
     if (libs)
@@ -31,7 +32,7 @@ static GPtrArray *options_of(const Headers *headers, const char *libs, const Set
 
 /* Every release of a library installs its main header anew. */
 static GPtrArray *inputs_of(const Headers *headers, const Linker *linker,
-                            const Settings *settings) {
+                            const LinkSettings *settings) {
     GPtrArray *inputs = array_of(settings->description_files);
     g_ptr_array_add(inputs, join_path(own_tools(), "generator"));
     g_ptr_array_add(inputs, linker->compiler->pdata[0]);
@@ -44,7 +45,7 @@ static GPtrArray *inputs_of(const Headers *headers, const Linker *linker,
 }
 
 static CacheEntry entry_for(GPtrArray *options, GPtrArray *inputs, const Linker *linker,
-                            const Settings *settings) {
+                            const LinkSettings *settings) {
     CacheEntry self = {options, inputs, .flags = settings->cflags ? settings->cflags : ""};
     self.recipe =
         pool_printf("%s\n%s\n%s\n%s", array_join(options, "\n"), array_join(linker->compiler, "\n"),
@@ -88,7 +89,7 @@ static const char *build(const CacheEntry *entry, const Linker *linker) {
     return NULL;
 }
 
-static const char *names_of(GPtrArray *libraries, const Settings *settings) {
+static const char *names_of(GPtrArray *libraries, const LinkSettings *settings) {
     GPtrArray *names = array_of_one(same(settings->required, "all") ? NULL : settings->required);
     EACH(Linked, library, libraries)
         array_add_once(names, library->about->name);
@@ -98,7 +99,7 @@ static const char *names_of(GPtrArray *libraries, const Settings *settings) {
 /* One loader serves all links. But if the headers of some other library cannot be read, as in a
  * partial installation, a link gets one for its own libraries. */
 const char *cache_acquire(const Headers *headers, GPtrArray *libraries, const Linker *linker,
-                          const Settings *settings) {
+                          const LinkSettings *settings) {
     GPtrArray *inputs = inputs_of(headers, linker, settings);
     const char *every = settings->description_files && !settings->libs ? "all" : NULL;
     CacheEntry whole = entry_for(options_of(headers, every, settings), inputs, linker, settings);

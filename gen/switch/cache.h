@@ -7,5 +7,5 @@
 
 /* The folder, with current archives for these of Linked. Other links wait until cache_release(). */
 const char *cache_acquire(const Headers *headers, GPtrArray *libraries, const Linker *linker,
-                          const Settings *settings);
+                          const LinkSettings *settings);
 void cache_release(void);

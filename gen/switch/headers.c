@@ -57,7 +57,7 @@ static void add_own_folders(GPtrArray *extra, const Linked *library, const Toolk
 }
 
 /* In the generator's order. */
-static Headers headers_with(const char *root, GPtrArray *libraries, const Settings *settings) {
+static Headers headers_with(const char *root, GPtrArray *libraries, const LinkSettings *settings) {
     Toolkit *toolkit = root ? toolkit_find(root) : POOL_NEW(Toolkit);
     toolkit->include_dirs = root ? toolkit->include_dirs : pool_array();
     Headers self = {root, pool_array(), array_of(settings->include_dirs)};
@@ -76,7 +76,7 @@ static Headers headers_with(const char *root, GPtrArray *libraries, const Settin
 
 /* How well a file that the linker read tells the toolkit: the runtime best, the driver hardly. For
  * Windows there is no trace, and the inputs are whatever the arguments name. */
-static int rank_of(const char *path, const Plan *plan, const Settings *settings) {
+static int rank_of(const char *path, const Plan *plan, const LinkSettings *settings) {
     const Binary *file = strstr(base_name(path), ".so") ? binary_open(path) : NULL;
     const Description *about = file ? library_in_file(settings->descriptions, file->soname) : NULL;
     if (strstr(base_name(path), "cudart"))
@@ -86,7 +86,7 @@ static int rank_of(const char *path, const Plan *plan, const Settings *settings)
     return plan->output->is_elf ? -1 : 2;
 }
 
-static GPtrArray *toolkits_of_inputs(const Plan *plan, const Settings *settings) {
+static GPtrArray *toolkits_of_inputs(const Plan *plan, const LinkSettings *settings) {
     GPtrArray *by_rank[] = {pool_array(), pool_array(), pool_array()}, *roots = pool_array();
     GHashTable *seen = pool_names();
     EACH(const char, path, plan->inputs) {
@@ -113,13 +113,13 @@ static GPtrArray *usual_toolkits(void) {
 
 typedef struct {
     GPtrArray *libraries;
-    const Settings *settings;
+    const LinkSettings *settings;
     Headers found;
     GPtrArray *tried;
     const Linked *lacking; /* in the first toolkit that was tried */
-} HeaderSearch;
+} ToolkitSearch;
 
-static bool try_toolkit(HeaderSearch *self, const char *root) {
+static bool try_toolkit(ToolkitSearch *self, const char *root) {
     self->found = headers_with(root, self->libraries, self->settings);
     if (root)
         array_add_once(self->tried, root);
@@ -131,15 +131,15 @@ static bool try_toolkit(HeaderSearch *self, const char *root) {
     return true;
 }
 
-static bool try_toolkits(HeaderSearch *self, GPtrArray *roots) {
+static bool try_toolkits(ToolkitSearch *self, GPtrArray *roots) {
     EACH(const char, root, roots)
         if (try_toolkit(self, root))
             return true;
     return false;
 }
 
-Headers headers_for(const Plan *plan, GPtrArray *libraries, const Settings *settings) {
-    HeaderSearch search = {libraries, settings, .tried = pool_array()};
+Headers headers_for(const Plan *plan, GPtrArray *libraries, const LinkSettings *settings) {
+    ToolkitSearch search = {libraries, settings, .tried = pool_array()};
     if (settings->toolkit
             ? try_toolkit(&search, settings->toolkit)
             : try_toolkits(&search, toolkits_of_inputs(plan, settings)) ||

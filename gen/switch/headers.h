@@ -11,4 +11,4 @@ typedef struct {
 } Headers;
 
 /* `libraries` are of Linked. Fails, saying what to install, if there are none. */
-Headers headers_for(const Plan *plan, GPtrArray *libraries, const Settings *settings);
+Headers headers_for(const Plan *plan, GPtrArray *libraries, const LinkSettings *settings);

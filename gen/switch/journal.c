@@ -47,7 +47,7 @@ static void add_finding(GVariantBuilder *findings, const char *output, const cha
         notice("in %s: kept %s, as %s", output, library, reason);
 }
 
-void journal_add(const Plan *plan, const Settings *settings) {
+void journal_add(const Plan *plan, const LinkSettings *settings) {
     const char *output = plan->output->file.path, *path = g_getenv(VARIABLE);
     if (is_trial(normal_path(output)))
         return;

@@ -9,4 +9,4 @@ void journal_open(void);
 void journal_close(bool build_succeeded);
 
 /* Where no journal is open, says at once what stays linked. */
-void journal_add(const Plan *plan, const Settings *settings);
+void journal_add(const Plan *plan, const LinkSettings *settings);

@@ -12,7 +12,7 @@ static Linked *linked_as(const Plan *self, const char *name) {
     return NULL;
 }
 
-static bool is_chosen(const Settings *settings, const Description *about) {
+static bool is_chosen(const LinkSettings *settings, const Description *about) {
     GPtrArray *names = array_split(settings->libs ? settings->libs : "all", ",");
     EACH(char, name, names)
         if (!about->built_in || same(g_strstrip(name), "all") ||
@@ -23,7 +23,8 @@ static bool is_chosen(const Settings *settings, const Description *about) {
 }
 
 /* Adds it if it is a CUDA library, or one that was described. */
-static Linked *add_library(Plan *self, const char *name, Binary *file, const Settings *settings) {
+static Linked *add_library(Plan *self, const char *name, Binary *file,
+                           const LinkSettings *settings) {
     const Description *about = library_in_file(settings->descriptions, base_name(name));
     const char *link_name = about ? link_names(about, SYSTEM_LINUX)->pdata[0] : link_name_of(name);
     bool has_archive = settings->archives && link_name &&
@@ -133,7 +134,7 @@ static void find_suppliers(const Plan *self, GPtrArray *needs, GHashTable *wante
     }
 }
 
-static bool calls_cuda(Binary *output, const Settings *settings) {
+static bool calls_cuda(Binary *output, const LinkSettings *settings) {
     GPtrArray *symbols = binary_symbols(output);
     EACH(Symbol, symbol, symbols)
         if (!symbol->is_defined && library_of_symbol(settings->descriptions, symbol->name))
@@ -144,7 +145,7 @@ static bool calls_cuda(Binary *output, const Settings *settings) {
 /* A shared library may call CUDA and link only a neighbour that needed CUDA until it was switched.
  */
 static void add_inherited(Plan *self, GPtrArray *needs, GHashTable *wanted,
-                          const Settings *settings) {
+                          const LinkSettings *settings) {
     GPtrArray *lazy = pool_array(), *symbols = binary_symbols(self->output);
     EACH(Need, need, needs)
         if (need->by && need->file)
@@ -164,7 +165,7 @@ static void add_inherited(Plan *self, GPtrArray *needs, GHashTable *wanted,
         }
 }
 
-static void plan_elf(Plan *self, const Settings *settings) {
+static void plan_elf(Plan *self, const LinkSettings *settings) {
     EACH(const char, path, self->inputs)
         if (strstr(base_name(path), ".so") && binary_open(path))
             g_ptr_array_add(self->shared, binary_open(path));
@@ -186,7 +187,7 @@ static void plan_elf(Plan *self, const Settings *settings) {
     add_inherited(self, needs, wanted, settings);
 }
 
-static void plan_pe(Plan *self, const Settings *settings) {
+static void plan_pe(Plan *self, const LinkSettings *settings) {
     EACH(const char, name, self->output->needed)
         add_library(self, name, NULL, settings);
     GPtrArray *symbols = binary_symbols(self->output);
@@ -195,7 +196,7 @@ static void plan_pe(Plan *self, const Settings *settings) {
             supply(linked_as(self, symbol->library), symbol->name, BY_OUTPUT);
 }
 
-Plan plan_link(Binary *output, GPtrArray *inputs, GPtrArray *words, const Settings *settings) {
+Plan plan_link(Binary *output, GPtrArray *inputs, GPtrArray *words, const LinkSettings *settings) {
     Plan self = {output, inputs, pool_array(), pool_array()};
     (output->is_elf ? plan_elf : plan_pe)(&self, settings);
     if (settings->files)

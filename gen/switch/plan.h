@@ -26,7 +26,7 @@ typedef struct {
 } Plan;
 
 /* `words` are the linker's arguments. */
-Plan plan_link(Binary *output, GPtrArray *inputs, GPtrArray *words, const Settings *settings);
+Plan plan_link(Binary *output, GPtrArray *inputs, GPtrArray *words, const LinkSettings *settings);
 
 /* The library stays, and so does whatever it needs. */
 void plan_keep(const Plan *self, Linked *library, const char *reason);

@@ -40,7 +40,7 @@ static void check_names(GPtrArray *descriptions, const char *option, const char 
 
 GPtrArray *settings_of_run(char **arguments, GPtrArray *command) {
     const GOptionArg one = G_OPTION_ARG_FILENAME, many = G_OPTION_ARG_FILENAME_ARRAY;
-    Settings s = {0};
+    LinkSettings s = {0};
     char *other_toolkit = NULL, **defines = NULL;
     gboolean verbose = false;
     const GOptionEntry entries[] = {
@@ -103,7 +103,7 @@ static void take(char ***words, const GOptionEntry *entries) {
         fail("%s. Check CUDA_DYN_OPTIONS.", error->message);
 }
 
-Settings *settings_read(const char *stand_in) {
+LinkSettings *settings_read(const char *stand_in) {
     char **words = words_for(stand_in);
     if (!words)
         return NULL;
@@ -111,7 +111,7 @@ Settings *settings_read(const char *stand_in) {
         if ((g_str_has_prefix(*word, "-I") || g_str_has_prefix(*word, "-D")) && (*word)[2])
             *word = g_strconcat((*word)[1] == 'I' ? "--include=" : "--define=", *word + 2, NULL);
     const GOptionArg one = G_OPTION_ARG_FILENAME, many = G_OPTION_ARG_FILENAME_ARRAY;
-    Settings *s = POOL_NEW(Settings);
+    LinkSettings *s = POOL_NEW(LinkSettings);
     const GOptionEntry own[] = {{"archives", 0, 0, one, &s->archives, NULL, NULL},
                                 {"only-these", 0, 0, G_OPTION_ARG_NONE, &s->only_these, NULL, NULL},
                                 {"files", 0, 0, one, &s->files, NULL, NULL},

@@ -12,7 +12,7 @@ typedef struct {
     char *files;          /* of `link --files` */
     GPtrArray *passed_on; /* the options for `cuda-dyn archives`, but --toolkit */
     GPtrArray *descriptions;
-} Settings;
+} LinkSettings;
 
 /* Reads and checks the options of `run`, and returns them with absolute paths. */
 GPtrArray *settings_of_run(char **arguments, GPtrArray *command);
@@ -21,4 +21,4 @@ GPtrArray *settings_of_run(char **arguments, GPtrArray *command);
 void settings_publish(GPtrArray *options);
 
 /* NULL if nobody asked for anything, as when a build has only remembered the stand-in's path. */
-Settings *settings_read(const char *stand_in);
+LinkSettings *settings_read(const char *stand_in);

@@ -64,7 +64,7 @@ static Binary *read_output(const Linker *linker) {
     return output && !output->is_object ? output : NULL;
 }
 
-static void switch_output(const Plan *plan, const Linker *linker, const Settings *settings) {
+static void switch_output(const Plan *plan, const Linker *linker, const LinkSettings *settings) {
     Binary *output = plan->output;
     if (plan_stubbed(plan)->len > 0) {
         unlink(linker->output); /* building a loader takes a while, and a kill gives no warning */
@@ -81,7 +81,7 @@ static void switch_output(const Plan *plan, const Linker *linker, const Settings
 
 void stand_in_for_linker(char **arguments) {
     Linker linker = linker_find(arguments[0], arguments + 1);
-    Settings *settings = settings_read(arguments[0]);
+    LinkSettings *settings = settings_read(arguments[0]);
     if (!settings || array_has(linker.words, "-r")) {
         arguments[0] = (char *)linker.program;
         process_become(array_of(arguments));

@@ -68,7 +68,7 @@ static bool serves_all(GPtrArray *indexes, GPtrArray *libraries) {
 
 /* One for each of `libraries`, all from one folder, so that they share a loader. */
 static GPtrArray *find_indexes(const Plan *plan, GPtrArray *libraries, const Linker *linker,
-                               const Settings *settings, const char **folder) {
+                               const LinkSettings *settings, const char **folder) {
     *folder = settings->archives;
     GPtrArray *indexes = *folder ? indexes_in(*folder, libraries) : NULL;
     if (indexes && (settings->only_these || serves_all(indexes, libraries)))
@@ -102,9 +102,9 @@ static void check_stubs(const Plan *plan, Linked *library, GHashTable *index, co
 typedef struct {
     GPtrArray *members;
     GHashTable *by_name;
-} Selection;
+} ChosenMembers;
 
-static Object *select_member(Selection *self, GHashTable *index, const char *symbol) {
+static Object *select_member(ChosenMembers *self, GHashTable *index, const char *symbol) {
     Object *member = g_hash_table_lookup(index, symbol);
     if (!member)
         return NULL;
@@ -121,7 +121,7 @@ static GPtrArray *symbols_of(const Object *member) {
 }
 
 /* `ld -r` would do this too, but lld has none for Windows, and starts as slowly as it links. */
-static void select_for(Selection *self, const Linked *library, GHashTable *index) {
+static void select_for(ChosenMembers *self, const Linked *library, GHashTable *index) {
     guint first = self->members->len;
     EACH(const char, name, library->symbols)
         select_member(self, index, name);
@@ -134,7 +134,7 @@ static void select_for(Selection *self, const Linked *library, GHashTable *index
 }
 
 /* The mark tells other loaders not to take these stubs for the library's own functions. */
-static void export_stubs(Selection *self, const Linked *library, GHashTable *index,
+static void export_stubs(ChosenMembers *self, const Linked *library, GHashTable *index,
                          GPtrArray *words) {
     EACH(const char, name, library->exported) {
         Object *member = select_member(self, index, name);
@@ -160,13 +160,13 @@ static void add_libdl(GPtrArray *words, const char *folder) {
         add_words(words, "--push-state --as-needed -Bdynamic -ldl --pop-state");
 }
 
-GPtrArray *stubs_for(const Plan *plan, const Linker *linker, const Settings *settings) {
+GPtrArray *stubs_for(const Plan *plan, const Linker *linker, const LinkSettings *settings) {
     const char *folder = NULL;
     GPtrArray *libraries = plan_stubbed(plan), *words = pool_array();
     GPtrArray *indexes = find_indexes(plan, libraries, linker, settings, &folder);
     EACH(Linked, library, libraries)
         check_stubs(plan, library, indexes->pdata[library_index], folder);
-    Selection selection = {pool_array(), pool_names()};
+    ChosenMembers selection = {pool_array(), pool_names()};
     EACH(Linked, library, libraries)
         if (!library->stays) {
             select_for(&selection, library, indexes->pdata[library_index]);
@@ -202,7 +202,7 @@ static const char *folder_of_blanks(const Linker *linker, const char *archives) 
 }
 
 /* One that has another library's function names, as cuFFTW has FFTW's, must be asked for. */
-static bool must_be_named(const Settings *settings, const char *archive) {
+static bool must_be_named(const LinkSettings *settings, const char *archive) {
     EACH(Description, about, settings->descriptions)
         if (about->gives_way_to &&
             same(archive,
@@ -211,7 +211,7 @@ static bool must_be_named(const Settings *settings, const char *archive) {
     return false;
 }
 
-GPtrArray *stubs_as_last_resort(const Linker *linker, const Settings *settings) {
+GPtrArray *stubs_as_last_resort(const Linker *linker, const LinkSettings *settings) {
     GPtrArray *words = pool_array(), *archives = glob_under(settings->archives, "lib*.a");
     EACH(char, archive, archives) {
         const char *name = base_name(archive);

@@ -7,8 +7,8 @@
 
 /* The linker's arguments that bring in the stubs of the plan, and the loader behind them. A library
  * that cannot be given all of its stubs stays linked. */
-GPtrArray *stubs_for(const Plan *plan, const Linker *linker, const Settings *settings);
+GPtrArray *stubs_for(const Plan *plan, const Linker *linker, const LinkSettings *settings);
 
 /* The arguments with which ready archives serve what the project's own link line cannot: a call of
  * the C API, and a -lcuda for which NVIDIA's file is not installed. */
-GPtrArray *stubs_as_last_resort(const Linker *linker, const Settings *settings);
+GPtrArray *stubs_as_last_resort(const Linker *linker, const LinkSettings *settings);

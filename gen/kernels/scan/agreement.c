@@ -31,9 +31,9 @@ typedef struct {
     const char *subject, *path; /* how a check names it */
     int64_t offset;             /* from the subject, or -1 if offsetof cannot reach it */
     Checked checked;
-} Pair;
+} Counterparts;
 
-static void compare(Agreement *self, Pair pair);
+static void compare(Agreement *self, Counterparts pair);
 
 Agreement *agreement_new(const KernelScan *scan, const char *first, const char *second,
                          GPtrArray *checks) {
@@ -47,7 +47,7 @@ static void differ(Agreement *self, const char *claim, const char *a, const char
         self->problem = pool_printf("%s %s %s, but %s %s", claim, a, self->first, b, self->second);
 }
 
-static void add_check(Agreement *self, const Pair *pair, Check check) {
+static void add_check(Agreement *self, const Counterparts *pair, Check check) {
     if (pair->checked == CHECKED_NOWHERE)
         return;
     check.subject = pair->subject;
@@ -128,10 +128,10 @@ static const char *place_of(CXCursor field) {
                : pool_printf("byte %lld", bit / 8);
 }
 
-static void compare_field(Agreement *self, const Pair *record, CXCursor a, CXCursor b,
+static void compare_field(Agreement *self, const Counterparts *record, CXCursor a, CXCursor b,
                           bool named_alike) {
     const char *name = field_name(b);
-    Pair pair = *record;
+    Counterparts pair = *record;
     pair.a = clang_getCursorType(a);
     pair.b = clang_getCursorType(b);
     pair.label = *name ? pool_printf("%s.%s", record->label, name) : record->label;
@@ -147,15 +147,15 @@ static void compare_field(Agreement *self, const Pair *record, CXCursor a, CXCur
     compare(self, pair);
 }
 
-static void compare_records(Agreement *self, const Pair *pair) {
+static void compare_records(Agreement *self, const Counterparts *pair) {
     g_autoptr(GArray) a_bases = children_of_kind(definition_of(pair->a), CXCursor_CXXBaseSpecifier);
     g_autoptr(GArray) b_bases = children_of_kind(definition_of(pair->b), CXCursor_CXXBaseSpecifier);
     if (a_bases->len != b_bases->len) /* C has to spell a base as fields; the sizes are equal */
         return;
     for (guint i = 0; i < a_bases->len; i++)
-        compare(self, (Pair){clang_getCursorType(g_array_index(a_bases, CXCursor, i)),
-                             clang_getCursorType(g_array_index(b_bases, CXCursor, i)),
-                             .label = pool_printf("the base of %s", pair->label), "", ""});
+        compare(self, (Counterparts){clang_getCursorType(g_array_index(a_bases, CXCursor, i)),
+                                     clang_getCursorType(g_array_index(b_bases, CXCursor, i)),
+                                     .label = pool_printf("the base of %s", pair->label), "", ""});
     g_autoptr(GArray) a = fields_of(pair->a), b = fields_of(pair->b);
     if (a->len != b->len)
         differ(self, pool_printf("%s has", pair->label), pool_printf("%u fields", a->len),
@@ -167,7 +167,7 @@ static void compare_records(Agreement *self, const Pair *pair) {
 
 /* Enumerators are matched by name. One whose name is new, as Mode_Add for Mode::Add, is matched by
  * its position, unless the one there has a match of its own. */
-static void compare_enums(Agreement *self, const Pair *pair) {
+static void compare_enums(Agreement *self, const Counterparts *pair) {
     g_autoptr(GArray) a = children_of_kind(definition_of(pair->a), CXCursor_EnumConstantDecl);
     g_autoptr(GArray) b = children_of_kind(definition_of(pair->b), CXCursor_EnumConstantDecl);
     CXCursor whole = definition_of(pair->a);
@@ -195,7 +195,7 @@ static void compare_enums(Agreement *self, const Pair *pair) {
 }
 
 /* "struct Box" or "Point", if that means this type in C and in C++ alike. */
-static const char *common_name(const Pair *pair) {
+static const char *common_name(const Counterparts *pair) {
     const char *in_c = unqualified_spelling(pair->b), *bare = strchr(in_c, ' ');
     return has_tag(definition_of(pair->a)) == has_tag(definition_of(pair->b)) &&
                    same(unqualified_spelling(pair->a), bare ? bare + 1 : in_c) && !strchr(in_c, '(')
@@ -204,7 +204,7 @@ static const char *common_name(const Pair *pair) {
 }
 
 /* A type with a name has checks of its own. An enum without one cannot qualify its enumerators. */
-static void stop_at_other_types(Agreement *self, Pair *pair) {
+static void stop_at_other_types(Agreement *self, Counterparts *pair) {
     const char *name = qualified_name(definition_of(pair->b));
     if (!*pair->path || (!name && pair->b.kind != CXType_Enum))
         return;
@@ -217,7 +217,7 @@ static void stop_at_other_types(Agreement *self, Pair *pair) {
 }
 
 /* Structs, unions and enums wait in a queue, since pointers can chain them without end. */
-static void enqueue(Agreement *self, Pair pair) {
+static void enqueue(Agreement *self, Counterparts pair) {
     CXCursor definition = definition_of(pair.a);
     const char *name = common_name(&pair), *spelling = unqualified_spelling(pair.a);
     bool portable = is_users(self->scan, definition) || *spelling != '_'; /* unlike _IO_FILE */
@@ -226,21 +226,21 @@ static void enqueue(Agreement *self, Pair pair) {
     else if (name && portable && !(same(name, pair.subject) && !*pair.path))
         add_check(self, &pair, (Check){CHECK_TYPE, .type = name});
     if (name && pair.checked != CHECKED_NOWHERE && !self->checks_one_type)
-        pair = (Pair){pair.a,
-                      pair.b,
-                      pair.label,
-                      name,
-                      "",
-                      0,
-                      is_users(self->scan, definition) ? pair.checked : CHECKED_NOWHERE};
+        pair = (Counterparts){pair.a,
+                              pair.b,
+                              pair.label,
+                              name,
+                              "",
+                              0,
+                              is_users(self->scan, definition) ? pair.checked : CHECKED_NOWHERE};
     pair.label = strchr(spelling, '(') ? pair.label : spelling;
     if (!g_hash_table_add(self->seen, pool_printf("%p %p %d", definition.data[0],
                                                   definition_of(pair.b).data[0], pair.checked)))
         return;
-    g_ptr_array_add(self->queue, memcpy(POOL_NEW(Pair), &pair, sizeof pair));
+    g_ptr_array_add(self->queue, memcpy(POOL_NEW(Counterparts), &pair, sizeof pair));
 }
 
-static void check_number(Agreement *self, const Pair *pair) {
+static void check_number(Agreement *self, const Counterparts *pair) {
     Check check = {CHECK_TYPE, .type = unqualified_spelling(pair->b),
                    .c_only = pair->a.kind != pair->b.kind};
     if (pair->b.kind == CXType_Bool)
@@ -253,7 +253,7 @@ static void check_number(Agreement *self, const Pair *pair) {
 }
 
 /* The pointee, or the first element. */
-static void compare_inner(Agreement *self, Pair pair, bool array) {
+static void compare_inner(Agreement *self, Counterparts pair, bool array) {
     pair.a = array ? clang_getArrayElementType(pair.a) : clang_getPointeeType(pair.a);
     pair.b = array ? clang_getArrayElementType(pair.b) : clang_getPointeeType(pair.b);
     pair.offset = array && *pair.path ? pair.offset : -1;
@@ -269,7 +269,7 @@ static bool is_known(CXType type) {
             clang_Type_getSizeOf(type) >= 0);
 }
 
-static void compare(Agreement *self, Pair pair) {
+static void compare(Agreement *self, Counterparts pair) {
     pair.a = clang_getCanonicalType(pair.a);
     pair.b = clang_getCanonicalType(pair.b);
     if (self->problem || !is_known(pair.a) || !is_known(pair.b))
@@ -295,7 +295,7 @@ static void compare(Agreement *self, Pair pair) {
 }
 
 static const char *finish(Agreement *self) {
-    EACH(const Pair, pair, self->queue) {
+    EACH(const Counterparts, pair, self->queue) {
         if (!clang_Cursor_isAnonymousRecordDecl(definition_of(pair->b)))
             add_check(self, pair, (Check){CHECK_SIZE, .value = clang_Type_getSizeOf(pair->b)});
         (pair->a.kind == CXType_Enum ? compare_enums : compare_records)(self, pair);
@@ -308,11 +308,11 @@ const char *compare_declarations(Agreement *self, CXCursor a, CXCursor b) {
     CXType first = clang_getCursorType(a), second = clang_getCursorType(b);
     bool tag_in_c_only =
         b.kind != CXCursor_TypedefDecl && (a.kind == CXCursor_TypedefDecl || !has_tag(a));
-    compare(self,
-            (Pair){first, second, unqualified_spelling(first), unqualified_spelling(second), "", 0,
-                   !self->checks   ? CHECKED_NOWHERE
-                   : tag_in_c_only ? CHECKED_IN_C
-                                   : CHECKED_EVERYWHERE});
+    compare(self, (Counterparts){first, second, unqualified_spelling(first),
+                                 unqualified_spelling(second), "", 0,
+                                 !self->checks   ? CHECKED_NOWHERE
+                                 : tag_in_c_only ? CHECKED_IN_C
+                                                 : CHECKED_EVERYWHERE});
     return finish(self);
 }
 
@@ -330,8 +330,9 @@ const char *compare_kernels(Agreement *self, CXCursor first, CXCursor second) {
     for (guint i = 0; a->len == b->len && i < a->len; i++) {
         const char *name = field_name(g_array_index(a, CXCursor, i));
         compare_order(self, "it", a, b, i);
-        compare(self, (Pair){clang_getArgType(a_type, i), clang_getArgType(b_type, i),
-                             .label = *name ? name : pool_printf("parameter %u", i + 1), "", ""});
+        compare(self,
+                (Counterparts){clang_getArgType(a_type, i), clang_getArgType(b_type, i),
+                               .label = *name ? name : pool_printf("parameter %u", i + 1), "", ""});
     }
     return finish(self);
 }

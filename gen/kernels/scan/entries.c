@@ -181,7 +181,7 @@ static void require_no_missing_function(const KernelScan *scan, const char *ptx)
 
 void entries_read(const KernelScan *scan) {
     const char *users_text = users_text_of(scan);
-    EACH(const Target, target, scan->targets) {
+    EACH(const NvccOutput, target, scan->targets) {
         require_no_missing_function(scan, target->ptx);
         read_kernels(scan, target->ptx, target->stub, users_text);
         read_variables(scan->interface->variables, target->ptx, target->stub, users_text);

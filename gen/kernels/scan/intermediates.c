@@ -75,7 +75,7 @@ static Preprocessed *read_lines(KernelScan *scan, const char *text) {
 }
 
 /* A text is over a megabyte, and most architectures have the same. `target` may be NULL. */
-static void read_preprocessed(KernelScan *scan, const char *path, const Target *target) {
+static void read_preprocessed(KernelScan *scan, const char *path, const NvccOutput *target) {
     g_autofree char *text = NULL;
     Preprocessed *view = read_lines(scan, g_file_get_contents(path, &text, NULL, NULL) ? text : "");
     EACH(const Preprocessed, known, scan->views)
@@ -104,18 +104,18 @@ static GPtrArray *files_in(const char *folder, const char *suffix) {
     return paths;
 }
 
-static Target *target_at(const char *ptx_path) {
+static NvccOutput *target_at(const char *ptx_path) {
     const char *stem = pool_copy(ptx_path, strlen(ptx_path) - strlen(".ptx")),
                *ptx = text_of(ptx_path);
     const char *line = strstr(ptx, "\n.target sm_"), *name = line ? strchr(line, ' ') + 1 : "sm_";
-    Target *target = POOL_NEW(Target);
-    *target = (Target){pool_copy(name, strcspn(name, ", \r\n")), ptx,
-                       text_of(pool_printf("%s.cudafe1.stub.c", stem)), stem};
+    NvccOutput *target = POOL_NEW(NvccOutput);
+    *target = (NvccOutput){pool_copy(name, strcspn(name, ", \r\n")), ptx,
+                           text_of(pool_printf("%s.cudafe1.stub.c", stem)), stem};
     return target;
 }
 
 static int highest_first(const void *first, const void *second) {
-    const Target *a = *(Target *const *)first, *b = *(Target *const *)second;
+    const NvccOutput *a = *(NvccOutput *const *)first, *b = *(NvccOutput *const *)second;
     return (int)(g_ascii_strtoll(b->architecture + strlen("sm_"), NULL, 10) -
                  g_ascii_strtoll(a->architecture + strlen("sm_"), NULL, 10));
 }
@@ -129,7 +129,7 @@ KernelScan *intermediates_read(const char *folder, Interface *interface, GPtrArr
     EACH(const char, path, ptx_files)
         g_ptr_array_add(scan->targets, target_at(path));
     g_ptr_array_sort(scan->targets, highest_first);
-    EACH(const Target, target, scan->targets) {
+    EACH(const NvccOutput, target, scan->targets) {
         char *path = pool_printf("%s.cpp1.ii", target->stem);
         read_preprocessed(scan, path, target);
         g_ptr_array_add(done, path);

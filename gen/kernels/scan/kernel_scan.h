@@ -9,7 +9,7 @@ typedef struct {
     const char *architecture; /* "sm_90a" */
     const char *ptx, *stub;   /* the second may be "" */
     const char *stem;         /* the path of its files, without their endings */
-} Target;
+} NvccOutput;
 
 /* A source as nvcc preprocessed it. One architecture's is called a view. */
 typedef struct {
