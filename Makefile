@@ -83,9 +83,9 @@ $(BUILD)/objects/embedded.o: $(BUILD)/objects/embedded.c | have-dependencies
 
 $(BUILD)/objects/embedded.c: gen/base/embed.sh $(EMBEDDED)
 	@mkdir -p $(@D)
-	@sh gen/base/embed.sh $(EMBEDDED) > $@
+	@sh gen/base/embed.sh files $(EMBEDDED) > $@
 
-# The loader as `cuda-dyn archives` links it; see gen/commands/archives/prebuilt.h. On Windows the
+# The loader as `cuda-dyn archives` links it; see gen/commands/archives/toolchain.h. On Windows the
 # user's compiler is seldom this one.
 PREBUILT_SOURCES := $(filter-out %/toolkits.c %/static_runtime.c, \
   $(if $(EXE),,$(wildcard src/os/*.c src/search/*.c src/dispatch/*.c src/nvcc/*.c)))
@@ -101,11 +101,11 @@ $(BUILD)/prebuilt/cuda_dyn_%.o: %.c Makefile | have-dependencies
 	@mkdir -p $(@D)
 	$(CC) -Isrc -Iinclude $(WARNINGS) -Os $(WITHOUT_UNWINDING) -fPIC -DCUDA_DYN_TOOLKITS=1 -MMD -MP -c -o $@ $<
 
-$(BUILD)/objects/prebuilt.o: gen/base/embed_archive.sh $(PREBUILT)
+$(BUILD)/objects/prebuilt.o: gen/base/embed.sh $(PREBUILT)
 	@mkdir -p $(@D) $(BUILD)/prebuilt
 	@rm -f $(BUILD)/prebuilt/loader.a
 	$(AR) rcsD $(BUILD)/prebuilt/loader.a $(PREBUILT)
-	sh $< $(BUILD)/prebuilt/loader.a $(CC) >$(@:.o=.c)
+	sh $< loader $(BUILD)/prebuilt/loader.a $(CC) >$(@:.o=.c)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
 
 $(LLVM_RECORD): $(if $(filter $(LLVM_PREFIX),$(shell cat $(LLVM_RECORD) 2>/dev/null)),,FORCE) \

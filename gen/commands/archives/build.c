@@ -1,7 +1,6 @@
 #include "commands/archives/build.h"
 
 #include "base/template.h"
-#include "commands/archives/prebuilt.h"
 #include "emit/pattern.h"
 #include "resolve/entry_points.h"
 
@@ -36,7 +35,7 @@ Build *build_start(Toolchain *tools) {
                     .shared = pool_array(),
                     .copied = pool_pointers(),
                     .compiled = pool_pointers()};
-    GPtrArray *prebuilt = prebuilt_loader(tools);
+    GPtrArray *prebuilt = toolchain_prebuilt_loader(tools);
     if (prebuilt)
         use_prebuilt(self, prebuilt);
     else

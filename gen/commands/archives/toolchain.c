@@ -2,6 +2,7 @@
 
 #include "base/jobs.h"
 #include "base/template.h"
+#include "base/tokens.h"
 
 typedef struct {
     Job job;
@@ -105,6 +106,27 @@ const char *toolchain_identity(const Toolchain *self) {
     append_identity(out, self->compiler);
     append_identity(out, self->archiver);
     return out->str;
+}
+
+/* The Makefile defines these. The compiler is its resolved path, or "" if CC had several words. */
+extern const char prebuilt_compiler[];
+extern const unsigned char prebuilt_archive[];
+extern const size_t prebuilt_size;
+
+/* Clang and ccache take their target from the name that they are called by. A -L changes nothing.
+ */
+static bool is_same_compiler(GPtrArray *words) {
+    EACH(const char, word, words)
+        if (word_index > 0 && !g_str_has_prefix(word, "-L"))
+            return false;
+    return is_one_of(base_name(words->pdata[0]), "cc gcc clang") &&
+           same(resolve_path(words->pdata[0]), prebuilt_compiler);
+}
+
+GPtrArray *toolchain_prebuilt_loader(const Toolchain *self) {
+    if (!self->is_plain || !is_same_compiler(self->compiler))
+        return NULL;
+    return archive_read((const char *)prebuilt_archive, prebuilt_size);
 }
 
 static const char *put(const Toolchain *self, const char *name, const char *text) {

@@ -21,6 +21,12 @@ Toolchain toolchain_find(const char *prefix, bool has_other_toolkit, bool verbos
 /* Text that differs if the tools would make something else. */
 const char *toolchain_identity(const Toolchain *self);
 
+/* The loader depends on no header of CUDA, so `make` compiles it once, for size and with an object
+ * for each file, and builds that into this program. It serves whenever the user's compiler is that
+ * same one and has no flags. That is the usual case, and it halves the time that archives take.
+ * Returns an array of Object, or NULL if these tools would make something else. */
+GPtrArray *toolchain_prebuilt_loader(const Toolchain *self);
+
 /* Makes a scratch folder with the runtime's files. */
 void toolchain_open(Toolchain *self);
 
