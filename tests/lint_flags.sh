@@ -45,6 +45,8 @@ flags_for() {
         ;;
     *) flags=("${cuda[@]}") ;;
     esac
+    [[ $1 != gen/* || $2 != windows ]] ||
+        read -ra flags <<<"-Igen $(PKG_CONFIG_LIBDIR=$WINDOWS_LIBRARIES/lib/pkgconfig pkg-config --cflags glib-2.0 | sed 's/-I/-isystem/g')"
     case $1 in
     examples/kernels/* | tests/bench/kernels_launch.c | tests/kernels/on_fake_driver.c | \
         tests/kernels/limits.c)
@@ -81,7 +83,8 @@ is_windows_only() {
     grep -q '^#include <windows.h>' "$1" && ! grep -q _WIN32 "$1"
 }
 
-# The generator is left out: there is no GLib or libclang for Windows to compile it against.
+# The generator has one such file, which needs GLib for Windows.
 has_windows_code() {
-    [[ $1 != gen/* ]] && grep -qE '_WIN32|<windows.h>' "$1"
+    grep -qE '_WIN32|<windows.h>' "$1" &&
+        [[ $1 != gen/* || ($1 == gen/base/system.c && -n ${WINDOWS_LIBRARIES:-}) ]]
 }

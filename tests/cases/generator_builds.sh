@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The generator's own source: other versions of libclang, sanitizers, and Windows.
+# The generator's own source: other versions of libclang, and sanitizers.
 
 # build_generator MAKE-ARGUMENT...: builds ./build/cuda-dyn.
 build_generator() {
@@ -30,21 +30,4 @@ test_oldest_libclang_agrees_and_sanitizers_are_silent() {
     build/cuda-dyn diff --libs cuda,cudart --json "$TOOLKIT" "$TOOLKIT" >/dev/null
     CUDA_DYN_CUDA_LIBRARY=/absent refuses 'CUDA is not usable' build/cuda-dyn doctor
     [ -z "$oldest" ] || build/cuda-dyn --version | grep -q "version ${oldest##*-}\."
-}
-
-# Debian has no GLib for MinGW, but its headers are the same apart from glibconfig.h.
-test_source_compiles_for_windows() {
-    need x86_64-w64-mingw32-gcc
-    local flags file
-    mkdir include
-    sed -E 's/G_OS_UNIX/G_OS_WIN32\n#define G_PLATFORM_WIN32/; s/(signed) long (g(u?int64|s?size|u?intptr))/\1 long long \2/
-        s/(G_G\w*(64|SIZE|PTR)_(MODIFIER|FORMAT) )"l/\1"ll/; s/##(U?)L\)/##\1LL)/
-        s/SIZEOF_LONG +8/SIZEOF_LONG 4/; /GLIB_HAVE_ALLOCA_H/d; s/typedef int GPid/typedef void *GPid/
-        /define G(POINTER_TO_U?INT|U?INT_TO_POINTER)/s/\(g(u?)long\)/(g\1int64)/' \
-        "$(pkg-config --variable=libdir glib-2.0)/glib-2.0/include/glibconfig.h" >include/glibconfig.h
-    mapfile -t flags < <(make -s -C "$ROOT" print-flags)
-    for file in "$ROOT"/gen/{*,*/*,*/*/*}.c; do
-        env -C "$ROOT" x86_64-w64-mingw32-gcc -isystem "$PWD/include" "${flags[@]}" \
-            -Wall -Wextra -Werror -Wno-format -fsyntax-only "$file"
-    done
 }
