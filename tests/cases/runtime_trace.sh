@@ -66,5 +66,5 @@ test_no_trace_code_without_the_flag() {
     on gcc -DCUDA_DYN_PORTABLE
     build_loader
     has "$LOADER" fix_negate
-    lacks "$LOADER" CUDA_DYN_TRACE clock_gettime bytesize
+    lacks "$LOADER" CUDA_DYN_TRACE cuda_dyn_os_now bytesize
 }
