@@ -95,16 +95,17 @@ static GPtrArray *toolkits_of_inputs(const Plan *plan, const LinkSettings *setti
             g_ptr_array_add(by_rank[rank], (char *)path);
     }
     for (size_t rank = 0; rank < G_N_ELEMENTS(by_rank); rank++)
-        EACH(const char, path, by_rank[rank])
-            if (installation_of(path, "cuda.h"))
-                array_add_once(roots, installation_of(path, "cuda.h"));
+        EACH(const char, path, by_rank[rank]) {
+            const char *root = installation_of(path, "cuda.h");
+            if (root)
+                array_add_once(roots, root);
+        }
     return roots;
 }
 
 static GPtrArray *usual_toolkits(void) {
     GPtrArray *all = toolkit_roots(NULL), *roots = pool_array();
-    if (root_behind_nvcc())
-        g_ptr_array_add(all, (void *)root_behind_nvcc());
+    g_ptr_array_extend(all, array_of_one(root_behind_nvcc()), NULL, NULL);
     EACH(ToolkitRoot, root, all)
         if (header_in(include_dirs_under(root->path, 0), "cuda.h"))
             array_add_once(roots, root->path);
