@@ -57,7 +57,7 @@ test_nvdec_example() {
     has errors "failed: CUDA_ERROR_SHARED_OBJECT_INIT_FAILED"
 }
 
-test_standalone() { follow standalone.md; }
+test_versions() { follow versions.md; }
 test_descriptions() { follow descriptions.md; }
 
 test_every_page_with_a_shell_example_is_followed() {
