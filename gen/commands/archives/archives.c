@@ -120,7 +120,6 @@ static int write_one_archive(const char *path, const Options *options) {
     Toolkit *toolkit = load_toolkit(&request, options->toolkit);
     Toolchain tools =
         toolchain_find(options->prefix, options->other_toolkits != NULL, options->verbose);
-    g_ptr_array_insert(tools.flags, 0, "-Os"); /* as the prebuilt loader is */
     Build *build = build_start(&tools);
     Generation made = generation_run(options, &request, toolkit);
     build_add_libraries(build, made.emission.model);

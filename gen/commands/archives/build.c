@@ -21,10 +21,13 @@ static void use_prebuilt(Build *self, GPtrArray *objects) {
             g_ptr_array_add(self->shared, object);
 }
 
+/* For size, as the prebuilt one is, unless CFLAGS has an -O. Stubs in C would take too long so. */
 static void start_loader(Build *self) {
     GPtrArray *members = emit_loader_members(self->tools->has_other_toolkit);
+    g_ptr_array_insert(self->tools->flags, 0, "-Os");
     EACH(MemberSource, member, members)
         g_ptr_array_add(self->shared, toolchain_start(self->tools, *member));
+    g_ptr_array_remove_index(self->tools->flags, 0);
 }
 
 Build *build_start(Toolchain *tools) {
