@@ -37,7 +37,11 @@ static void add_path(Audit *self, const char *path, bool is_named);
 
 /* -I keeps Python from importing anything from the working folder. */
 static void add_wheel(Audit *self, const char *path) {
-    char *python = find_program("python3") ? find_program("python3") : find_program("python");
+    /* On Windows, python3 is often only a link to Microsoft's store. */
+    GPtrArray *names = array_split(ON_WINDOWS ? "py python python3" : "python3 python", " ");
+    char *python = NULL;
+    EACH(const char, name, names)
+        python = python ? python : find_program(name);
     if (!python)
         fail("%s is a wheel, and unpacking it takes Python. Install that, or unpack the wheel and "
              "name its folder.",

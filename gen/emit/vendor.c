@@ -38,8 +38,9 @@ char *emit_has_include(const Directive *directive) {
 
 const char *emit_directive(const Model *model, const Directive *directive) {
     if (!model->may_lack_headers || !directive->included)
-        return directive->line;
-    return pool_printf("#if %s\n%s\n#endif", emit_has_include(directive), directive->line);
+        return directive_text(directive);
+    return pool_printf("#if %s\n%s\n#endif", emit_has_include(directive),
+                       directive_text(directive));
 }
 
 static bool brings_in(const Directive *directive, const Header *header) {

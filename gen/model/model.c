@@ -160,3 +160,9 @@ bool stands_for_api(const Model *model, const Library *member) {
             return library == member;
     return false;
 }
+
+const char *directive_text(const Directive *directive) {
+    return directive->systems
+               ? pool_printf("#if %s\n%s\n#endif", directive->systems, directive->line)
+               : directive->line;
+}

@@ -179,7 +179,12 @@ typedef struct {
     const char *line;
     Header *included;
     Macro *defined;
+    const char
+        *systems; /* the condition under which HEADER has it, as "defined(_WIN32)", or NULL */
 } Directive;
+
+/* The line, within its condition. */
+const char *directive_text(const Directive *directive);
 
 /* How a function that describes a status is called. */
 typedef enum { RETURNS_STRING, STORES_STRING, RETURNS_MESSAGE, COPIES_MESSAGE } DescriberForm;

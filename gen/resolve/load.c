@@ -203,7 +203,7 @@ static const char *wrapper_from(GPtrArray *preamble) {
         g_string_append_printf(text, "#if %s%s%s\n%s\n#endif\n",
                                directive->included ? "__has_include(" : "1",
                                directive->included ? strchr(directive->line, '<') : "",
-                               directive->included ? ")" : "", directive->line);
+                               directive->included ? ")" : "", directive_text(directive));
     return text->str;
 }
 

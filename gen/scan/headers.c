@@ -30,6 +30,7 @@ View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlie
         .restating = model->request->restating,
         .headers_by_path = earlier ? earlier->headers_by_path : pool_names(),
         .headers = pool_pointers(),
+        .conditions = pool_pointers(),
         .decls = pool_pointers(),
         .packings = pool_array(),
         .parameter_types = pool_pointers(),
@@ -145,14 +146,16 @@ static void add_directive(View *self, Directive directive) {
 }
 
 /* cuda_dyn.h lies elsewhere than HEADER, so a path that leads from HEADER is no use to it. */
-static void repeat_include(View *self, Header *header, const char *name) {
+static void repeat_include(View *self, Header *header, const char *name, const char *systems) {
     const char *described =
         header->described ? description_header_at(header->library->about, header->path) : NULL;
     if (described && !array_has(header->library->about->headers, name))
         name = described;
     else if (g_path_is_absolute(name) || *name == '.')
         name = base_name(name);
-    add_directive(self, (Directive){pool_printf("#include <%s>", name), header, NULL});
+    /* The rest of cuda_dyn.h needs a library's main header everywhere. */
+    add_directive(self, (Directive){pool_printf("#include <%s>", name), header, NULL,
+                                    described ? NULL : systems});
 }
 
 /* Windows also finds <CUDA.h> and <crt\host_config.h>, which no other system would. */
@@ -187,7 +190,7 @@ static void read_include(View *self, CXCursor cursor) {
     if (header->platform && !parent->platform)
         array_add_once(self->model->platform_includes, name);
     if (parent->users_own && !header->users_own)
-        repeat_include(self, header, name);
+        repeat_include(self, header, name, view_systems_at(self, parent, offset));
     else if (!header->platform && !header->described &&
              (is_quoted(parent, offset) || lies_with(header, parent)))
         g_ptr_array_add(parent->siblings, header);
@@ -217,7 +220,7 @@ static void read_macro(View *self, CXCursor cursor) {
     if (!self->is_cxx)
         g_ptr_array_add(self->model->macros, macro);
     if (!self->is_cxx && header->users_own)
-        add_directive(self, (Directive){NULL, NULL, macro});
+        add_directive(self, (Directive){.defined = macro});
 }
 
 /* What a body or a macro takes from -D must be restated with it. */
@@ -242,7 +245,7 @@ void view_read_preprocessor(View *self, GArray *cursors) {
     Header *main_file = header_of(self, clang_getFile(self->unit, path), &fresh);
     main_file->is_synthetic |= self->main_is_synthetic;
     if (fresh && claim(self, main_file))
-        repeat_include(self, main_file, base_name(path));
+        repeat_include(self, main_file, base_name(path), NULL);
     else if (fresh)
         main_file->users_own = true;
     if (!self->is_cxx)

@@ -132,7 +132,7 @@ static ScanRequest bare_request(const ScanRequest *request, const Model *model) 
         const Header *header = directive->included;
         if (!header && array_has(variants, directive->defined->name))
             continue;
-        g_string_append_printf(text, "%s\n", directive->line);
+        g_string_append_printf(text, "%s\n", directive_text(directive));
         if (header && header->library)
             search_folder_of(&bare, header);
     }

@@ -30,6 +30,7 @@ typedef struct {
     GPtrArray *packings;
     GArray *incomplete; /* records whose fields are still to be read */
     unsigned depth;
+    GHashTable *conditions; /* by header, for conditions.c */
 } View;
 
 View *view_new(Model *model, const Parse *parse, bool is_cxx, const View *earlier);
@@ -61,6 +62,11 @@ int view_written_pack(const View *self, Place place);
 bool view_has_counterpart(View *self, CXCursor cursor, const Header *header);
 void view_require_plain_c(View *self, CXCursor type);
 bool view_is_hidden_from_c(const View *self, Place place);
+
+/* conditions.c */
+/* What the conditionals around an #include ask about the system, as an #if would, or NULL for
+ * nothing. */
+const char *view_systems_at(View *self, const Header *header, unsigned offset);
 
 /* written.c */
 void view_read_written(View *self, Decl *decl, CXCursor definition);

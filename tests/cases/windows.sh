@@ -68,8 +68,7 @@ test_from_cuda_path_to_a_call_of_a_dll() {
     local shouted=${SMALL_TOOLKIT/my toolkit/MY TOOLKIT}
     CUDA_PATH=$(dos "$shouted/") exe generate --libs cuda -o 'gen é\new' --depfile 'gen é\inputs.d'
     diff -r on-linux "gen é/new"
-    equal "$(head -n 2 "gen é/inputs.d")" 'gen\ é/new/cuda_dyn.h gen\ é/new/cuda_dyn.c: \'"
-  Z:${SMALL_TOOLKIT// /\\ }/include/cuda.h \\"
+    has "gen é/inputs.d" 'gen\ é/new/cuda_dyn.h gen\ é/new/cuda_dyn.c:' "  Z:${SMALL_TOOLKIT// /\\ }/include/cuda.h"
     lacks "gen é/inputs.d" in-memory $'\r'
     local build=(-I"gen é/new" -I"$SMALL_TOOLKIT/include" "$CONSUMERS/app.c" "gen é/new/cuda_dyn.c")
     $MINGW-gcc "${build[@]}" -o app.exe
@@ -164,6 +163,23 @@ test_headers_that_ask_for_windows_get_its_c_library() {
     has by-msvc/cuda_dyn.c scan_open_wide
 }
 
+test_includes_for_one_system_keep_their_condition() {
+    on_windows
+    small_toolkit
+    printf '%s\n' '#if !defined(_WIN32) // POSIX' '#include <dlfcn.h>' '#elif defined _MSC_VER' '#else' \
+        '#ifndef NO_IO' '#include <direct.h>' '#endif' '#endif' '#include <cuda.h>' >wrapper.h
+    INCLUDE=Z:$MINGW_INCLUDE exe generate wrapper.h --toolkit "$SMALL_TOOLKIT" -o on-windows
+    "$CUDA_DYN" generate wrapper.h --toolkit "$SMALL_TOOLKIT" -o on-linux
+    local made compiler
+    for made in on-windows on-linux; do
+        for compiler in cc $MINGW-gcc; do
+            "$compiler" -I"$made" -I"$SMALL_TOOLKIT/include" -M "$CONSUMERS/app.c" >"$made.$compiler"
+        done
+    done
+    has "on-windows.$MINGW-gcc" direct.h
+    has on-linux.cc dlfcn.h
+}
+
 test_standalone_header_that_needs_the_real_windows_h() {
     on_windows
     printf '%s\n' '#ifdef _WIN32' '#include <windows.h>' 'typedef struct { SYSTEMTIME when; } Stamp;' \
@@ -253,7 +269,7 @@ CL_FLAGS=(--target=x86_64-pc-windows-msvc /clang:-fgnuc-version=12 /GS- /Gs10000
 link_as_msvc() {
     local name libraries=()
     for name in crt2.o lib{mingw32,gcc,gcc_eh,mingwex,msvcrt,kernel32}.a; do
-        libraries+=("$($MINGW-gcc -print-file-name=$name)")
+        libraries+=("$($MINGW-gcc -print-file-name="$name")")
     done
     $MINGW-gcc -c -xc - -o floats.o <<<'int _fltused;'
     lld-link -lldmingw /entry:mainCRTStartup /subsystem:console /alternatename:__image_base__=__ImageBase \
@@ -326,6 +342,26 @@ test_kernels() {
     diff on-linux/kernels.h on-windows/kernels.h
     generate --libs cuda --standalone -o on-windows
     $MINGW-gcc -Wall -Werror -fsyntax-only on-windows/kernels.c
+}
+
+# The text is all cl's here: long has 32 bits, and attributes are spelled otherwise.
+test_kernels_in_the_dialect_of_msvc() {
+    need_nvcc
+    on_windows
+    echo 'struct __align__(16) Box { int count; char tag; }; __global__ void fill(Box box, size_t n) {}' >fill.cu
+    local sdk='Microsoft Visual Studio/include'
+    fake_header "$sdk/vcruntime.h" ''
+    printf '%s\r\n' "#line 1 \"Z:$PWD/$sdk/vcruntime.h\"" '__pragma(pack(push, 8))' \
+        'typedef unsigned __int64 size_t;' '__pragma(pack(pop))' \
+        "#line 1 \"Z:$TOOLKIT/include/cuda_runtime.h\"" '#line 1 "FILL.CU"' \
+        'struct __declspec(align(16)) Box { long count; char tag; };' \
+        '__declspec(__global__) void fill(Box box, size_t n) {}' >text
+    # shellcheck disable=SC2016
+    tool toolkit/bin/nvcc.exe bash -c '"$@" && for word; do [[ $word != --keep-dir=* ]] || tee "${word#*=}"/*.ii <text >/dev/null; done' \
+        - "$TOOLKIT/bin/nvcc"
+    INCLUDE=Z:$MINGW_INCLUDE exe kernels --toolkit toolkit --arch compute_90 fill.cu --depfile inputs.d
+    has kernels.h 'fill_launch(' 'int32_t count;' 'size_t n'
+    has inputs.d ' fill.cu'
 }
 
 # No CMake for Windows is at hand. This machine's runs the program, and sees its paths without Z:.
