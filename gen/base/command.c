@@ -43,12 +43,20 @@ static bool has_joined_value(const char *word, const GOptionEntry *option) {
     return false;
 }
 
+static bool awaits_value(const char *word, const GOptionEntry *option) {
+    for (; option && option->long_name; option++)
+        if (g_str_has_prefix(word, "--") && same(word + 2, option->long_name))
+            return option->arg != G_OPTION_ARG_NONE;
+    return false;
+}
+
 GPtrArray *command_parse(const Command *command, char **arguments, const GOptionEntry *options,
                          GPtrArray *passed_on) {
     GPtrArray *words = g_ptr_array_new();
     for (; *arguments && !same(*arguments, "--"); arguments++) {
         const char *word = *arguments;
-        if (has_joined_value(word, options)) {
+        if (words->len > 0 && has_joined_value(word, options) &&
+            !awaits_value(arguments[-1], options)) {
             g_ptr_array_add(words, g_strndup(word, 2));
             word += 2;
         }

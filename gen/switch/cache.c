@@ -62,7 +62,7 @@ static bool is_current(const CacheEntry *entry) {
 static void wait_for_turn(const char *folder) {
     if (g_mkdir_with_parents(folder, 0700) == 0)
         lock = open(join_path(folder, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (lock < 0 || flock(lock, LOCK_EX) != 0)
+    if (lock < 0 || (flock(lock, LOCK_EX) != 0 && !stop_signal))
         fail("cannot use the cache %s: %s. Set XDG_CACHE_HOME to another folder.", folder,
              g_strerror(errno));
 }
@@ -82,7 +82,10 @@ static const char *build(const CacheEntry *entry, const Linker *linker) {
     GPtrArray *command = array_of(words);
     g_ptr_array_extend(command, entry->options, NULL, NULL);
     FILE *log = nameless_file("", 0);
-    if (process_run(command, log, log) != 0)
+    int status = process_run(command, log, log);
+    if (stop_signal)
+        process_end_like(stop_signal);
+    if (status != 0)
         return g_strchomp(pool_printf("%s", text_of(log)));
     record_write(join_path(entry->folder, "record"), entry->recipe, entry->inputs,
                  glob_under(entry->folder, "lib*.a"), started);

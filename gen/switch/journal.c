@@ -97,8 +97,10 @@ static void read_entry(Summary *self, const char *line) {
     const char *output = NULL, *here = normal_path(".");
     g_autoptr(GVariantIter) findings = NULL;
     g_variant_get(pool_variant(entry), "(^&aya(ayay))", &output, &findings);
-    output =
-        g_str_has_prefix(output, pool_printf("%s/", here)) ? output + strlen(here) + 1 : output;
+    if (!g_file_test(output, G_FILE_TEST_EXISTS)) /* pip and Go link in a temporary folder */
+        output = base_name(output);
+    else if (g_str_has_prefix(output, pool_printf("%s/", here)))
+        output += strlen(here) + 1;
     self->links++;
     for (const char *library, *reason;
          g_variant_iter_next(findings, "(^&ay^&ay)", &library, &reason);)

@@ -248,13 +248,28 @@ int linker_run_first(const Linker *self, GPtrArray *inputs) {
     return status;
 }
 
+bool linker_try_with(const Linker *self, const char *option) {
+    FILE *log = nameless_file("", 0);
+    return run_with(self, with_inserted(self->words, self->words->len, array_of_one(option)), log,
+                    log) == 0;
+}
+
+/* 0 if there is none. */
+static guint place_after_crtbegin(GPtrArray *words) {
+    EACH(const char, word, words)
+        if (*word != '-' && strstr(word, "crtbegin"))
+            return word_index + 1;
+    return 0;
+}
+
+bool linker_has_c_library(const Linker *self) {
+    return self->is_for_windows ||
+           (place_after_crtbegin(self->words) > 0 && array_has(self->words, "-lc"));
+}
+
 /* The first link's list of dependencies stands, since it names no temporary file. */
 int linker_run_again(const Linker *self, GPtrArray *stubs) {
-    guint place = 0;
-    EACH(const char, word, self->words)
-        if (place == 0 && *word != '-' && strstr(word, "crtbegin"))
-            place = word_index + 1;
-    GPtrArray *words = with_inserted(self->words, place, stubs);
+    GPtrArray *words = with_inserted(self->words, place_after_crtbegin(self->words), stubs);
     FILE *log = nameless_file("", 0);
     if (value_of(words, "--dependency-file"))
         g_ptr_array_add(words,

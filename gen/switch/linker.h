@@ -21,6 +21,12 @@ int linker_run_first(const Linker *self, GPtrArray *inputs);
 /* Runs it with `stubs` ahead of the project's files. Its messages show only if it fails. */
 int linker_run_again(const Linker *self, GPtrArray *stubs);
 
+/* Whether it succeeds with one more option. It prints nothing. */
+bool linker_try_with(const Linker *self, const char *option);
+
+/* Whether the link has the start files and the C library, which the loader needs. */
+bool linker_has_c_library(const Linker *self);
+
 /* Adds words after the project's libraries, where the C library can still serve them. */
 void linker_add_last(Linker *self, GPtrArray *words);
 

@@ -134,48 +134,79 @@ static void find_suppliers(const Plan *self, GPtrArray *needs, GHashTable *wante
     }
 }
 
-static bool calls_cuda(Binary *output, const LinkSettings *settings) {
-    GPtrArray *symbols = binary_symbols(output);
-    EACH(Symbol, symbol, symbols)
-        if (!symbol->is_defined && library_of_symbol(settings->descriptions, symbol->name))
-            return true;
+/* The CUDA libraries that these files needed until they were switched. */
+static GPtrArray *lazy_in(GPtrArray *files) {
+    GPtrArray *names = pool_array();
+    EACH(Binary, file, files) {
+        GPtrArray *own = binary_lazy_libraries(file);
+        EACH(const char, name, own)
+            array_add_once(names, name);
+    }
+    return names;
+}
+
+/* Of those, the one that would have supplied the symbol, or NULL. */
+static const char *lazy_supplier(GPtrArray *lazy, const Symbol *symbol,
+                                 const LinkSettings *settings) {
+    const Description *about = symbol->is_defined || symbol->is_weak
+                                   ? NULL
+                                   : library_of_symbol(settings->descriptions, symbol->name);
+    EACH(const char, name, lazy)
+        if (about && is_file_of(about, -1, name))
+            return name;
+    return NULL;
+}
+
+/* A file may call CUDA without linking it, and have relied on a neighbour that is now switched. */
+static void add_inherited(Plan *self, GPtrArray *files, GHashTable *wanted,
+                          const LinkSettings *settings) {
+    GPtrArray *lazy = lazy_in(files);
+    for (guint i = 0; i < files->len && lazy->len > 0; i++) {
+        GPtrArray *symbols = binary_symbols(files->pdata[i]);
+        EACH(Symbol, symbol, symbols) {
+            unsigned by = GPOINTER_TO_UINT(g_hash_table_lookup(wanted, symbol->name));
+            const char *name = by ? lazy_supplier(lazy, symbol, settings) : NULL;
+            if (!name)
+                continue;
+            Linked *library = linked_as(self, name);
+            supply(library ? library : add_library(self, name, NULL, settings), symbol->name, by);
+            g_hash_table_remove(wanted, symbol->name);
+        }
+    }
+}
+
+static GPtrArray *shared_among(GPtrArray *inputs) {
+    GPtrArray *files = pool_array();
+    EACH(const char, path, inputs)
+        if (strstr(base_name(path), ".so") && binary_open(path))
+            g_ptr_array_add(files, binary_open(path));
+    return files;
+}
+
+bool plan_may_inherit(GPtrArray *inputs, const LinkSettings *settings) {
+    GPtrArray *files = shared_among(inputs), *lazy = lazy_in(files);
+    for (guint i = 0; i < files->len && lazy->len > 0; i++) {
+        GPtrArray *symbols = binary_symbols(files->pdata[i]);
+        EACH(Symbol, symbol, symbols)
+            if (lazy_supplier(lazy, symbol, settings))
+                return true;
+    }
     return false;
 }
 
-/* A shared library may call CUDA and link only a neighbour that needed CUDA until it was switched.
- */
-static void add_inherited(Plan *self, GPtrArray *needs, GHashTable *wanted,
-                          const LinkSettings *settings) {
-    GPtrArray *lazy = pool_array(), *symbols = binary_symbols(self->output);
-    EACH(Need, need, needs)
-        if (need->by && need->file)
-            g_ptr_array_extend(lazy, binary_lazy_libraries(need->file), NULL, NULL);
-    EACH(const char, name, lazy)
-        EACH(Symbol, symbol, symbols) {
-            const Description *about =
-                !symbol->is_defined && g_hash_table_contains(wanted, symbol->name)
-                    ? library_of_symbol(settings->descriptions, symbol->name)
-                    : NULL;
-            if (!about || !is_file_of(about, -1, name))
-                continue;
-            Linked *library = linked_as(self, name);
-            supply(library ? library : add_library(self, name, NULL, settings), symbol->name,
-                   BY_OUTPUT);
-            g_hash_table_remove(wanted, symbol->name);
-        }
-}
-
 static void plan_elf(Plan *self, const LinkSettings *settings) {
-    EACH(const char, path, self->inputs)
-        if (strstr(base_name(path), ".so") && binary_open(path))
-            g_ptr_array_add(self->shared, binary_open(path));
+    self->shared = shared_among(self->inputs);
     GPtrArray *needs = needs_of(self->output, self->shared);
     EACH(Need, need, needs) {
         Linked *library = need->by ? add_library(self, need->name, need->file, settings) : NULL;
         if (library)
             library->is_inner = linked_as(self, need->by->name) != NULL;
     }
-    if (self->libraries->len == 0 && !calls_cuda(self->output, settings))
+    GPtrArray *files = pool_array();
+    EACH(Need, need, needs)
+        if (need->file)
+            g_ptr_array_add(files, need->file);
+    if (self->libraries->len == 0 && lazy_in(files)->len == 0)
         return;
     EACH(Need, need, needs) {
         const Linked *library = linked_as(self, need->name);
@@ -184,7 +215,7 @@ static void plan_elf(Plan *self, const LinkSettings *settings) {
     }
     GHashTable *wanted = wanted_symbols(self, needs);
     find_suppliers(self, needs, wanted);
-    add_inherited(self, needs, wanted, settings);
+    add_inherited(self, files, wanted, settings);
 }
 
 static void plan_pe(Plan *self, const LinkSettings *settings) {

@@ -28,6 +28,10 @@ typedef struct {
 /* `words` are the linker's arguments. */
 Plan plan_link(Binary *output, GPtrArray *inputs, GPtrArray *words, const LinkSettings *settings);
 
+/* Whether one of these shared libraries may rely on the CUDA that another needed until it was
+ * switched. GNU ld refuses such a link. */
+bool plan_may_inherit(GPtrArray *inputs, const LinkSettings *settings);
+
 /* The library stays, and so does whatever it needs. */
 void plan_keep(const Plan *self, Linked *library, const char *reason);
 

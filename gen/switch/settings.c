@@ -59,8 +59,9 @@ GPtrArray *settings_of_run(char **arguments, GPtrArray *command) {
         {"cflags", 0, 0, one, &s.cflags, "Compile the loader with these flags", "FLAGS"},
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Name every output in the summary", NULL},
         {0}};
-    GPtrArray *operands = command_parse(&run_command, arguments, entries, command);
-    if (operands->len > 0 || command->len == 0)
+    bool lacks_dashes = arguments[1] && *arguments[1] != '-';
+    if (lacks_dashes || command_parse(&run_command, arguments, entries, command)->len > 0 ||
+        command->len == 0)
         fail("run needs '--' and then the build's command, as in: %s", run_command.example);
     loader_prefix(s.prefix);
     if (s.description_files || s.libs || s.required) {

@@ -11,8 +11,11 @@ static const char *unfinished;
 
 static void remove_unfinished(void) {
     unlink(unfinished);
-    if (stop_signal)
-        process_end_like(stop_signal);
+}
+
+G_NORETURN static void give_up(int status) {
+    remove_unfinished();
+    process_end_like(stop_signal ? stop_signal : status);
 }
 
 static bool any_is_switched(const Plan *plan) {
@@ -64,11 +67,19 @@ static Binary *read_output(const Linker *linker) {
     return output && !output->is_object ? output : NULL;
 }
 
-static void switch_output(const Plan *plan, const Linker *linker, const LinkSettings *settings) {
+/* A tentative output comes from a link that allowed undefined symbols, and may not stay. */
+static void switch_output(const Plan *plan, const Linker *linker, const LinkSettings *settings,
+                          bool is_tentative) {
     Binary *output = plan->output;
-    if (plan_stubbed(plan)->len > 0) {
+    GPtrArray *stubbed = plan_stubbed(plan);
+    EACH(Linked, library, stubbed)
+        if (!linker_has_c_library(linker))
+            plan_keep(plan, library, "the loader needs the C library and its start files");
+    if (is_tentative || plan_stubbed(plan)->len > 0) {
         unlink(linker->output); /* building a loader takes a while, and a kill gives no warning */
         int status = linker_run_again(linker, stubs_for(plan, linker, settings));
+        if (stop_signal || (is_tentative && status != 0))
+            give_up(status);
         output = status == 0 ? read_output(linker) : NULL;
         if (!output)
             fail("%s links as it is, but not with the stubs. If it has a loader of its own, give "
@@ -82,7 +93,8 @@ static void switch_output(const Plan *plan, const Linker *linker, const LinkSett
 void stand_in_for_linker(char **arguments) {
     Linker linker = linker_find(arguments[0], arguments + 1);
     LinkSettings *settings = settings_read(arguments[0]);
-    if (!settings || array_has(linker.words, "-r")) {
+    /* cgo links _cgo_.o only to read off what it imports. */
+    if (!settings || array_has(linker.words, "-r") || same(base_name(linker.output), "_cgo_.o")) {
         arguments[0] = (char *)linker.program;
         process_become(array_of(arguments));
     }
@@ -93,18 +105,23 @@ void stand_in_for_linker(char **arguments) {
     gint64 before = change_time(linker.output);
     GPtrArray *inputs = linker.is_for_windows ? paths_among(linker.words) : pool_array();
     int status = linker_run_first(&linker, inputs);
+    bool is_tentative = status != 0 && plan_may_inherit(inputs, settings) &&
+                        linker_try_with(&linker, "--allow-shlib-undefined");
     if (change_time(linker.output) == before || !g_file_test(linker.output, G_FILE_TEST_IS_REGULAR))
         process_end_like(status); /* as after --version, or with -o /dev/null */
     unfinished = linker.output;
     before_failing(remove_unfinished);
-    Binary *output = status == 0 ? read_output(&linker) : NULL;
+    if (status != 0 && !is_tentative)
+        give_up(status);
+    Binary *output = read_output(&linker);
     if (output) {
         Plan plan = plan_link(output, inputs, linker.words, settings);
-        if (any_is_switched(&plan))
-            switch_output(&plan, &linker, settings);
+        if (is_tentative || any_is_switched(&plan))
+            switch_output(&plan, &linker, settings, is_tentative);
+        if (is_tentative)
+            notice("%s is linked after all: stubs supply what a switched library once did",
+                   linker.output);
         journal_add(&plan, settings);
     }
-    if (status != 0)
-        remove_unfinished();
-    process_end_like(status);
+    process_end_like(0);
 }

@@ -163,6 +163,8 @@ static void add_libdl(GPtrArray *words, const char *folder) {
 GPtrArray *stubs_for(const Plan *plan, const Linker *linker, const LinkSettings *settings) {
     const char *folder = NULL;
     GPtrArray *libraries = plan_stubbed(plan), *words = pool_array();
+    if (libraries->len == 0)
+        return words;
     GPtrArray *indexes = find_indexes(plan, libraries, linker, settings, &folder);
     EACH(Linked, library, libraries)
         check_stubs(plan, library, indexes->pdata[library_index], folder);

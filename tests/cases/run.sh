@@ -80,7 +80,7 @@ test_status_and_signals_are_the_commands() {
     switched sh -c 'kill -HUP $$' || status=$?
     equal $status 129
     refuses "cannot run absent" switched absent
-    refuses "run needs '--'" "$CUDA_DYN" run make
+    refuses "run needs '--'" "$CUDA_DYN" run make -j2
     refuses "Did you mean 'cudnn'" "$CUDA_DYN" run --require cudnnn -- true
     refuses "is not a CUDA toolkit" "$CUDA_DYN" run --toolkit tmp -- true
     equal "$(ls tmp)" ""
@@ -128,6 +128,12 @@ test_library_that_relies_on_another_modules_cuda() {
     cc main.o ./libextension.so -o app
     is_lazy ./app
 
+    switched cc main.o -Wl,--no-as-needed ./libcore.so ./libcareless.so "-Wl,-rpath,$PWD/rt" -o app
+    is_lazy ./app
+    cc -shared -fPIC -xc - -o libbroken.so <<<'void absent(void); void f(void) { absent(); }'
+    refuses absent switched cc main.o -Wl,--no-as-needed ./lib{core,careless,broken}.so -o app
+    [ ! -e app ] || fail "a link that allowed undefined symbols was left"
+
     echo '{ local: *; };' >hide.map
     switched cc -shared -Wl,--no-as-needed,--version-script=hide.map ./libcareless.so "${RUNTIME[@]}" -o libhiding.so 2>said
     has said "kept libcudart.so.13, as a library expects cudaRuntimeGetVersion"
@@ -149,6 +155,14 @@ test_what_stays_is_named_with_its_reason() {
         int main(void) { return cudaFromTheFuture(); }'
     has said "there is no stub for cudaFromTheFuture"
     ./app
+
+    switched cc -shared -nostdlib version.o "${RUNTIME[@]}" -o libbare.so 2>said
+    has said "the loader needs the C library"
+    cc main.o ./libbare.so -o app
+    equal "$(./app)" 13777
+
+    switched cc main.o version.o "${RUNTIME[@]}" -o _cgo_.o
+    refuses libcudart.so.13 "$CUDA_DYN" check _cgo_.o
 
     "$CUDA_DYN" run --libs cublas -- cc main.o version.o "${RUNTIME[@]}" -o app 2>said
     has said "--libs does not name it"
@@ -239,7 +253,7 @@ test_failed_or_interrupted_switch_leaves_no_output() {
 test_options_reach_the_loader() {
     need_header zlib.h
     set_scene
-    "$CUDA_DYN" run --libs cudart --prefix mine --cflags=-DMINE_DYN_PORTABLE -- cc main.o version.o "${RUNTIME[@]}" -o app
+    "$CUDA_DYN" run --libs cudart --prefix mine --cflags -DMINE_DYN_PORTABLE -- cc main.o version.o "${RUNTIME[@]}" -o app
     equal "$(CUDA_DYN_CUDART_LIBRARY=/absent ./app)" 13777
     equal "$(MINE_DYN_CUDART_LIBRARY=/absent ./app)" 0
 
