@@ -148,12 +148,19 @@ static const wchar_t *wide(const char *text) {
     return converted ? converted : L"";
 }
 
+/* If it was UTF-8 already, that may be the doing of another run, which undoes it. */
+static void restore_console(void) {
+    if (consoles_code_page != CP_UTF8)
+        SetConsoleOutputCP(consoles_code_page);
+}
+
 char **system_start(int argc, char **argv) {
     setlocale(LC_CTYPE, "");
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
     consoles_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
+    atexit(restore_console); /* GLib exits by itself after --help */
     argv = pool_own(g_win32_get_command_line(), (GDestroyNotify)g_strfreev);
     return argv + (argc > 0);
 }
@@ -161,8 +168,7 @@ char **system_start(int argc, char **argv) {
 /* _Exit() would still run each DLL's destructors. */
 void system_exit(int status) {
     fflush(stderr);
-    if (consoles_code_page != CP_UTF8) /* that may be the doing of another run, which undoes it */
-        SetConsoleOutputCP(consoles_code_page);
+    restore_console();
     TerminateProcess(GetCurrentProcess(), (UINT)status);
     _Exit(status);
 }

@@ -155,7 +155,7 @@ void toolkit_add_prefix(Toolkit *toolkit, const char *prefix) {
 /* NVIDIA's installer for Windows puts cuDNN beside the toolkits, with headers for each CUDA. */
 static void add_installed_cudnn(Toolkit *toolkit) {
     const char *programs = g_getenv("ProgramFiles"), *named = g_getenv("CUDNN_PATH");
-    if (!ON_WINDOWS || !programs || (named && *named))
+    if (!programs || (named && *named))
         return;
     GPtrArray *releases = glob_under(programs, "NVIDIA/CUDNN/v*");
     EACH(const char, release, releases)
@@ -189,7 +189,8 @@ static bool open_root(Toolkit *toolkit, const ToolkitRoot *root, GPtrArray *lone
     toolkit->origin = root->origin;
     toolkit->include_dirs = folders;
     toolkit->version = (int)version;
-    add_installed_cudnn(toolkit);
+    if (ON_WINDOWS)
+        add_installed_cudnn(toolkit);
     return true;
 }
 
