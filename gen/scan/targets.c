@@ -152,11 +152,35 @@ struct TargetScan {
     int started, done;
 };
 
+/* Without comments and white space, or "" past the end. */
+static const char *text_of_span(const Header *header, guint index) {
+    if (index >= header->pieces->len)
+        return "";
+    TextSpan span = g_array_index(header->pieces, TextSpan, index);
+    GPtrArray *tokens = tokenize(header->text + span.start, span.end - span.start, false);
+    return replace_all(tokens_text(tokens), " ", "");
+}
+
+/* Nearly every header asks, but only to open and close an extern "C" block. */
+static bool asks_for_language(const Header *header, guint index) {
+    TextSpan span = g_array_index(header->pieces, TextSpan, index);
+    const char *names[] = {"__cplusplus", "__STDC_VERSION__"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_strstr_len(header->text + span.start, span.end - span.start, names[i]) &&
+            strstr(text_of_span(header, index), names[i]))
+            return !is_one_of(text_of_span(header, index + 1), "extern\"C\"{ }") ||
+                   !same(text_of_span(header, index + 2), "#endif");
+    return false;
+}
+
 static bool tells_languages_apart(const Model *in_c) {
-    EACH(Header, header, in_c->headers)
-        if (of_described_library(header) && header->in_c_view && header->text &&
-            (strstr(header->text, "__cplusplus") || strstr(header->text, "__STDC_VERSION__")))
-            return true;
+    EACH(Header, header, in_c->headers) {
+        if (!header->pieces || !of_described_library(header->library ? header : header->parent))
+            continue;
+        for (guint i = 0; i < header->pieces->len; i++)
+            if (asks_for_language(header, i))
+                return true;
+    }
     return false;
 }
 
