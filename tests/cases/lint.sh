@@ -70,7 +70,7 @@ test_wrong_dependencies_are_found() {
     refuses 'scan.c:1: error: gen/scan may not include gen/emit/emit.h' linted_tree gen/scan/scan.c '#include "emit/emit.h"'
     refuses 'may not include' linted_tree gen/scan/scan.c '#include <emit/emit.h>'
     refuses 'is not a path from gen/' linted_tree gen/scan/scan.c '#include "../emit/emit.h"'
-    refuses 'may not include src/search' linted_tree gen/model/model.c '#include "search/search.h"'
+    refuses 'may not include gen/scan' linted_tree gen/model/model.c '#include "scan/view.h"'
     refuses 'may not include src/dispatch' linted_tree gen/emit/emit.c '#include "dispatch/dispatch.h"'
     refuses 'may not include src/search' linted_tree src/os/linux.c '#include "search/search.h"'
     refuses 'is not a path from src/' linted_tree src/search/search.c '#include "base/text.h"'
