@@ -115,13 +115,26 @@ static void *cuda_dyn_ask(void *where, const char *name, const char *version) {
     return dlsym(where, name);
 }
 
+/* A link names the C library last. So a program's library comes ahead of that, and of all that the
+ * OS loader lists after it: the needs of needs, and whatever is opened later. */
+static int cuda_dyn_comes_later(const struct link_map *map) {
+    const char *soname = cuda_dyn_soname(map->l_ld, map->l_addr);
+    const void *program = cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE);
+    if (cuda_dyn_matches("libc.*", soname) || cuda_dyn_matches("libm.so*", soname))
+        return 1;
+    const struct link_map *at = (const struct link_map *)program;
+    while (at && at != map && !cuda_dyn_matches("libc.*", cuda_dyn_soname(at->l_ld, at->l_addr)))
+        at = at->l_next;
+    return at != map && program == cuda_dyn_os_module(CUDA_DYN_FROM_MODULE);
+}
+
 /* A module that exports stubs would pass the call back. Another copy of the library is one that the
  * search has turned down. */
 static int cuda_dyn_may_interpose(const struct link_map *map, const struct link_map *library) {
     const char *soname = cuda_dyn_soname(library->l_ld, library->l_addr);
     return map && !cuda_dyn_index_in(map, "cudadyn_exports_stubs", NULL) &&
            (!*soname || strcmp(soname, cuda_dyn_soname(map->l_ld, map->l_addr)) != 0) &&
-           map != cuda_dyn_os_module(CUDA_DYN_FROM_MODULE);
+           map != cuda_dyn_os_module(CUDA_DYN_FROM_MODULE) && !cuda_dyn_comes_later(map);
 }
 
 /* The definition that a linked program would find ahead of `own`, the library's, or else that one.

@@ -42,6 +42,11 @@ test_definitions_ahead_of_the_library_win_whoever_holds_them() {
     library tools libhundred.so tool.c -DADD=100
     both print.c -Wl,--no-as-needed "$PWD/tools/libhundred.so" -Wl,-rpath,"$PWD/tools"
     alike '101 2'
+    # What only another library needs comes later.
+    library tools libnine.so sample.c -DNUMBER=9
+    cc -shared -xc /dev/null -xnone -Wl,--no-as-needed "$PWD/tools/libnine.so" -o tools/libuser.so
+    both print.c -Wl,--no-as-needed "$PWD/tools/libuser.so" -Wl,-rpath-link,tools
+    alike '1 2' LD_LIBRARY_PATH="$PWD/lib:$PWD/tools"
     # The program has a definition, or has opened a tool, and a plugin makes the calls.
     local way library=lib/libsample.so.1
     for way in direct lazy; do

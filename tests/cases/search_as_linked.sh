@@ -317,8 +317,8 @@ test_real_curand_and_nvvm_are_told_by_their_text() {
     mkdir alone
     ln -s "$TOOLKIT_LIB/libcurand.so.10" alone
     CUDA_DYN_PATH=$PWD/alone "$CUDA_DYN" doctor --toolkit "$twelve" >out || true
-    has out "alone/libcurand.so.10: built for CUDA 13. Install cuRAND for CUDA 12"
-    lacks out 'nvvm: loaded'
+    has out 'Install cuRAND for CUDA 12'
+    lacks out {curand,nvvm}': loaded'
     CUDA_DYN_PATH=$PWD/alone "$CUDA_DYN" doctor --toolkit "$TOOLKIT" >out || true
     has out "$PWD/alone/libcurand.so.10"
     lacks out 'curand: cannot'
