@@ -6,12 +6,14 @@ void set_loader_prefix(const char *prefix) {
     loader = prefix;
 }
 
+/* Our names begin a word, or follow a %s of a format, or end one of our longer names. */
 static char *renamed(const char *text) {
     static GRegex *lower, *upper;
     if (!lower) {
-        lower = g_regex_new("(\\b|(?<=_DYN_KNOWS_)|(?<=_loaders_named_))cuda(?=_dyn(\\b|_))",
-                            G_REGEX_RAW, 0, NULL);
-        upper = g_regex_new("(\\b|(?<=-D))CUDA(?=_DYN_)", G_REGEX_RAW, 0, NULL);
+        lower =
+            g_regex_new("(\\b|(?<=%s)|(?<=_DYN_KNOWS_)|(?<=_loaders_named_))cuda(?=_dyn(\\b|_))",
+                        G_REGEX_RAW, 0, NULL);
+        upper = g_regex_new("(\\b|(?<=%s)|(?<=-D))CUDA(?=_DYN_)", G_REGEX_RAW, 0, NULL);
     }
     g_autofree char *half = g_regex_replace_literal(lower, text, -1, 0, loader, 0, NULL);
     g_autofree char *capitals = g_ascii_strup(loader, -1);
