@@ -1,8 +1,9 @@
 /* Decides what a function without a status gives when it is missing, where zero would look like
- * success: by the description's [missing-result] group, or else by what the headers call zero.
+ * success: by the description's [missing-result] group, or else by what the headers say of zero.
  * Finds the functions that give their status through a pointer. */
 #include "resolve/lookup.h"
 #include "resolve/steps.h"
+#include "scan/scan.h"
 
 static bool lacks_status(const Decl *decl, const Library *library) {
     return decl->kind == DECL_FUNCTION && decl->symbol && library_of(decl) == library &&
@@ -74,19 +75,62 @@ static int failure_of_enum(const Type *type) {
     return is_success ? -1 : 0;
 }
 
-/* Such as Z_OK or CL_SUCCESS. */
+/* A library's ints say 0 for success, or else 0 for failure. Negative errors, such as UV_EINVAL,
+ * show the first. So does a success of 0, such as SQLITE_OK, unless there is one of 1 too. */
+typedef struct {
+    bool negative_fails, zero_succeeds, one_succeeds;
+} Signs;
+
+static void add_sign(Signs *signs, const char *name, int64_t value, bool is_in_status_enum) {
+    if (value < 0)
+        signs->negative_fails |= is_in_status_enum || strstr(name, "_ERR");
+    else if (value <= 1 && sounds_like_success(name))
+        *(value ? &signs->one_succeeds : &signs->zero_succeeds) = true;
+}
+
 static bool calls_zero_success(const Model *model, const Library *library) {
-    int64_t value = 0;
+    Signs signs = {0};
+    GPtrArray *names = pool_array();
+    GHashTable *values = pool_names();
     EACH(Macro, macro, model->macros)
-        if (macro->header->library == library && sounds_like_success(macro->name) &&
-            evaluate(model, macro->name, &value) && value == 0)
-            return true;
+        if (macro->header->library == library &&
+            (sounds_like_success(macro->name) || strstr(macro->name, "_ERR")))
+            g_ptr_array_add(names, (char *)macro->name);
+    scan_constants(model, names, values);
+    EACH(const char, name, names) {
+        const int64_t *value = g_hash_table_lookup(values, name);
+        if (value)
+            add_sign(&signs, name, *value, false);
+    }
     EACH(Decl, decl, model->decls)
-        if (decl->kind == DECL_ENUM && decl->members && library_of(decl) == library)
+        if (decl->kind == DECL_ENUM && decl->members && library_of(decl) == library) {
+            bool is_status = matches(STATUS_WORDS, decl->alias ? decl->alias->name : decl->name);
             EACH(Member, member, decl->members)
-                if (member->value == 0 && sounds_like_success(member->name))
-                    return true;
-    return false;
+                add_sign(&signs, member->name, member->value, is_status);
+        }
+    return signs.negative_fails || (signs.zero_succeeds && !signs.one_succeeds);
+}
+
+/* What stands between two declarations, less the first one's line, and from the last block comment
+ * on. `before` may be NULL. */
+static const char *comment_above(const Decl *decl, const Decl *before) {
+    bool is_near = before && before->header == decl->header && before->offset <= decl->offset;
+    unsigned start = is_near ? before->offset : 0;
+    const char *text =
+        pool_take(g_utf8_make_valid(decl->header->text + start, (gssize)(decl->offset - start)));
+    text += is_near ? strcspn(text, "\n") : 0;
+    return g_strrstr(text, "/*") ? g_strrstr(text, "/*") : text;
+}
+
+/* Whether -1 is a failure of this function, and 0 none. Its comment knows best, then its name. */
+static bool int_is_status_of(const Decl *function, const char *comment, bool by_constants) {
+#define SAYS(what) matches("(?is)returns?\\b.*(?<![\\w.-])(" what ")", comment)
+#define WHEN "\\W+(is returned )?(on|upon|if|for|in case of) (an? |the function )?"
+    if (matches("(^|_)(is|has|can)_|[a-z](Is|Has|Can)[A-Z]", function->public_name))
+        return false;
+    if (SAYS("(0|zero)" WHEN "succe|(-1|negative( \\w+){0,2})" WHEN "(err|fail)"))
+        return true;
+    return by_constants && !SAYS("\\w*(true|false)\\b|1" WHEN "|(0|zero)" WHEN "(err|fail)");
 }
 
 /* A failure of that type, or 0 if it is no status. `may_be_int` says that an int is one here. */
@@ -103,22 +147,24 @@ static int inferred_failure(const Type *type, bool may_be_int) {
 
 static void infer_results(const Model *model, const Library *library, bool int_is_status) {
     const Description *about = library->about;
-    GPtrArray *doubtful = pool_array();
+    GPtrArray *guessed = pool_array();
     EACH(Decl, decl, model->decls) {
         if (!lacks_status(decl, library) ||
             any_glob_matches(about->status.except, decl->public_name))
             continue;
-        bool asks = int_is_status &&
-                    matches("(^|_)(is|has|can)_|[a-z](Is|Has|Can)[A-Z]", decl->public_name);
-        decl->missing_result = inferred_failure(decl->type->inner, int_is_status && !asks);
-        if (same(type_resolve(decl->type->inner)->spelling, "int") && !decl->missing_result)
-            g_ptr_array_add(doubtful, (char *)decl->public_name);
+        const Decl *before = decl_index ? model->decls->pdata[decl_index - 1] : NULL;
+        bool is_int = same(type_resolve(decl->type->inner)->spelling, "int");
+        decl->missing_result = inferred_failure(
+            decl->type->inner,
+            is_int && int_is_status_of(decl, comment_above(decl, before), int_is_status));
+        if (is_int && !is_named_like_status(decl->type->inner) &&
+            int_is_status == (decl->missing_result != 0))
+            g_ptr_array_add(guessed, (char *)decl->public_name);
     }
-    if (doubtful->len > 0 && !library->status && !int_is_status && about->missing_results->len == 0)
-        notice(
-            "%s: without the library, these return 0: %s. If that means success, add [status] or "
-            "[missing-result].",
-            about->path, name_list(doubtful));
+    if (guessed->len > 0 && !library->status && about->missing_results->len == 0)
+        notice("%s: without the library, these return %d: %s. If that means success, add [status] "
+               "or [missing-result].",
+               about->path, int_is_status ? -1 : 0, name_list(guessed));
 }
 
 /* A plain int behind a pointer may as well be a count, so there the parameter's name must tell. */

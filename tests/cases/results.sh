@@ -301,6 +301,36 @@ END
     has notes 'these return 0: t_open. If that means success'
 }
 
+test_constants_show_which_int_is_a_failure() {
+    echo 'int main(void) { printf("%d", t_open()); }' >main.c
+    local row
+    for row in '-1|#define T_MEMORY_ERROR (-1010)' '-1|typedef enum { T_EINVAL = -22 } t_errno_t;' '0|#define T_ANY -1' \
+        '0|enum { T_ERROR_NONE, T_HELLO_SUCCESS };' '-1|enum { T_SUCCESS, T_SHORT_NOT_OK, T_ERROR_IO = -1 };'; do
+        printf '%s\n' "${row#*|}" 'int t_open(void);' >t.h
+        equal "$(without_library '')" "${row%%|*}"
+        has notes "these return ${row%%|*}: t_open"
+    done
+}
+
+test_comment_shows_which_int_is_a_failure() {
+    cat >t.h <<'END'
+/** Loads it; once, olé.
+ * \return 0 on success. */
+int t_load(void);
+int t_count(void); /* returns -1 on error */
+int t_width(void);
+/* @returns @c 1 if the function succeeded, @c 0 on error. */
+
+int t_parse(void);
+// Returns false in case of error.
+int t_encode(void);
+END
+    echo 'int main(void) { printf("%d %d %d %d", t_load(), t_width(), t_parse(), t_encode()); }' >main.c
+    equal "$(without_library '')" '-1 0 0 0'
+    echo '#define T_NO_ERROR 0' >>t.h
+    equal "$(without_library '')" '-1 -1 0 0'
+}
+
 test_status_is_not_named_after_an_unrelated_constant() {
     cat >t.h <<'END'
 #define T_ALL 0xffffffffU
