@@ -166,9 +166,9 @@ static Holds held_by(const char *where, const char *group, const char *name) {
 /* In prose, "#12" and "; or" are words. In a list, ";" also parts the items, which are one word. */
 static const char *without_comment(const char *value, Holds holds) {
     const char *comment = holds == PROSE  ? "\\s#(\\s|$)"
-                          : holds == LIST ? "\\s(#|;[^#;]*[a-z]\\s+[A-Za-z])"
-                                          : "\\s[#;]";
-    if (holds == CODE || !strpbrk(value, "#;"))
+                          : holds == LIST ? "\\s(#|//|;[^#;]*[a-z]\\s+[A-Za-z])"
+                                          : "\\s([#;]|//)";
+    if (holds == CODE || !strpbrk(value, "#;/"))
         return value;
     char **parts = g_regex_split_simple(comment, value, 0, 0);
     return ((char **)pool_own(parts, (GDestroyNotify)g_strfreev))[0];
@@ -303,6 +303,17 @@ static GPtrArray *groups_in(GKeyFile *file) {
     return array_of(pool_own(g_key_file_get_groups(file, NULL), (GDestroyNotify)g_strfreev));
 }
 
+/* What people write by habit: the linker's flag, or a file that the system cannot load. */
+static void check_loadable(const Description *self, const SystemFiles *files) {
+    bool is_linux = files->system == SYSTEM_LINUX;
+    const char *wrong =
+        is_linux ? "^-|^[\\w-]+$|\\.(a|lib|dll|dylib)$" : "^-|\\.(a|lib|dylib|so[.0-9]*)$";
+    if (!self->built_in && files->file && g_regex_match_simple(wrong, files->file, 0, 0))
+        description_fail(self, files->group, "file",
+                         "'%s' will not do. Name the shared library's file, such as %s.",
+                         files->file, is_linux ? "libz.so.1" : "zlib1.dll");
+}
+
 /* The two general groups come first, at their System's place. */
 static void read_system_files(Description *self, GKeyFile *file) {
     GPtrArray *groups = array_of((char **)system_names);
@@ -321,6 +332,7 @@ static void read_system_files(Description *self, GKeyFile *file) {
         files->system = system;
         files->major = major ? (int)g_ascii_strtoll(major, NULL, 10) : -1;
         read_group(self, file, group, files);
+        check_loadable(self, files);
         g_ptr_array_add(self->system_files, files);
     }
 }

@@ -118,6 +118,8 @@ test_mistakes_name_the_file_the_key_and_the_fix() {
     mistaken 's/{major}/{minor}/' '[linux] file' 'Write {major}'
     mistaken '/^version/d' '[linux] file' '[library] version'
     mistaken 's|= libodd|= /opt/libodd|' '[linux] file' "name alone"
+    mistaken 's/= libodd.*/= -lodd/' '[linux] file' "shared library's file"
+    mistaken 's/= libodd.*/= libodd.a/' '[linux] file' "shared library's file"
     mistaken '2a version-call = odd_old output' '[library] version-call' 'the one that fits'
     mistaken '2a needs = nothing' '[library] needs' "'nothing'"
     mistaken '/^type/a except = odd_a odd_b' '[status] except' 'put commas'
@@ -150,7 +152,8 @@ test_case_and_comments_do_not_change_a_description() {
     sed "2a $lines" "$FIXTURES/odd.ini" >clean.ini
     "$CUDA_DYN" generate --describe clean.ini -I "$FIXTURES" -o clean 2>/dev/null
     has clean/cuda_dyn.c 'Odd; see #12'
-    for comment in '/^prelude/I! s/.$/& # a remark, of mine/' '/^(prelude|title)/I! s/.$/&\t; my own/' '1i ; mine'; do
+    for comment in '/^prelude/I! s/.$/& # a remark, of mine/' '/^(prelude|title)/I! s/.$/&\t; my own/' '1i ; mine' \
+        '/^(prelude|title)/I! s|^[a-zA-Z-]+ =.*|& // mine|'; do
         sed -E 's/^\[.*/\U&/; s/^[a-z-]+ =/\u&/' clean.ini | sed -E "$comment" >typed.ini
         "$CUDA_DYN" generate --describe typed.ini -I "$FIXTURES" -o typed 2>/dev/null
         diff -r clean typed
