@@ -46,7 +46,7 @@ static const char *skip_comment(const char *start, const char *end) {
 
 static const char *skip_space(const char *at, const char *end, bool one_line) {
     while (at < end) {
-        if (g_ascii_isspace(*at) && !(one_line && is_line_end(*at))) {
+        if ((g_ascii_isspace(*at) || !*at) && !(one_line && is_line_end(*at))) {
             at++;
         } else if (splice_length(at, end)) {
             at += splice_length(at, end);
@@ -113,6 +113,16 @@ static const char *skip_token(const char *at, const char *end, TokenKind *kind) 
     return at + 1;
 }
 
+/* Compilers take a NUL byte for a space, but keep one in a literal. */
+static char *copy_escaping_nul(const char *start, const char *end) {
+    if (!memchr(start, '\0', (size_t)(end - start)))
+        return pool_copy(start, (size_t)(end - start));
+    GString *copy = pool_string();
+    for (const char *at = start; at < end; at++)
+        g_string_append(copy, *at ? (char[]){*at, '\0'} : "\\000");
+    return copy->str;
+}
+
 /* Moves `at` past the token that starts there. */
 static Token *read_token(const char **at, const char *end, bool spaced) {
     const char *start = *at;
@@ -123,7 +133,7 @@ static Token *read_token(const char **at, const char *end, bool spaced) {
                         is_name_char((*at)[splice]);)
         *at = skip_token(*at + splice, end,
                          &(TokenKind){0}); /* a word that goes on in the next line */
-    char *spelling = pool_copy(start, (size_t)(*at - start));
+    char *spelling = copy_escaping_nul(start, *at);
     if (strpbrk(spelling, "\r\n"))
         *join_lines(spelling) = '\0';
     return token_new(kind, spelling, spaced);

@@ -290,6 +290,11 @@ test_header_as_people_save_it() {
     done
 }
 
+test_nul_byte_means_what_it_does_to_a_compiler() {
+    printf '#define T_TEXT "a\0%s"\n#define T_SUM 1\0+ 2\nint t_any(void);\n' 7 | restate
+    gives '4 7 3' 'printf("%d %c %d", (int)sizeof T_TEXT, T_TEXT[2], T_SUM);'
+}
+
 test_inline_function_whose_callee_is_not_bound_is_named() {
     restate <<'END'
 typedef int t_lanes __attribute__((vector_size(16)));
