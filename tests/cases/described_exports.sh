@@ -61,6 +61,16 @@ test_built_in_library_with_a_new_header_gets_a_note() {
     has notes 'exports nvmlFutureCall, which get no stub. They are in nvml_future.h'
 }
 
+test_nccl_function_that_needs_a_macro_has_a_stub() {
+    printf '%s\n' '#define NCCL_H_' '#define NCCL_MAJOR 2' 'typedef enum { ncclSuccess, ncclSystemError, ncclInvalidUsage } ncclResult_t;' \
+        'ncclResult_t ncclGetVersion(int *);' '#ifdef NCCL_OS_LINUX' 'void ncclResetDebugInit();' '#else' \
+        '#define ncclResetDebugInit()' '#endif' >nccl.h
+    generate --libs nccl -I.
+    cc -I. -DNCCL_OS_LINUX -include nccl.h -c -xc - -o main.o <<<'int main(void) { ncclResetDebugInit(); }'
+    cc -I. main.o cuda_dyn.c -o app
+    CUDA_DYN_DISABLE=1 ./app
+}
+
 test_neighbours_header_is_left_to_its_library() {
     echo 'int solve_(int n) { return n + 1; }' | cc -shared -fPIC -xc - -o libsolver.so
     echo 'int solve_(int); int t_solve(void) { return solve_(1); } int t_more(void) { return 3; }' |
