@@ -186,8 +186,9 @@ static void report_unexported(const Model *model, const Library *library) {
             (decl->chosen || (decl->kind == DECL_VARIABLE && !model->is_subset)))
             g_ptr_array_add(names, (char *)decl->name);
     if (names->len > 0)
-        notice("%s does not export these, which its headers declare: %s", library->file,
-               name_list(names));
+        notice(
+            "%s does not export these, which its headers declare: %s. If you link one from elsewhere, --exclude it, or its stub takes the calls.",
+            library->file, name_list(names));
 }
 
 static void report_limits(const Model *model) {
