@@ -65,6 +65,10 @@ test_unchanged_program_links_the_archives() {
     cc "${MORE_FLAGS[@]}" "${CUDA_FLAGS[@]}" "$ROOT/tests/real/more_unchanged.c" -L"$LAZY" \
         "${LINK_NAMES[@]/#/-l}" -o app
     calls_all ./app
+    # A function without a status brings no other file's stubs, as --require all goes by those.
+    cc -xc - -L"$LAZY" -lnppisu -o frees <<<'void nppiFree(void *); int main(void) { nppiFree(0); }'
+    readelf -p .note.dlopen frees >note
+    equal "$(grep -o 'libnpp[a-z]*' note | sort | xargs)" libnppisu
 }
 
 test_unchanged_cmake_project_switches() {

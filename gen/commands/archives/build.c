@@ -47,14 +47,14 @@ Build *build_start(Toolchain *tools) {
 }
 
 /* The libraries that the loader loads, as an array of arrays. Starting the compiler costs more than
- * a small member does, so the files of one API may go `together`. */
-static GPtrArray *groups_of(const Model *model, bool together) {
+ * a small member does, so the files of one API go together. */
+static GPtrArray *groups_of(const Model *model) {
     GPtrArray *groups = pool_array();
     const char *api = NULL;
     EACH(Library, library, model->libraries) {
         if (!*library->info)
             continue;
-        if (!together || !api || !same(api, library->about->api))
+        if (!api || !same(api, library->about->api))
             g_ptr_array_add(groups, pool_array());
         g_ptr_array_add(groups->pdata[groups->len - 1], library);
         api = library->about->api;
@@ -78,18 +78,36 @@ static GPtrArray *sort_stubs(const Model *model, const Library *library, bool co
     return copied;
 }
 
-static void add_stubs(Build *self, const Model *model, GPtrArray *group, bool copying) {
-    GPtrArray *chosen = pool_array(), *others = pool_array();
-    EACH(Library, library, group)
-        if (library->chosen) {
-            g_ptr_array_add(chosen, library);
-            g_hash_table_insert(self->copied, library, sort_stubs(model, library, copying, others));
-        }
-    if (chosen->len == 0)
-        return;
-    Object *object = toolchain_queue(self->tools, emit_stubs_member(model, chosen, others));
-    EACH(Library, library, chosen)
+static void queue_stubs(Build *self, const Model *model, GPtrArray *libraries, GPtrArray *decls) {
+    Object *object = toolchain_queue(self->tools, emit_stubs_member(model, libraries, decls));
+    EACH(Library, library, libraries)
         g_hash_table_insert(self->compiled, library, object);
+}
+
+static bool has_stub(GPtrArray *decls) {
+    EACH(Decl, decl, decls)
+        if ((decl->chosen && decl->symbol) || decl->data_symbol)
+            return true;
+    return false;
+}
+
+/* A module uses each library that it has a stub of, so no member has the stubs of two. */
+static void add_stubs(Build *self, const Model *model, GPtrArray *group, bool copying) {
+    GPtrArray *stubless = pool_array(), *their_decls = pool_array();
+    EACH(Library, library, group) {
+        if (!library->chosen)
+            continue;
+        GPtrArray *others = pool_array();
+        g_hash_table_insert(self->copied, library, sort_stubs(model, library, copying, others));
+        if (has_stub(others)) {
+            queue_stubs(self, model, array_of_one(library), others);
+        } else {
+            g_ptr_array_add(stubless, library);
+            g_ptr_array_extend(their_decls, others, NULL, NULL);
+        }
+    }
+    if (stubless->len > 0)
+        queue_stubs(self, model, stubless, their_decls);
 }
 
 static Object *add_shared(Build *self, MemberSource source) {
@@ -105,10 +123,10 @@ void build_add_libraries(Build *self, const Model *model) {
     else if (!self->registration)
         self->registration = toolchain_queue(self->tools, emit_registration_member());
     bool copying = pattern_is_usable(self->pattern);
-    GPtrArray *for_stubs = groups_of(model, copying), *for_states = groups_of(model, true);
-    EACH(GPtrArray, group, for_stubs)
+    GPtrArray *groups = groups_of(model);
+    EACH(GPtrArray, group, groups)
         add_stubs(self, model, group, copying);
-    EACH(GPtrArray, group, for_states)
+    EACH(GPtrArray, group, groups)
         add_shared(self, emit_state_member(group));
     EACH(Library, library, model->libraries)
         if (library->is_required || (library->chosen && library->has_functions))
