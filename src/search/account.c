@@ -65,8 +65,9 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_disabled_with(const struct cuda_dyn_info *
         found = cuda_dyn_has_word(names, other) ? other : found;
     CUDA_DYN_EACH(other, info->loads)
         found = cuda_dyn_has_word(names, other) ? other : found;
-    if (cuda_dyn_has_word(names, "1") || cuda_dyn_has_word(names, "all") ||
-        cuda_dyn_has_word(names, info->name) || cuda_dyn_has_word(names, info->api))
+    CUDA_DYN_EACH(everything, "1\0all\0true\0yes\0on\0")
+        found = cuda_dyn_has_word(names, everything) ? info->name : found;
+    if (cuda_dyn_has_word(names, info->name) || cuda_dyn_has_word(names, info->api))
         found = info->name;
     free(names);
     return found;

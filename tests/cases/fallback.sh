@@ -57,11 +57,11 @@ test_disabled_libraries_count_as_not_installed() {
     machine cc
     query cc -DWITH_DRIVER "$PAIR/cuda_dyn.o"
     local value
-    for value in '' 0 cudnn cud 'cuda_,cudarts'; do
+    for value in '' 0 false cudnn cud 'cuda_,cudarts'; do
         CUDA_DYN_DISABLE=$value run
         has out "$ON_GPU" 'cuInit 0'
     done
-    for value in 1 all cuda 'cudnn, CUDA'; do
+    for value in 1 all true ON cuda 'cudnn, CUDA'; do
         CUDA_DYN_DISABLE=$value run
         has out 'driver 0 0, devices 35 0' 'cuInit 303: the CUDA driver is not available, as CUDA_DYN_DISABLE'
     done
@@ -139,7 +139,7 @@ test_the_build_says_when_the_query_is_out_of_reach() {
     query cc cuda_dyn.o 2>>notes
     lacks notes static
     query cc cuda_dyn.o "$TOOLKIT_LIB/libcudart_static.a" 2>notes
-    has notes 'cannot reach cudaGetDeviceCount in the static CUDA runtime'
+    has notes libcudart_static.a 'the static CUDA runtime, --require cannot reach its cudaGetDeviceCount'
 }
 
 test_what_cannot_be_required_is_refused() {
