@@ -50,8 +50,11 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_paired_with(const char *list, const char *
 typedef int (*cuda_dyn_visit)(void *context, const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_dyn_visit visit,
                                    void *context);
-CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *pattern, cuda_dyn_visit visit,
-                                        void *context);
+/* Walks each folder of a list; for the second, one that is written like PATH. */
+CUDA_DYN_PRIVATE int cuda_dyn_walk_items(const char *list, const char *separators,
+                                         const char *pattern, cuda_dyn_visit visit, void *context);
+#define cuda_dyn_walk_list(list, ...)                                                              \
+    cuda_dyn_walk_items(list, CUDA_DYN_LIST_SEPARATOR, __VA_ARGS__)
 CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner, const char *name,
                                             cuda_dyn_visit visit, void *context);
 CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,

@@ -61,12 +61,11 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk(const char *base, const char *pattern, cuda_d
     return done;
 }
 
-/* Walks each folder of a list that is written like PATH. */
-CUDA_DYN_PRIVATE int cuda_dyn_walk_list(const char *list, const char *pattern, cuda_dyn_visit visit,
-                                        void *context) {
+CUDA_DYN_PRIVATE int cuda_dyn_walk_items(const char *list, const char *separators,
+                                         const char *pattern, cuda_dyn_visit visit, void *context) {
     int done = 0;
-    while (!done && *(list += strspn(list, CUDA_DYN_LIST_SEPARATOR))) {
-        size_t length = strcspn(list, CUDA_DYN_LIST_SEPARATOR);
+    while (!done && *(list += strspn(list, separators))) {
+        size_t length = strcspn(list, separators);
         char *folder = cuda_dyn_copy(list, length);
         done = folder && cuda_dyn_walk(folder, pattern, visit, context);
         free(folder);

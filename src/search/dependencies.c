@@ -50,7 +50,13 @@ static void *cuda_dyn_load_together(struct cuda_dyn_search *search, const char *
                                   search->source == CUDA_DYN_NAMED);
 }
 
-/* After a search that met no file at all, looks for the library under any version. */
+static int cuda_dyn_note_if_other_version(void *context, const char *path) {
+    struct cuda_dyn_search *search = (struct cuda_dyn_search *)context;
+    return cuda_dyn_is_other_version(cuda_dyn_base_name(path), search->file) &&
+           !cuda_dyn_pass_over(search, path, "is installed, but is another major version");
+}
+
+/* After a search that met no file at all, looks through its folders for any version. */
 static void cuda_dyn_note_other_version(struct cuda_dyn_search *search) {
     const char *file = search->cause || search->info->per_toolkit ? NULL : search->file;
     const char *ending = file ? strstr(file, ".so.") : NULL;
@@ -60,14 +66,8 @@ static void cuda_dyn_note_other_version(struct cuda_dyn_search *search) {
     CUDA_DYN_EACH(member, search->info->family)
         if (file && !pattern && cuda_dyn_matches(member, file))
             pattern = cuda_dyn_duplicate(member);
-    struct cuda_dyn_search any;
-    cuda_dyn_begin_search(&any, search->info, search->folders);
-    any.file = pattern;
-    any.locating = 1;
-    if (pattern && cuda_dyn_try_everywhere(&any) && any.path &&
-        cuda_dyn_is_other_version(cuda_dyn_base_name(any.path), file))
-        cuda_dyn_pass_over(search, any.path, "is installed, but is another major version");
-    cuda_dyn_end_search(&any);
+    if (pattern && search->seen)
+        cuda_dyn_walk_items(search->seen, "\n", pattern, cuda_dyn_note_if_other_version, search);
     free(pattern);
 }
 

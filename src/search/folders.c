@@ -1,7 +1,8 @@
 /* Tries the library's file in a folder, in a list of folders, or under a prefix. */
 #include "search/search.h"
 
-/* Several names often lead to one folder. `*seen` has a line for each real one, with a file. */
+/* Several names often lead to one folder. `*seen` has a line for each real one, and for each
+ * `file` in it that a wildcard has led to. */
 CUDA_DYN_PRIVATE enum cuda_dyn_sight cuda_dyn_see(char **seen, const char *folder,
                                                   const char *file) {
     char *real = cuda_dyn_os_real_path(*folder ? folder : "/"), *line = NULL;
@@ -22,8 +23,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *context, const char *path) {
     if (!cuda_dyn_os_is_absolute(path))
         return cuda_dyn_pass_over(search, path, "skipped, as it is not an absolute path");
     char *folder = cuda_dyn_folder_of(path);
-    enum cuda_dyn_sight sight =
-        folder ? cuda_dyn_see(&search->seen, folder, cuda_dyn_base_name(path)) : CUDA_DYN_SEEN;
+    const char *file = strchr(search->file, '*') ? cuda_dyn_base_name(path) : "";
+    enum cuda_dyn_sight sight = folder ? cuda_dyn_see(&search->seen, folder, file) : CUDA_DYN_SEEN;
     free(folder);
     return (sight == CUDA_DYN_FRESH || (sight == CUDA_DYN_ABSENT && !search->terse)) &&
            cuda_dyn_try(search, path);
