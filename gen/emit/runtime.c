@@ -21,7 +21,6 @@ static const struct {
     {"os/posix.c", IN_CORE, ALWAYS},
     {"os/resident.c", IN_CORE, ALWAYS},
     {"os/symbols_elf.c", IN_CORE, ALWAYS},
-    {"os/symbols_pe.c", IN_CORE, ALWAYS},
     {"os/text.c", IN_CORE, ALWAYS},
     {"os/walk.c", IN_CORE, ALWAYS},
     {"os/windows.c", IN_CORE, ALWAYS},

@@ -6,7 +6,7 @@ struct cuda_dyn_loaded *probe_library(const Model *model, Library *library) {
     const struct cuda_dyn_info *info =
         library_info(model, library, ON_WINDOWS ? SYSTEM_WINDOWS : SYSTEM_LINUX, "cuda");
     struct cuda_dyn_search search;
-    cuda_dyn_begin_search(&search, info, "");
+    cuda_dyn_begin_search(&search, info, NULL);
     bool found = cuda_dyn_find(&search);
     struct cuda_dyn_loaded *loaded = POOL_NEW(struct cuda_dyn_loaded);
     loaded->info = info;

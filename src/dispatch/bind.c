@@ -7,18 +7,10 @@ extern CUDA_DYN_API const char cudadyn_exports_stubs;
 const char cudadyn_exports_stubs = 1;
 #endif
 
-CUDA_DYN_PRIVATE struct cuda_dyn_override *cuda_dyn_override_of(void *overrides,
-                                                                const char *symbol) {
-    struct cuda_dyn_override *known = (struct cuda_dyn_override *)overrides;
-    while (known && strcmp(known->symbol, symbol) != 0)
-        known = (struct cuda_dyn_override *)known->next;
-    return known;
-}
-
 CUDA_DYN_PRIVATE void *cuda_dyn_target(struct cuda_dyn_state *state, const char *symbol) {
-    struct cuda_dyn_override *known =
-        cuda_dyn_override_of(CUDA_DYN_GET(&cuda_dyn_globals.overrides), symbol);
-    void *target = known ? CUDA_DYN_GET(&known->target) : NULL;
+    struct cuda_dyn_entry *known =
+        cuda_dyn_entry_of(CUDA_DYN_GET(&cuda_dyn_globals.overrides), symbol);
+    void *target = known ? CUDA_DYN_GET(&known->value) : NULL;
     if (target)
         return target;
     target = cuda_dyn_unmet(state, symbol) ? NULL : cuda_dyn_address(state, symbol);

@@ -4,27 +4,12 @@
  * has searched for the driver itself, and so knows why. */
 #include "dispatch/dispatch.h"
 
-struct cuda_dyn_kept_text {
-    void *next;
-    char *text;
-};
-
 /* Programs hold on to error strings, so each different one stays for good. Takes `text`. */
 static const char *cuda_dyn_keep_text(char *text) {
-    static void *first;
-    struct cuda_dyn_kept_text *kept = (struct cuda_dyn_kept_text *)CUDA_DYN_GET(&first);
-    while (text && kept && strcmp(kept->text, text) != 0)
-        kept = (struct cuda_dyn_kept_text *)kept->next;
-    if (text && !kept && (kept = (struct cuda_dyn_kept_text *)malloc(sizeof *kept)) != NULL) {
-        kept->text = text;
-        do
-            kept->next = CUDA_DYN_GET(&first);
-        while (!CUDA_DYN_REPLACE(&first, kept->next, kept));
-        return text;
-    }
-    const char *same = text && kept ? kept->text : NULL;
+    static void *texts;
+    const struct cuda_dyn_entry *kept = text ? cuda_dyn_enter_set(&texts, text) : NULL;
     free(text);
-    return same;
+    return kept ? kept->text : NULL;
 }
 
 /* Installing the library would not help without the driver, so that comes first. */

@@ -1,30 +1,6 @@
 /* What a program can change: folders to search, libraries and functions of its own, the handler. */
 #include "dispatch/dispatch.h"
 
-static int cuda_dyn_append_folder(const char *folder) {
-    size_t length = strlen(folder) + 1;
-    for (;;) {
-        struct cuda_dyn_folders *old =
-            (struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_globals.folders);
-        CUDA_DYN_EACH(known, old ? old->list : "")
-            if (strcmp(known, folder) == 0)
-                return 1;
-        size_t used = old ? old->size : 0;
-        struct cuda_dyn_folders *grown =
-            (struct cuda_dyn_folders *)calloc(1, sizeof *grown + used + length + 1);
-        if (!grown)
-            return 0;
-        grown->previous = old;
-        grown->size = used + length;
-        grown->list = (char *)(grown + 1);
-        memcpy(grown->list, old ? old->list : "", used);
-        memcpy(grown->list + used, folder, length);
-        if (CUDA_DYN_REPLACE(&cuda_dyn_globals.folders, (void *)old, grown))
-            return 1;
-        free(grown);
-    }
-}
-
 int cuda_dyn_add_folder(const char *folder, cuda_dyn_base base) {
     if (!folder)
         return 0;
@@ -33,7 +9,8 @@ int cuda_dyn_add_folder(const char *folder, cuda_dyn_base base) {
     char *own = relative ? cuda_dyn_os_own_path(base) : NULL;
     char *beside = own ? cuda_dyn_folder_of(own) : NULL;
     char *path = cuda_dyn_join(beside ? beside : "", beside ? CUDA_DYN_SLASH : "", folder);
-    int added = path && cuda_dyn_os_is_absolute(path) && cuda_dyn_append_folder(path);
+    int added = path && cuda_dyn_os_is_absolute(path) &&
+                cuda_dyn_enter_set(&cuda_dyn_globals.folders, path);
     if (added)
         cuda_dyn_retry();
     free(path);
@@ -74,32 +51,13 @@ int cuda_dyn_use_handle(cuda_dyn_library library, void *handle) {
     return handle && cuda_dyn_use_lookup(library, cuda_dyn_os_symbol, handle);
 }
 
-/* `symbol` is a literal of the caller's module, which may be unloaded, so it is copied. */
-static struct cuda_dyn_override *cuda_dyn_enlist(const char *symbol) {
-    for (;;) {
-        void *first = CUDA_DYN_GET(&cuda_dyn_globals.overrides);
-        struct cuda_dyn_override *known = cuda_dyn_override_of(first, symbol);
-        if (known)
-            return known;
-        size_t size = strlen(symbol) + 1;
-        known = (struct cuda_dyn_override *)calloc(1, sizeof *known + size);
-        if (!known)
-            return NULL;
-        known->next = first;
-        known->symbol = (char *)memcpy(known + 1, symbol, size);
-        if (CUDA_DYN_REPLACE(&cuda_dyn_globals.overrides, first, known))
-            return known;
-        free(known);
-    }
-}
-
 int cuda_dyn_override_(const char *symbol, cuda_dyn_proc_ replacement) {
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    struct cuda_dyn_override *known = cuda_dyn_enlist(symbol);
+    struct cuda_dyn_entry *known = cuda_dyn_enter_set(&cuda_dyn_globals.overrides, symbol);
     cuda_dyn_os_restore_errno(saved);
     if (!known)
         return 0;
-    (void)CUDA_DYN_SET(&known->target, CUDA_DYN_AS(void *, replacement));
+    (void)CUDA_DYN_SET(&known->value, CUDA_DYN_AS(void *, replacement));
     cuda_dyn_empty_slots();
     return 1;
 }

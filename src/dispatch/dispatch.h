@@ -89,20 +89,6 @@ struct cuda_dyn_names {
     const char *list;
 };
 
-/* The folders that the application added. A list that is replaced stays, as a search may be
- * reading it. */
-struct cuda_dyn_folders {
-    void *previous;
-    size_t size;
-    char *list;
-};
-
-struct cuda_dyn_override {
-    void *next;
-    void *target;
-    char *symbol;
-};
-
 /* A call that found no function. */
 struct cuda_dyn_miss {
     struct cuda_dyn_state *state;
@@ -110,7 +96,9 @@ struct cuda_dyn_miss {
 };
 
 struct cuda_dyn_globals {
-    void *folders, *overrides, *handler;
+    void *folders,
+        *overrides; /* sets: what the application added, and symbols with their targets */
+    void *handler;
     void *epoch;      /* failed searches of earlier ones are run again */
     void *used_slots; /* a chain that ends with CUDA_DYN_CLAIMED, so that no link is NULL */
 };
@@ -118,6 +106,8 @@ extern CUDA_DYN_HIDDEN struct cuda_dyn_globals cuda_dyn_globals;
 /* This thread's last one, until it is reported. */
 CUDA_DYN_PRIVATE struct cuda_dyn_miss *cuda_dyn_last_miss(void);
 
+/* The result of the library's search, or NULL if that is yet to run, or to run again. */
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_standing(struct cuda_dyn_state *state);
 /* NULL if this loader lacks the library, which the next three accept. */
 CUDA_DYN_PRIVATE struct cuda_dyn_state *cuda_dyn_find_state(cuda_dyn_library library);
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_state *state);
@@ -146,14 +136,11 @@ CUDA_DYN_PRIVATE void cuda_dyn_fill_slot(struct cuda_dyn_slot *slot, void *targe
 /* Has every function bound again at its next call. */
 CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void);
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record);
-CUDA_DYN_PRIVATE struct cuda_dyn_override *cuda_dyn_override_of(void *overrides,
-                                                                const char *symbol);
 CUDA_DYN_PRIVATE void *cuda_dyn_target(struct cuda_dyn_state *state, const char *symbol);
 
 #if CUDA_DYN_TOOLKITS > 1
 CUDA_DYN_PRIVATE int cuda_dyn_may_use(const struct cuda_dyn_info *info, int toolkit, int settle);
-CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state,
-                                            const char *folders);
+CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state, void *folders);
 CUDA_DYN_PRIVATE const char *cuda_dyn_refusal(const struct cuda_dyn_loaded *loaded,
                                               const char *symbol);
 CUDA_DYN_PRIVATE int cuda_dyn_toolkit_of(const struct cuda_dyn_state *state, void *handle);

@@ -18,12 +18,6 @@ CUDA_DYN_PRIVATE struct cuda_dyn_miss *cuda_dyn_last_miss(void) {
     return &miss;
 }
 
-static int cuda_dyn_has_standing_failure(struct cuda_dyn_state *state) {
-    struct cuda_dyn_loaded *loaded = (struct cuda_dyn_loaded *)CUDA_DYN_GET(&state->loaded);
-    return loaded && !loaded->lookup &&
-           CUDA_DYN_GET(&loaded->epoch) == CUDA_DYN_GET(&cuda_dyn_globals.epoch);
-}
-
 /* A program decides between GPU and CPU at its first device query, so that fails for want of a
  * library that it would need later. Only one that is not found gets a real search, to say why. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_unmet(struct cuda_dyn_state *state,
@@ -33,9 +27,11 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_unmet(struct cuda_dyn_st
         (!cuda_dyn_get(state)->lookup && state->stand_ins))
         return NULL;
     /* A program on its CPU path may ask often, so failures that stand come before any search. */
+    const struct cuda_dyn_loaded *known;
     for (size_t i = 0; i < state->required_count; i++)
-        if (state->required[i] && cuda_dyn_has_standing_failure(*state->required[i]))
-            return CUDA_DYN_PEEK(*state->required[i]);
+        if (state->required[i] && (known = cuda_dyn_standing(*state->required[i])) != NULL &&
+            !known->lookup)
+            return known;
     for (size_t i = 0; i < state->required_count; i++)
         if (state->required[i] && !cuda_dyn_is_installed(*state->required[i]) &&
             !cuda_dyn_get(*state->required[i])->lookup)

@@ -98,22 +98,14 @@ static void cuda_dyn_at_exit(void) {
                 cuda_dyn_note_destruction(*each);
 }
 
-static void cuda_dyn_register_watch(struct cuda_dyn_state *state) {
-    (void)state;
-    atexit(cuda_dyn_at_exit);
-}
+#define cuda_dyn_register_watch(state) atexit(cuda_dyn_at_exit)
 
 #else
-
-static void cuda_dyn_register_watch(struct cuda_dyn_state *state) {
-    (void)state;
-}
-
+#define cuda_dyn_register_watch(state) (void)(state)
 #endif
 
 CUDA_DYN_PRIVATE void cuda_dyn_watch_exit(struct cuda_dyn_state *state) {
     const struct cuda_dyn_loaded *loaded = CUDA_DYN_PEEK(state);
-    if (loaded->lookup == cuda_dyn_os_scope_symbol &&
-        cuda_dyn_os_ends_early((const struct cuda_dyn_scope *)loaded->context))
+    if (loaded->lookup == cuda_dyn_os_scope_symbol && cuda_dyn_os_ends_early(loaded->context))
         cuda_dyn_register_watch(state);
 }

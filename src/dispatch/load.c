@@ -1,12 +1,6 @@
 /* Each library's state: searched at first need, published once, never unloaded. */
 #include "dispatch/dispatch.h"
 
-static const char *cuda_dyn_added_folders(void) {
-    const struct cuda_dyn_folders *added =
-        (const struct cuda_dyn_folders *)CUDA_DYN_GET(&cuda_dyn_globals.folders);
-    return added ? added->list : "";
-}
-
 static void cuda_dyn_record_failure(struct cuda_dyn_search *search, int toolkit,
                                     struct cuda_dyn_loaded *result) {
     int excluded = !cuda_dyn_may_use(search->info, toolkit, 0);
@@ -28,7 +22,7 @@ static void cuda_dyn_record_failure(struct cuda_dyn_search *search, int toolkit,
  * that leads to it. */
 static int cuda_dyn_search_toolkits(const struct cuda_dyn_state *state, void *shortages,
                                     struct cuda_dyn_loaded *result) {
-    const char *folders = cuda_dyn_added_folders();
+    void *folders = CUDA_DYN_GET(&cuda_dyn_globals.folders);
     int first = cuda_dyn_first_toolkit(state, folders);
     for (int turn = 0;
          turn < CUDA_DYN_TOOLKITS && !result->lookup && cuda_dyn_shortages() == shortages; turn++) {
@@ -69,7 +63,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record) {
 
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record) {
     if (record && record->lookup == cuda_dyn_os_scope_symbol)
-        free(record->context);
+        cuda_dyn_os_free_scope(record->context);
     if (record) {
         free(record->text);
         free(record->summary);
@@ -117,14 +111,13 @@ static const struct cuda_dyn_loaded *cuda_dyn_fail_for_now(const struct cuda_dyn
 
 static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state *state);
 
-static const struct cuda_dyn_loaded *cuda_dyn_search_anew(struct cuda_dyn_state *state,
-                                                          void *epoch) {
+static const struct cuda_dyn_loaded *cuda_dyn_search_anew(struct cuda_dyn_state *state) {
     void *shortages = cuda_dyn_shortages();
     int is_final = 0;
     struct cuda_dyn_loaded *fresh = (struct cuda_dyn_loaded *)cuda_dyn_allocate(sizeof *fresh);
     if (fresh) {
         fresh->info = state->info[0];
-        fresh->epoch = epoch;
+        fresh->epoch = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
         /* The runtime opens the driver by bare name, and so gets the one that is loaded here. */
         for (struct cuda_dyn_state *const *ahead = state->ahead; ahead && *ahead; ahead++)
             cuda_dyn_search_once(*ahead);
@@ -137,10 +130,15 @@ static const struct cuda_dyn_loaded *cuda_dyn_search_anew(struct cuda_dyn_state 
     return current;
 }
 
-static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state *state) {
-    const struct cuda_dyn_loaded *current = state ? CUDA_DYN_PEEK(state) : NULL;
+CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_standing(struct cuda_dyn_state *state) {
+    const struct cuda_dyn_loaded *last = CUDA_DYN_PEEK(state);
     void *epoch = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
-    if (current && (current->lookup || CUDA_DYN_GET(CUDA_DYN_EPOCH_OF(current)) == epoch))
+    return last && (last->lookup || CUDA_DYN_GET(CUDA_DYN_EPOCH_OF(last)) == epoch) ? last : NULL;
+}
+
+static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state *state) {
+    const struct cuda_dyn_loaded *current = state ? cuda_dyn_standing(state) : NULL;
+    if (current)
         return current;
 
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
@@ -152,7 +150,7 @@ static const struct cuda_dyn_loaded *cuda_dyn_search_once(struct cuda_dyn_state 
     } else {
         int cancel_state = 0;
         cuda_dyn_os_count_search(1, &cancel_state);
-        current = cuda_dyn_search_anew(state, epoch);
+        current = cuda_dyn_search_anew(state);
         cuda_dyn_os_count_search(-1, &cancel_state);
     }
     cuda_dyn_os_restore_errno(saved);
@@ -169,7 +167,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_installed(struct cuda_dyn_state *state) {
         struct cuda_dyn_search search;
         if (!state->info[toolkit] || !cuda_dyn_may_use(state->info[toolkit], toolkit, 0))
             continue;
-        cuda_dyn_begin_search(&search, state->info[toolkit], cuda_dyn_added_folders());
+        cuda_dyn_begin_search(&search, state->info[toolkit],
+                              CUDA_DYN_GET(&cuda_dyn_globals.folders));
         search.dry_run = 1;
         installed = cuda_dyn_find(&search) || cuda_dyn_ran_short(&search);
         cuda_dyn_end_search(&search);
@@ -182,7 +181,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_installed(struct cuda_dyn_state *state) {
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_state *state) {
     const struct cuda_dyn_loaded *loaded = cuda_dyn_search_once(state);
     if (loaded->lookup == cuda_dyn_os_scope_symbol)
-        cuda_dyn_os_share((struct cuda_dyn_scope *)loaded->context);
+        cuda_dyn_os_share(loaded->context);
     if (loaded->lookup && state && state->kernel_steps)
         state->kernel_steps->announce();
     return loaded;

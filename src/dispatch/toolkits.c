@@ -92,7 +92,7 @@ static int cuda_dyn_ask_nvml(void *nvml) {
 }
 
 /* Starting NVML takes time, so that waits until the answer is seen to matter. */
-static int cuda_dyn_gpu_needs_other(const struct cuda_dyn_state *state, const char *folders) {
+static int cuda_dyn_gpu_needs_other(const struct cuda_dyn_state *state, void *folders) {
     int own = cuda_dyn_oldest_gpu_of(state->info[0]->cuda_major), lowest = 0;
     if (own <= cuda_dyn_oldest_gpu_of(state->info[1]->cuda_major))
         return 0;
@@ -108,8 +108,7 @@ static int cuda_dyn_gpu_needs_other(const struct cuda_dyn_state *state, const ch
 }
 
 /* The toolkit to search first: the program's own, unless only the other can run here. */
-CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state,
-                                            const char *folders) {
+CUDA_DYN_PRIVATE int cuda_dyn_first_toolkit(const struct cuda_dyn_state *state, void *folders) {
     if (!state->info[0]->per_toolkit || cuda_dyn_os_unavailable())
         return 0;
     cuda_dyn_follow_host();

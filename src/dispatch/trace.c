@@ -12,14 +12,7 @@ int cuda_dyn_set_trace_handler(cuda_dyn_trace_handler handler) {
 
 #else
 
-struct cuda_dyn_trace_file {
-    FILE *stream; /* NULL if it could not be created */
-    uint64_t process;
-    void *previous;
-};
-
 static void *cuda_dyn_trace_handler_in_use;
-static void *cuda_dyn_trace_file_in_use;
 
 #ifndef _WIN32
 /* Without it, a child that is forked before the first call would take its parent's file. */
@@ -80,63 +73,43 @@ static void cuda_dyn_append_value(char **text, const struct cuda_dyn_traced *tra
         cuda_dyn_append(text, "%lld", number);
 }
 
+static int cuda_dyn_matches_call(void *context, const char *glob) {
+    const cuda_dyn_call *call = (const cuda_dyn_call *)context;
+    return cuda_dyn_matches(glob, call->name) || cuda_dyn_matches(glob, call->symbol);
+}
+
 /* CUDA_DYN_TRACE holds globs, separated by commas. Unset, it lets every call through. */
-static int cuda_dyn_is_traced(const char *name, const char *symbol) {
+static int cuda_dyn_is_traced(cuda_dyn_call *call) {
     char *globs = cuda_dyn_os_getenv("CUDA_DYN_TRACE");
-    int traced = !globs || strcmp(globs, "1") == 0;
-    for (char *glob = globs, *rest; glob && !traced; glob = rest) {
-        rest = strchr(glob, ',');
-        if (rest)
-            *rest++ = '\0';
-        traced = cuda_dyn_matches(glob, name) || cuda_dyn_matches(glob, symbol);
-    }
+    int traced = !globs || strcmp(globs, "1") == 0 ||
+                 cuda_dyn_walk_items(globs, ",", "", cuda_dyn_matches_call, call);
     free(globs);
     return traced;
 }
 
-/* A child after fork writes a file of its own, named PATH.PID. */
+/* NULL if it could not be created. A child after fork writes a file of its own, named PATH.PID. */
 static FILE *cuda_dyn_trace_stream(const char *path) {
-    struct cuda_dyn_trace_file *file =
-        (struct cuda_dyn_trace_file *)CUDA_DYN_GET(&cuda_dyn_trace_file_in_use);
+    static void *stream, *owner;
     uint64_t process = cuda_dyn_os_process();
-    if (file && file->process == process)
-        return file->stream;
-    struct cuda_dyn_trace_file *fresh = (struct cuda_dyn_trace_file *)calloc(1, sizeof *fresh);
-    if (!fresh)
-        return NULL;
-    char *own_path = NULL;
-    if (CUDA_DYN_IS_FORKED(process))
-        cuda_dyn_append(&own_path, "%s.%llu", path, (unsigned long long)process);
+    if (CUDA_DYN_GET(&owner) == CUDA_DYN_AS(void *, process))
+        return (FILE *)CUDA_DYN_GET(&stream);
+    char *own_path = cuda_dyn_duplicate(path);
+    if (own_path && CUDA_DYN_IS_FORKED(process))
+        cuda_dyn_append(&own_path, ".%llu", (unsigned long long)process);
+    FILE *fresh = own_path ? cuda_dyn_os_create(own_path) : NULL;
+    if (fresh)
+        setvbuf(fresh, NULL, _IONBF, 0); /* a child would write a buffer's text again */
     else
-        own_path = cuda_dyn_duplicate(path);
-    fresh->stream = own_path ? cuda_dyn_os_create(own_path) : NULL;
-    fresh->process = process;
-    fresh->previous = file;
-    if (!fresh->stream)
         fprintf(stderr, "cuda-dyn: cannot write the trace to %s: %s\n", path, strerror(errno));
     free(own_path);
-    if (fresh->stream) {
-        setvbuf(fresh->stream, NULL, _IONBF, 0); /* a child would write a buffer's text again */
-        cuda_dyn_os_lock(fresh->stream, 1);
-    }
-    int first = CUDA_DYN_REPLACE(&cuda_dyn_trace_file_in_use, fresh->previous, fresh);
-    if (fresh->stream) {
-        if (first && !cuda_dyn_os_empty(fresh->stream))
-            cuda_dyn_log("the trace file", strerror(errno));
-        cuda_dyn_os_lock(fresh->stream, 0);
-    }
-    if (first)
-        return fresh->stream;
-    if (fresh->stream)
-        fclose(fresh->stream);
-    free(fresh);
-    return cuda_dyn_trace_stream(path);
+    (void)CUDA_DYN_SET(&stream, fresh);
+    (void)CUDA_DYN_SET(&owner, CUDA_DYN_AS(void *, process));
+    return fresh;
 }
 
 /* Each event writes over the closing bracket and adds its own, so the file is whole JSON at any
  * moment, even after a crash. Names and values hold nothing that JSON would escape. */
 static void cuda_dyn_write_event(FILE *stream, const cuda_dyn_call *call) {
-    cuda_dyn_os_lock(stream, 1);
     int follows = fseek(stream, -3, SEEK_END) == 0;
     char *event = NULL;
     cuda_dyn_append(&event,
@@ -149,16 +122,19 @@ static void cuda_dyn_write_event(FILE *stream, const cuda_dyn_call *call) {
                     call->arguments, call->result);
     if (event)
         fwrite(event, 1, strlen(event), stream);
-    cuda_dyn_os_lock(stream, 0);
     free(event);
 }
 
 static void cuda_dyn_deliver(const cuda_dyn_call *call) {
     void *handler = CUDA_DYN_GET(&cuda_dyn_trace_handler_in_use);
     char *path = cuda_dyn_os_getenv("CUDA_DYN_TRACE_JSON");
-    FILE *stream = path ? cuda_dyn_trace_stream(path) : NULL;
-    if (stream)
-        cuda_dyn_write_event(stream, call);
+    FILE *stream = NULL;
+    if (path) {
+        cuda_dyn_os_lock(stderr); /* a lock that is at hand, and that glibc frees at a fork */
+        if ((stream = cuda_dyn_trace_stream(path)) != NULL)
+            cuda_dyn_write_event(stream, call);
+        cuda_dyn_os_unlock(stderr);
+    }
     if (handler)
         CUDA_DYN_AS(cuda_dyn_trace_handler, handler)(call);
     else if (!stream)
@@ -176,16 +152,18 @@ CUDA_DYN_PRIVATE void cuda_dyn_trace(const struct cuda_dyn_state *state,
     static CUDA_DYN_THREAD int tracing; /* the handler's own calls are left out */
     uint64_t end = cuda_dyn_os_now();
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    const char *name = traced->name, *symbol = CUDA_DYN_SYMBOL_OF(function);
-    if (!tracing && cuda_dyn_is_traced(name, symbol)) {
+    const char *symbol = CUDA_DYN_SYMBOL_OF(function);
+    cuda_dyn_call call = {state->library, traced->name, symbol, "", "", start, end - start, 0};
+    if (!tracing && cuda_dyn_is_traced(&call)) {
         char *result = NULL, *arguments = NULL;
         cuda_dyn_append_value(&result, traced, *values);
         for (size_t i = 1; i < count; i++) {
             cuda_dyn_append(&arguments, "%s%s=", i > 1 ? ", " : "", traced[i].name);
             cuda_dyn_append_value(&arguments, &traced[i], values[i]);
         }
-        cuda_dyn_call call = {state->library,       name,  symbol,      arguments ? arguments : "",
-                              result ? result : "", start, end - start, cuda_dyn_os_thread()};
+        call.arguments = arguments ? arguments : "";
+        call.result = result ? result : "";
+        call.thread = cuda_dyn_os_thread();
         tracing = 1;
         cuda_dyn_deliver(&call);
         tracing = 0;

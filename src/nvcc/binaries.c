@@ -82,9 +82,9 @@ struct cuda_dyn_registrar {
 static int cuda_dyn_runtime_is_resident(void) {
     const struct cuda_dyn_info *const *info = cuda_dyn_state_cudart.info;
     char *named = cuda_dyn_os_getenv(info[0]->variable);
-    int found = cuda_dyn_has_resident(info[0]->file) ||
+    int found = (info[0]->file && cuda_dyn_has_resident(info[0]->file)) ||
                 (named && cuda_dyn_has_resident(cuda_dyn_base_name(named))) ||
-                (info[1] && cuda_dyn_has_resident(info[1]->file));
+                (info[1] && info[1]->file && cuda_dyn_has_resident(info[1]->file));
     free(named);
     return found;
 }

@@ -92,13 +92,11 @@ static void cuda_dyn_call_listeners(void) {
     while (peers) {
         struct cuda_dyn_peer *peer = peers;
         const char *path = (const char *)(peer + 1);
-        void *held = *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+        void *held = *path ? cuda_dyn_os_reopen(path) : NULL;
         if (!*path || (held && dl_iterate_phdr(cuda_dyn_is_still_peer, peer)))
             cuda_dyn_call_listener(peer->listener);
         if (held)
             dlclose(held);
-        else if (*path)
-            dlerror();
         peers = peer->next;
         free(peer);
     }

@@ -2,13 +2,6 @@
 #include "os/os.h"
 #include "os/system_headers.h"
 
-CUDA_DYN_PRIVATE int cuda_dyn_has_resident(const char *pattern) {
-    char *path = pattern ? cuda_dyn_os_resident(pattern) : NULL;
-    int resident = path != NULL;
-    free(path);
-    return resident;
-}
-
 struct cuda_dyn_run_path_walk {
     const char *owner, *name;
     cuda_dyn_visit visit;

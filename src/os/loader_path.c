@@ -151,10 +151,8 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_would_open(void *opener, const char *name) {
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_os_supplies(const char *name) {
-    char *seen = cuda_dyn_os_would_open(cuda_dyn_os_module(CUDA_DYN_FROM_MODULE), name);
-    int supplied = !seen && cuda_dyn_dlopen_finds(name);
-    free(seen);
-    return supplied;
+    void *own = cuda_dyn_os_module(CUDA_DYN_FROM_MODULE);
+    return !cuda_dyn_any(cuda_dyn_os_would_open(own, name)) && cuda_dyn_dlopen_finds(name);
 }
 
 /* No code of ours runs at the start, but PWD outlasts a chdir. A parent may have left it stale, so

@@ -29,7 +29,7 @@ CUDA_DYN_NOTHING(char *, os_path_at_start, (const char *a), (void)a)
 CUDA_DYN_NOTHING(void *, os_first_user, (const char *a), (void)a)
 CUDA_DYN_NOTHING(int, os_is_public, (const char *a), (void)a)
 CUDA_DYN_NOTHING(char *, os_python, (void), (void)0)
-CUDA_DYN_NOTHING(int, os_forked_while_loading, (void), (void)0)
+CUDA_DYN_NOTHING(void *, os_scope_symbol, (void *a, const char *b), ((void)a, (void)b))
 CUDA_DYN_NOTHING(void *, os_symbol, (void *a, const char *b), ((void)a, (void)b))
 CUDA_DYN_NOTHING(char *, os_path_of, (void *a), (void)a)
 CUDA_DYN_NOTHING(char *, os_nth_resident, (cuda_dyn_name_test a, const char *b, int c),
@@ -54,10 +54,6 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_image_read(const char *path, struct cuda_d
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_unmap(const struct cuda_dyn_file *file) {
     (void)file;
-}
-
-CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
-    (void)change, (void)cancel_state;
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle) {

@@ -27,6 +27,8 @@ CUDA_DYN_PRIVATE char *cuda_dyn_join(const char *first, const char *between, con
 CUDA_DYN_PRIVATE void cuda_dyn_vappend(char **text, const char *format, va_list arguments)
     CUDA_DYN_VPRINTF(2);
 CUDA_DYN_PRIVATE void cuda_dyn_append(char **text, const char *format, ...) CUDA_DYN_PRINTF(2);
+/* Frees the text, and returns whether there was one. */
+CUDA_DYN_PRIVATE int cuda_dyn_any(char *text);
 CUDA_DYN_PRIVATE int cuda_dyn_matches(const char *pattern, const char *name);
 
 /* A list is strings laid end to end, closed by an empty one. It costs no relocation. */
@@ -34,6 +36,16 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_next(const char *item);
 #define CUDA_DYN_EACH(item, list) for (const char *item = (list); *item; item = cuda_dyn_next(item))
 /* In a list of pairs, what follows `key`, or NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_paired_with(const char *list, const char *key);
+
+/* A set of texts, as a chain with the newest first. Threads may read it while others add to it. */
+struct cuda_dyn_entry {
+    struct cuda_dyn_entry *next;
+    char *text;
+    void *value;
+};
+CUDA_DYN_PRIVATE struct cuda_dyn_entry *cuda_dyn_entry_of(void *first, const char *text);
+/* The text's entry, which is made if need be. NULL if memory ran out. */
+CUDA_DYN_PRIVATE struct cuda_dyn_entry *cuda_dyn_enter_set(void **set, const char *text);
 
 /* Paths, which are UTF-8. A walk ends when a visit returns nonzero, and returns whether one did. */
 
@@ -59,7 +71,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner,
                                             cuda_dyn_visit visit, void *context);
 CUDA_DYN_PRIVATE void cuda_dyn_rank(char **best, const char *name, const char *pattern,
                                     const char *below);
-CUDA_DYN_PRIVATE int cuda_dyn_exists(const char *path);
+#define cuda_dyn_exists(path) cuda_dyn_any(cuda_dyn_os_real_path(path))
 /* A visit that ends the walk at a file that exists, and stores its path in a `char *`. */
 CUDA_DYN_PRIVATE int cuda_dyn_keep_existing(void *place, const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_is_same_file(const char *a, const char *b);
@@ -103,10 +115,6 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_restore_errno(struct cuda_dyn_errno saved);
 
 /* Why this process can load no library at all, or NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void);
-/* Whether it is a child that inherited a half-loaded library, and so must load no more. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_forked_while_loading(void);
-/* Counts a search that begins (1) or ends (-1). `cancel_state` is kept between the two. */
-CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state);
 /* NULL if the variable is unset or empty, or the program runs with raised privileges. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_getenv(const char *name);
 CUDA_DYN_PRIVATE int cuda_dyn_os_is_absolute(const char *path);
@@ -127,27 +135,42 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_close(void *handle);
 CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_path_of(void *handle);
 
-/* A scope finds a loaded library's functions as the OS loader would for a linked program. It is
- * made once, at loading. A lookup then only reads memory, so a first call cannot deadlock against
- * dlclose, and is safe in a signal handler. NULL if memory ran out; free() releases it. */
-struct cuda_dyn_scope;
-CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle);
+/* A scope finds a loaded library's functions as the OS loader would for a linked program. This is
+ * its cuda_dyn_lookup. `symbol` may be "name@VERSION". */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *scope, const char *symbol);
+
+#ifdef __linux__
+/* A scope is made once, at loading. A lookup then only reads memory, so a first call cannot
+ * deadlock against dlclose, and is safe in a signal handler. NULL if memory ran out. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_scope(void *handle);
+#define cuda_dyn_os_free_scope(scope) free(scope)
 /* Makes the library global if linking would have. One that is loaded for another's sake waits for
  * this until it is called. */
-CUDA_DYN_PRIVATE void cuda_dyn_os_share(struct cuda_dyn_scope *scope);
-/* A cuda_dyn_lookup for a scope. On Linux, `symbol` may be "name@VERSION". */
-CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *scope, const char *symbol);
+CUDA_DYN_PRIVATE void cuda_dyn_os_share(void *scope);
 /* Whether the library destroys itself at exit while the program may still call it: it was loaded
  * after the program, and registers something to run then, as each C++ global does. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope);
+CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(void *scope);
+/* Whether it is a child that inherited a half-loaded library, and so must load no more. */
+CUDA_DYN_PRIVATE int cuda_dyn_os_forked_while_loading(void);
+/* Counts a search that begins (1) or ends (-1). `cancel_state` is kept between the two. */
+CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state);
+#else /* a scope is the handle, and any DLL may have exit handlers */
+#define cuda_dyn_os_scope(handle) (handle)
+#define cuda_dyn_os_free_scope(scope) (void)(scope)
+#define cuda_dyn_os_share(scope) (void)(scope)
+#define cuda_dyn_os_ends_early(scope) 1
+#define cuda_dyn_os_forked_while_loading() 0
+#define cuda_dyn_os_count_search(change, cancel_state) (void)(cancel_state)
+#endif
 
 /* A library that is in the process already is resident. This gives the path of the nth one, in the
  * order of loading, whose name passes `test`, or NULL. */
 typedef int (*cuda_dyn_name_test)(const char *key, const char *name);
 CUDA_DYN_PRIVATE char *cuda_dyn_os_nth_resident(cuda_dyn_name_test test, const char *key, int nth);
+CUDA_DYN_PRIVATE int cuda_dyn_walk_resident(cuda_dyn_name_test test, const char *key,
+                                            cuda_dyn_visit visit, void *context);
 #define cuda_dyn_os_resident(pattern) cuda_dyn_os_nth_resident(cuda_dyn_matches, pattern, 0)
-/* `pattern` may be NULL. */
-CUDA_DYN_PRIVATE int cuda_dyn_has_resident(const char *pattern);
+#define cuda_dyn_has_resident(pattern) cuda_dyn_any(cuda_dyn_os_resident(pattern))
 
 /* The file that the library `opener` would get if it opened `name` itself, or NULL. */
 CUDA_DYN_PRIVATE char *cuda_dyn_os_would_open(void *opener, const char *name);
@@ -204,8 +227,13 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_soname(const void *section, uintptr_t base
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void);
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void);
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void);
-/* Opens for writing without emptying: of several racing threads, only one may do that. */
+/* Opens an empty file for writing, which no other program inherits. */
 CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path);
-CUDA_DYN_PRIVATE int cuda_dyn_os_empty(FILE *stream);
-CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked);
+#ifdef _WIN32
+#define cuda_dyn_os_lock _lock_file
+#define cuda_dyn_os_unlock _unlock_file
+#else
+#define cuda_dyn_os_lock flockfile
+#define cuda_dyn_os_unlock funlockfile
+#endif
 #endif

@@ -38,22 +38,7 @@ CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void) {
 }
 
 CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (descriptor >= 0 && !stream)
-        close(descriptor);
-    return stream;
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_empty(FILE *stream) {
-    return ftruncate(fileno(stream), 0) == 0;
-}
-
-CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked) {
-    if (locked)
-        flockfile(stream);
-    else
-        funlockfile(stream);
+    return fopen(path, "we");
 }
 
 #endif

@@ -282,7 +282,7 @@ static struct cuda_dyn_scope *cuda_dyn_new_scope(void *handle, struct link_map *
     return scope;
 }
 
-CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle) {
+CUDA_DYN_PRIVATE void *cuda_dyn_os_scope(void *handle) {
     struct link_map *library = NULL;
     struct cuda_dyn_map_list list = {NULL, 0};
     struct cuda_dyn_scope *scope =
@@ -293,7 +293,8 @@ CUDA_DYN_PRIVATE struct cuda_dyn_scope *cuda_dyn_os_scope(void *handle) {
     return scope;
 }
 
-CUDA_DYN_PRIVATE void cuda_dyn_os_share(struct cuda_dyn_scope *scope) {
+CUDA_DYN_PRIVATE void cuda_dyn_os_share(void *context) {
+    struct cuda_dyn_scope *scope = (struct cuda_dyn_scope *)context;
     const char *path = (const char *)CUDA_DYN_GET(&scope->to_share);
     if (!path)
         return;
@@ -305,7 +306,8 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_share(struct cuda_dyn_scope *scope) {
 }
 
 /* Imports come first in the table, and its hash table's second word says where they end. */
-CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(const struct cuda_dyn_scope *scope) {
+CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(void *context) {
+    const struct cuda_dyn_scope *scope = (const struct cuda_dyn_scope *)context;
     struct cuda_dyn_module module = cuda_dyn_module_of(*scope->maps);
     const uint32_t *table = module.gnu_hash ? module.gnu_hash : module.old_hash;
     for (uint32_t index = 1; table && index < table[1]; index++)

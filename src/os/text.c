@@ -57,6 +57,12 @@ CUDA_DYN_PRIVATE char *cuda_dyn_duplicate(const char *text) {
     return cuda_dyn_join(text, "", "");
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_any(char *text) {
+    int any = text != NULL;
+    free(text);
+    return any;
+}
+
 /* In a path, Windows tells neither the cases nor the two slashes apart. */
 static int cuda_dyn_path_letter(char letter) {
 #ifdef _WIN32
@@ -102,6 +108,27 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_paired_with(const char *list, const char *
         if (strcmp(list, key) == 0)
             return cuda_dyn_next(list);
     return NULL;
+}
+
+CUDA_DYN_PRIVATE struct cuda_dyn_entry *cuda_dyn_entry_of(void *first, const char *text) {
+    struct cuda_dyn_entry *entry = (struct cuda_dyn_entry *)first;
+    while (entry && strcmp(entry->text, text) != 0)
+        entry = entry->next;
+    return entry;
+}
+
+CUDA_DYN_PRIVATE struct cuda_dyn_entry *cuda_dyn_enter_set(void **set, const char *text) {
+    for (size_t size = strlen(text) + 1;;) {
+        void *first = CUDA_DYN_GET(set);
+        struct cuda_dyn_entry *entry = cuda_dyn_entry_of(first, text);
+        if (entry || !(entry = (struct cuda_dyn_entry *)cuda_dyn_allocate(sizeof *entry + size)))
+            return entry;
+        entry->next = (struct cuda_dyn_entry *)first;
+        entry->text = (char *)memcpy(entry + 1, text, size);
+        if (CUDA_DYN_REPLACE(set, first, entry))
+            return entry;
+        free(entry);
+    }
 }
 
 /* Compares runs of digits as numbers, so that cuda-12.10 ranks above cuda-12.9. */

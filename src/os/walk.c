@@ -13,13 +13,6 @@ CUDA_DYN_PRIVATE char *cuda_dyn_folder_of(const char *path) {
     return cuda_dyn_copy(path, length ? length - 1 : 0);
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_exists(const char *path) {
-    char *real = cuda_dyn_os_real_path(path);
-    int exists = real != NULL;
-    free(real);
-    return exists;
-}
-
 CUDA_DYN_PRIVATE int cuda_dyn_keep_existing(void *place, const char *path) {
     return cuda_dyn_exists(path) && (*(char **)place = cuda_dyn_duplicate(path)) != NULL;
 }
@@ -70,6 +63,17 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk_items(const char *list, const char *separator
         done = folder && cuda_dyn_walk(folder, pattern, visit, context);
         free(folder);
         list += length;
+    }
+    return done;
+}
+
+CUDA_DYN_PRIVATE int cuda_dyn_walk_resident(cuda_dyn_name_test test, const char *key,
+                                            cuda_dyn_visit visit, void *context) {
+    int done = 0;
+    char *path;
+    for (int nth = 0; !done && (path = cuda_dyn_os_nth_resident(test, key, nth)) != NULL; nth++) {
+        done = visit(context, path);
+        free(path);
     }
     return done;
 }

@@ -84,14 +84,6 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
     return NULL;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_os_forked_while_loading(void) {
-    return 0;
-}
-
-CUDA_DYN_PRIVATE void cuda_dyn_os_count_search(int change, int *cancel_state) {
-    (void)change, (void)cancel_state;
-}
-
 /* Counts a shortage if the last error tells of one. Returns that error. */
 static DWORD cuda_dyn_failure_code(void) {
     DWORD code = GetLastError();
@@ -255,6 +247,14 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_symbol(void *handle, const char *symbol) {
     return CUDA_DYN_AS(void *, address);
 }
 
+/* DLLs have no versions of symbols. */
+CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *scope, const char *symbol) {
+    char *plain = strchr(symbol, '@') ? cuda_dyn_copy(symbol, strcspn(symbol, "@")) : NULL;
+    void *address = cuda_dyn_os_symbol(scope, plain ? plain : symbol);
+    free(plain);
+    return address;
+}
+
 /* Others may be loading more meanwhile. */
 CUDA_DYN_PRIVATE HMODULE *cuda_dyn_os_modules(void) {
     for (DWORD room = 1024 * sizeof(HMODULE);; room *= 2) {
@@ -350,19 +350,13 @@ CUDA_DYN_PRIVATE int cuda_dyn_os_supplies(const char *name) {
         return 1;
     char *folder = cuda_dyn_os_system_folder();
     char *path = folder ? cuda_dyn_join(folder, "\\", name) : NULL;
-    char *real = path ? cuda_dyn_os_real_path(path) : NULL;
-    int supplied = real != NULL;
-    free(real);
+    int supplied = path && cuda_dyn_exists(path);
     free(path);
     free(folder);
     return supplied;
 }
 
 #ifdef CUDA_DYN_TRACE
-
-#include <fcntl.h>
-#include <io.h>
-#include <sys/stat.h>
 
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void) {
     LARGE_INTEGER count, frequency;
@@ -382,25 +376,9 @@ CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void) {
 
 CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path) {
     wchar_t *native = cuda_dyn_native(path);
-    int descriptor = native ? _wopen(native, _O_WRONLY | _O_CREAT | _O_BINARY | _O_NOINHERIT,
-                                     _S_IREAD | _S_IWRITE)
-                            : -1;
+    FILE *stream = native ? _wfopen(native, L"wbN") : NULL;
     free(native);
-    FILE *stream = descriptor < 0 ? NULL : _fdopen(descriptor, "wb");
-    if (descriptor >= 0 && !stream)
-        _close(descriptor);
     return stream;
-}
-
-CUDA_DYN_PRIVATE int cuda_dyn_os_empty(FILE *stream) {
-    return _chsize(_fileno(stream), 0) == 0;
-}
-
-CUDA_DYN_PRIVATE void cuda_dyn_os_lock(FILE *stream, int locked) {
-    if (locked)
-        _lock_file(stream);
-    else
-        _unlock_file(stream);
 }
 
 #endif

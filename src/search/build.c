@@ -83,10 +83,8 @@ static int cuda_dyn_shares_folder(const struct cuda_dyn_plan *plan) {
     CUDA_DYN_EACH_FILE(neighbour, plan->search->info, CUDA_DYN_NEIGHBOUR)
         if (folder && !found)
             cuda_dyn_walk(folder, neighbour->file, cuda_dyn_keep_existing, &found);
-    int shares = found != NULL;
-    free(found);
     free(folder);
-    return shares;
+    return cuda_dyn_any(found);
 }
 
 /* One that can be asked, as cuDNN can, works only with its own CUDA. cuRAND and NVVM stand alone,

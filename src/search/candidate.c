@@ -99,7 +99,8 @@ static int cuda_dyn_accept(struct cuda_dyn_search *search, const char *path) {
     return search->locating || (search->handle = cuda_dyn_load_candidate(search, path)) != NULL;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path) {
+CUDA_DYN_PRIVATE int cuda_dyn_try(void *context, const char *path) {
+    struct cuda_dyn_search *search = (struct cuda_dyn_search *)context;
     if (cuda_dyn_judge(search, path) && !cuda_dyn_ran_short(search) &&
         cuda_dyn_accept(search, path)) {
         char *given = search->handle ? cuda_dyn_os_path_of(search->handle) : NULL;

@@ -16,7 +16,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_walk_versions(const char *path, const char *name,
                                             cuda_dyn_visit visit, void *context);
 /* The first of those that exists, or NULL. */
 CUDA_DYN_PRIVATE char *cuda_dyn_beside(const char *path, const char *name);
-CUDA_DYN_PRIVATE int cuda_dyn_has_beside(const char *path, const char *name);
+#define cuda_dyn_has_beside(path, name) cuda_dyn_any(cuda_dyn_beside(path, name))
 CUDA_DYN_PRIVATE int cuda_dyn_is_in_family(const char *family, const char *name);
 CUDA_DYN_PRIVATE int cuda_dyn_try_related(struct cuda_dyn_search *search);
 CUDA_DYN_PRIVATE int cuda_dyn_try_beside_prefix(struct cuda_dyn_search *search,
@@ -40,6 +40,8 @@ struct cuda_dyn_plan {
     int avoids_damage; /* the OS loader would meet a damaged file, so all is loaded by path */
 };
 
+/* Why the file cannot be loaded, or NULL. */
+CUDA_DYN_PRIVATE const char *cuda_dyn_damage_of(const char *path);
 CUDA_DYN_PRIVATE const char *cuda_dyn_known_as(const struct cuda_dyn_image *image,
                                                const char *path);
 /* Begins a search for another file, on behalf of the plan. */

@@ -105,13 +105,6 @@ CUDA_DYN_PRIVATE char *cuda_dyn_beside(const char *path, const char *name) {
     return found;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_has_beside(const char *path, const char *name) {
-    char *found = cuda_dyn_beside(path, name);
-    int has = found != NULL;
-    free(found);
-    return has;
-}
-
 CUDA_DYN_PRIVATE int cuda_dyn_is_in_family(const char *family, const char *name) {
     CUDA_DYN_EACH(pattern, family)
         if (cuda_dyn_matches(pattern, name))
@@ -119,8 +112,9 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_in_family(const char *family, const char *name)
     return 0;
 }
 
-static int cuda_dyn_try_installation(struct cuda_dyn_search *search, const char *path) {
-    return cuda_dyn_walk_installation(path, search->file, cuda_dyn_try_in_folder, search);
+static int cuda_dyn_try_installation(void *search, const char *path) {
+    const char *file = ((struct cuda_dyn_search *)search)->file;
+    return cuda_dyn_walk_installation(path, file, cuda_dyn_try_in_folder, search);
 }
 
 /* Fedora keeps compiled packages under lib64 and pure ones, NVIDIA's among them, under lib. */
@@ -149,11 +143,10 @@ static int cuda_dyn_try_above(struct cuda_dyn_search *search, char *path) {
 
 /* A relative entry leads into the working folder, which only Python itself would trust. */
 static int cuda_dyn_try_python_path_entry(void *search, const char *entry) {
-    char *python = cuda_dyn_os_python();
-    char *folder = python || cuda_dyn_os_is_absolute(entry) ? cuda_dyn_os_real_path(entry) : NULL;
+    int trusted = cuda_dyn_os_is_absolute(entry) || cuda_dyn_any(cuda_dyn_os_python());
+    char *folder = trusted ? cuda_dyn_os_real_path(entry) : NULL;
     int over = folder && cuda_dyn_try_packages((struct cuda_dyn_search *)search, folder);
     free(folder);
-    free(python);
     return over;
 }
 
@@ -177,16 +170,10 @@ static int cuda_dyn_try_wheels(struct cuda_dyn_search *search) {
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_try_related(struct cuda_dyn_search *search) {
-    int over = cuda_dyn_try_wheels(search) ||
-               (search->close_to && cuda_dyn_try_installation(search, search->close_to));
-    char *path;
-    for (int nth = 0; !over && (path = cuda_dyn_os_nth_resident(cuda_dyn_is_in_family,
-                                                                search->info->family, nth)) != NULL;
-         nth++) {
-        over = cuda_dyn_try_installation(search, path);
-        free(path);
-    }
-    return over;
+    return cuda_dyn_try_wheels(search) ||
+           (search->close_to && cuda_dyn_try_installation(search, search->close_to)) ||
+           cuda_dyn_walk_resident(cuda_dyn_is_in_family, search->info->family,
+                                  cuda_dyn_try_installation, search);
 }
 
 /* The rest of the HPC SDK, if the variable names a prefix in it. Its plain "cuda" has links into

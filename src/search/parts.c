@@ -6,11 +6,7 @@
 /* Ends the walk if the part is there and unfit. */
 static int cuda_dyn_judge_part(void *context, const char *path) {
     struct cuda_dyn_plan *plan = (struct cuda_dyn_plan *)context;
-    struct cuda_dyn_image image;
-    if (!cuda_dyn_exists(path))
-        return 0;
-    const char *why = cuda_dyn_image_read(path, &image);
-    cuda_dyn_os_unmap(&image.file);
+    const char *why = cuda_dyn_exists(path) ? cuda_dyn_damage_of(path) : NULL;
     return why && !cuda_dyn_pass_over(plan->search, plan->candidate, "incomplete: %s: %s",
                                       cuda_dyn_base_name(path), why);
 }
@@ -56,11 +52,9 @@ static char *cuda_dyn_locate_opened(struct cuda_dyn_plan *plan,
                                     const struct cuda_dyn_dependency *opened) {
     struct cuda_dyn_search search;
     cuda_dyn_begin_locating(&search, plan, opened->file, opened->detail);
-    char *named = cuda_dyn_os_getenv(opened->detail);
-    if (named || !plan->own_first ||
+    if (cuda_dyn_any(cuda_dyn_os_getenv(opened->detail)) || !plan->own_first ||
         !cuda_dyn_walk_installation(plan->candidate, opened->file, cuda_dyn_try_in_folder, &search))
         cuda_dyn_try_everywhere(&search);
-    free(named);
     char *path = search.path;
     search.path = NULL;
     cuda_dyn_end_search(&search);
@@ -70,15 +64,14 @@ static char *cuda_dyn_locate_opened(struct cuda_dyn_plan *plan,
 /* Releases differ in what they require, so a missing file counts if the library spells its name. */
 static int cuda_dyn_has_required(struct cuda_dyn_plan *plan,
                                  const struct cuda_dyn_dependency *required) {
-    char *path = cuda_dyn_locate_opened(plan, required);
-    int fit = 1;
-    for (struct cuda_dyn_planned *file = plan->first; !path && fit && file; file = file->next)
+    if (cuda_dyn_any(cuda_dyn_locate_opened(plan, required)))
+        return 1;
+    for (const struct cuda_dyn_planned *file = plan->first; file; file = file->next)
         if (file->in_family && cuda_dyn_mentions(file->path, required->file))
-            fit =
-                cuda_dyn_pass_over(plan->search, plan->candidate,
-                                   "incomplete: it opens %s, which was not found", required->file);
-    free(path);
-    return fit;
+            return cuda_dyn_pass_over(plan->search, plan->candidate,
+                                      "incomplete: it opens %s, which was not found",
+                                      required->file);
+    return 1;
 }
 
 /* When the search for the driver has failed, a library still opens it by name, and dlopen crashes

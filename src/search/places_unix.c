@@ -84,14 +84,15 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_usual(struct cuda_dyn_search *search) {
         cuda_dyn_try_under(search, "/usr", "", "lib/" CUDA_DYN_MULTIARCH "\0lib64\0lib\0"))
         return 1;
     /* Where Debian, containers, WSL, Jetson and NixOS keep the driver. */
-    return search->info->kind == CUDA_DYN_DRIVER_LIBRARY &&
-           cuda_dyn_walk_list("/usr/lib/" CUDA_DYN_MULTIARCH "/nvidia/current:"
-                              "/usr/local/nvidia/lib64:/usr/lib/wsl/lib:"
+    static const char for_driver[] =
+        "/usr/lib/" CUDA_DYN_MULTIARCH "/nvidia/current:"
+        "/usr/local/nvidia/lib64:/usr/lib/wsl/lib:"
 #ifdef __aarch64__
-                              "/usr/lib/aarch64-linux-gnu/nvidia:/usr/lib/aarch64-linux-gnu/tegra:"
+        "/usr/lib/aarch64-linux-gnu/nvidia:/usr/lib/aarch64-linux-gnu/tegra:"
 #endif
-                              "/run/opengl-driver/lib",
-                              search->file, cuda_dyn_try_in_folder, search);
+        "/run/opengl-driver/lib";
+    return search->info->kind == CUDA_DYN_DRIVER_LIBRARY &&
+           cuda_dyn_walk_list(for_driver, search->file, cuda_dyn_try_in_folder, search);
 }
 
 #endif

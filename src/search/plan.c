@@ -93,11 +93,11 @@ static int cuda_dyn_is_that_file(void *file, const char *path) {
     return cuda_dyn_is_same_file(*(const char **)file, path);
 }
 
-static int cuda_dyn_is_whole(const char *path) {
+CUDA_DYN_PRIVATE const char *cuda_dyn_damage_of(const char *path) {
     struct cuda_dyn_image image;
-    int whole = !cuda_dyn_image_read(path, &image);
+    const char *why = cuda_dyn_image_read(path, &image);
     cuda_dyn_os_unmap(&image.file);
-    return whole;
+    return why;
 }
 
 /* The file `user` is about to be bound to `bound` for `name`. That is a mix if it has a copy of its
@@ -111,7 +111,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_stays_unmixed(struct cuda_dyn_plan *plan, const ch
         return 1;
     char *twin = cuda_dyn_beside(bound, cuda_dyn_base_name(user));
     int has_own = cuda_dyn_has_beside(user, name);
-    int has_rival = twin && !cuda_dyn_is_same_file(twin, user) && cuda_dyn_is_whole(twin);
+    int has_rival = twin && !cuda_dyn_is_same_file(twin, user) && !cuda_dyn_damage_of(twin);
     free(twin);
     if (source >= CUDA_DYN_FROM_SYSTEM ? !(has_own && has_rival) : !has_own && !has_rival)
         return 1;
@@ -172,17 +172,17 @@ static int cuda_dyn_plan_need(struct cuda_dyn_plan *plan, const struct cuda_dyn_
     if (cuda_dyn_is_planned(plan, user, name))
         return 1;
     int in_family = *variable || cuda_dyn_is_in_family(info->family, name), fit = 1;
-    char *named = cuda_dyn_os_getenv(variable), *resident = cuda_dyn_os_resident(name);
+    int named = cuda_dyn_any(cuda_dyn_os_getenv(variable));
+    char *resident = cuda_dyn_os_resident(name);
     if (resident) {
         fit = named || !in_family || cuda_dyn_is_as_linked(plan, user, name, resident) ||
               cuda_dyn_stays_unmixed(plan, user->path, name, resident);
     } else if (in_family || !cuda_dyn_os_supplies(name)) {
         struct cuda_dyn_search search;
         cuda_dyn_begin_locating(&search, plan, name, variable);
-        fit = cuda_dyn_plan_absent(plan, user, &search, in_family, named != NULL);
+        fit = cuda_dyn_plan_absent(plan, user, &search, in_family, named);
         cuda_dyn_end_search(&search);
     }
-    free(named);
     free(resident);
     return fit;
 }
@@ -192,11 +192,9 @@ static int cuda_dyn_plan_need(struct cuda_dyn_plan *plan, const struct cuda_dyn_
 static int cuda_dyn_plan_described_needs(struct cuda_dyn_plan *plan,
                                          const struct cuda_dyn_user *user) {
     CUDA_DYN_EACH_FILE(need, plan->search->info, CUDA_DYN_NEEDED) {
-        char *named = cuda_dyn_os_getenv(need->detail);
-        int at_hand =
-            !strchr(need->file, '*') && (named || cuda_dyn_has_beside(user->path, need->file));
-        free(named);
-        if (at_hand && !cuda_dyn_plan_need(plan, user, need->file))
+        int named = cuda_dyn_any(cuda_dyn_os_getenv(need->detail));
+        if (!strchr(need->file, '*') && (named || cuda_dyn_has_beside(user->path, need->file)) &&
+            !cuda_dyn_plan_need(plan, user, need->file))
             return 0;
     }
     return 1;

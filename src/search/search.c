@@ -2,27 +2,21 @@
  * the active environment, and then the system. */
 #include "search/search.h"
 
-static int cuda_dyn_try_resident(struct cuda_dyn_search *search) {
-    search->source = CUDA_DYN_RESIDENT;
-    int over = 0;
-    char *path;
-    for (int nth = 0;
-         !over && (path = cuda_dyn_os_nth_resident(cuda_dyn_matches, search->file, nth)) != NULL;
-         nth++) {
-        over = cuda_dyn_try(search, path);
-        free(path);
-    }
-    return over;
+/* The oldest first. */
+static int cuda_dyn_try_added(struct cuda_dyn_search *search, const struct cuda_dyn_entry *folder) {
+    return folder && (cuda_dyn_try_added(search, folder->next) ||
+                      cuda_dyn_walk(folder->text, search->file, cuda_dyn_try_in_folder, search));
 }
 
 static int cuda_dyn_try_places(struct cuda_dyn_search *search) {
     const struct cuda_dyn_steps *steps = search->info->steps;
-    search->source = CUDA_DYN_IN_CHOSEN_FOLDER;
-    if (cuda_dyn_try_list(search, "CUDA_DYN_PATH"))
+    search->source = CUDA_DYN_RESIDENT;
+    if (cuda_dyn_walk_resident(cuda_dyn_matches, search->file, cuda_dyn_try, search))
         return 1;
-    CUDA_DYN_EACH(folder, search->folders)
-        if (cuda_dyn_walk(folder, search->file, cuda_dyn_try_in_folder, search))
-            return 1;
+    search->source = CUDA_DYN_IN_CHOSEN_FOLDER;
+    if (cuda_dyn_try_list(search, "CUDA_DYN_PATH") ||
+        cuda_dyn_try_added(search, (const struct cuda_dyn_entry *)search->folders))
+        return 1;
     search->source = CUDA_DYN_SHIPPED;
     if (cuda_dyn_try_shipped(search))
         return 1;
@@ -44,7 +38,7 @@ static int cuda_dyn_try_places(struct cuda_dyn_search *search) {
 CUDA_DYN_PRIVATE int cuda_dyn_try_everywhere(struct cuda_dyn_search *search) {
     char *named = cuda_dyn_os_getenv(search->variable);
     if (!named)
-        return search->file && (cuda_dyn_try_resident(search) || cuda_dyn_try_places(search));
+        return search->file && cuda_dyn_try_places(search);
     search->source = CUDA_DYN_NAMED;
     if (!cuda_dyn_is_usable(search, search->variable, named) || !cuda_dyn_try(search, named))
         cuda_dyn_pass_over(search, search->variable, "is set, so no other file is tried");
@@ -53,7 +47,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_try_everywhere(struct cuda_dyn_search *search) {
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search,
-                                            const struct cuda_dyn_info *info, const char *folders) {
+                                            const struct cuda_dyn_info *info, void *folders) {
     memset(search, 0, sizeof *search);
     search->info = info;
     search->file = info->file;

@@ -26,7 +26,7 @@ struct cuda_dyn_search {
     const struct cuda_dyn_info *info;
     const char *file;     /* may hold a wildcard */
     const char *variable; /* names the one file to load */
-    const char *folders;  /* the application's own, as a list */
+    void *folders;        /* the application's own, as a set */
     int locating;         /* give the path of the first whole file, and load nothing */
     int dry_run;          /* judge a file with all that belongs to it, and load nothing */
     const char *close_to; /* a file whose installation counts as loaded, or NULL */
@@ -55,7 +55,7 @@ struct cuda_dyn_steps {
 extern CUDA_DYN_HIDDEN const struct cuda_dyn_steps cuda_dyn_dependency_steps;
 
 CUDA_DYN_PRIVATE void cuda_dyn_begin_search(struct cuda_dyn_search *search,
-                                            const struct cuda_dyn_info *info, const char *folders);
+                                            const struct cuda_dyn_info *info, void *folders);
 /* The library's name if CUDA_DYN_DISABLE hides it, or that of a hidden one that it uses, or NULL.
  */
 CUDA_DYN_PRIVATE const char *cuda_dyn_disabled_with(const struct cuda_dyn_info *info);
@@ -72,7 +72,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_summarize(const struct cuda_dyn_search *search, c
 
 /* Each "try" returns whether the search is over: it has a result, or has met a shortage. */
 CUDA_DYN_PRIVATE int cuda_dyn_try_everywhere(struct cuda_dyn_search *search);
-CUDA_DYN_PRIVATE int cuda_dyn_try(struct cuda_dyn_search *search, const char *path);
+CUDA_DYN_PRIVATE int cuda_dyn_try(void *search, const char *path);
 CUDA_DYN_PRIVATE int cuda_dyn_try_in_folder(void *search, const char *path);
 /* The same for a path from LD_LIBRARY_PATH or a run path, which may be relative. */
 CUDA_DYN_PRIVATE int cuda_dyn_try_on_path(void *search, const char *path);
