@@ -1,6 +1,6 @@
 # `make` builds build/cuda-dyn and installs nothing. The other targets are in
 # docs/platforms.md and docs/architecture.md.
-VERSION := 0.2.0
+VERSION := 0.3.0
 BUILD ?= build
 CFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config

@@ -160,7 +160,7 @@ test_cmake_package_serves_earlier_versions() {
     cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.21)
 project(versions C)
-foreach(request 0.0 0.1 0.1.0 0.2 0.1...<0.2 0.1...0.9 0.99)
+foreach(request 0.0 0.1 0.1.0 0.2 0.3 0.1...<0.2 0.1...0.9 0.99)
   find_package(cuda-dyn ${request} QUIET)
   if(cuda-dyn_FOUND)
     file(APPEND found "${request};")
@@ -168,5 +168,5 @@ foreach(request 0.0 0.1 0.1.0 0.2 0.1...<0.2 0.1...0.9 0.99)
 endforeach()
 END
     cmake -B out
-    equal "$(cat found)" "0.1;0.1.0;0.2;0.1...0.9;"
+    equal "$(cat found)" "0.1;0.1.0;0.2;0.3;0.1...0.9;"
 }
