@@ -142,6 +142,7 @@ struct Decl {
     bool deprecated;
     bool unprototyped; /* declared as f(), so it may take anything */
     bool never_returns;
+    bool must_use;      /* it has warn_unused_result */
     int missing_result; /* what it gives when it is missing, if it has no status */
     /* The type of a status that it gives through its last parameter, as clCreateBuffer does, and
      * what it stores there when it is missing: 0 for the status that the loader chooses. */

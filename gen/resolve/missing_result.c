@@ -76,7 +76,8 @@ static int failure_of_enum(const Type *type) {
 }
 
 /* A library's ints say 0 for success, or else 0 for failure. Negative errors, such as UV_EINVAL,
- * show the first. So does a success of 0, such as SQLITE_OK, unless there is one of 1 too. */
+ * show the first, as do a function like zmq_errno and an int that must be used. So does a success
+ * of 0, such as SQLITE_OK, unless there is one of 1 too. */
 typedef struct {
     bool negative_fails, zero_succeeds, one_succeeds;
 } Signs;
@@ -107,6 +108,9 @@ static bool calls_zero_success(const Model *model, const Library *library) {
             bool is_status = matches(STATUS_WORDS, decl->alias ? decl->alias->name : decl->name);
             EACH(Member, member, decl->members)
                 add_sign(&signs, member->name, member->value, is_status);
+        } else if (decl->kind == DECL_FUNCTION && library_of(decl) == library) {
+            signs.negative_fails |= matches("_(errno|strerror)$", decl->name) ||
+                                    (decl->must_use && same(decl->type->inner->spelling, "int"));
         }
     return signs.negative_fails || (signs.zero_succeeds && !signs.one_succeeds);
 }

@@ -31,8 +31,8 @@ static void add_aliases(Model *model, Library *library) {
             g_hash_table_add(symbols, (char *)decl->symbol))
             g_ptr_array_add(functions, decl);
     Header *nowhere = POOL_NEW(Header);
-    *nowhere =
-        (Header){.path = about->path, .library = library, .further = true, .links_only = true};
+    *nowhere = (Header){.path = about->path, .library = library, .text = "", .described = true};
+    nowhere->further = nowhere->links_only = true;
     EACH(Decl, function, functions) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(aliased, function->symbol, 0, &match))
@@ -45,6 +45,7 @@ static void add_aliases(Model *model, Library *library) {
             *alias = *function;
             alias->name = alias->symbol = symbol;
             alias->header = nowhere;
+            alias->offset = 0;
             alias->visibility = SEEN_ELSEWHERE;
             g_ptr_array_add(model->decls, alias);
         }

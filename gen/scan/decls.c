@@ -27,6 +27,8 @@ static void read_attributes(Decl *function, CXCursor cursor) {
     if (!clang_Cursor_hasAttrs(cursor))
         return;
     function->deprecated |= clang_getCursorAvailability(cursor) == CXAvailability_Deprecated;
+    g_autoptr(GArray) warnings = children_of_kind(cursor, CXCursor_WarnUnusedResultAttr);
+    function->must_use |= warnings->len > 0;
     if (function->symbol)
         function->symbol = symbol_label(cursor, function->symbol);
 }

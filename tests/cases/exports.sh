@@ -243,6 +243,7 @@ aliased = ^t_(new|old)$\naliases = t64_\\1'
     printf 'extern "C" {\nint t_bad(nonsense);\nint t_good(void);\n}\n' >t_broken.h
     generate -I. --describe t.ini -o . 2>notes
     has notes "get no stub" "t_broken.h:2: error: unknown type name 'nonsense'"
+    lacks notes 'headers are its own'
     equal "$(stubs_of . | grep -E '^t(64)?_' | LC_ALL=C sort | xargs)" \
         "t64_new t64_old t_extra t_good t_new t_old"
 }

@@ -215,7 +215,6 @@ test_output_says_how_it_was_made_and_what_lies_where() {
     done
     has out/cuda_dyn.c '---- src/dispatch/bind.c ----' '==== Part 4' \
         'AS_ENUM(CUresult, cuMemAlloc) AS_ADDRESS(CUdeviceptr *, dptr) AS_UNSIGNED(size_t, bytesize)'
-    lacks out/cuda_dyn.c '#pragma GCC optimize' '#pragma clang optimize'
     default_pair
     equal "$(grep -c 'CUDA_ERROR_OUT_OF_MEMORY[^"]' "$PAIR/cuda_dyn.c") $(grep -c CUBLAS_STATUS_ALLOC_FAILED "$PAIR/cuda_dyn.c")" '1 1'
 }

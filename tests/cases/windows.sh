@@ -413,6 +413,6 @@ END
     cmake -B build -G Ninja -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=clang -DCMAKE_RC_COMPILER=llvm-rc \
         -DCMAKE_C_COMPILER_TARGET=x86_64-pc-windows-msvc -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY
     cmake --build build >log
-    has log 'undefined symbol: malloc'
+    has log 'undefined symbol: free'
     lacks log 'undefined symbol: cu' 'unknown argument'
 }
