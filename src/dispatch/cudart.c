@@ -48,31 +48,30 @@ static void cuda_dyn_keep_last_error(const char *symbol, int status) {
     cuda_dyn_unreported.older = cuda_dyn_ask_runtime("cudaPeekAtLastError");
 }
 
-static CUDA_DYN_THREAD const struct cuda_dyn_function *cuda_dyn_stood_in_for;
-
-static int cuda_dyn_fail_as_missing(void) {
-    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    intptr_t status = cuda_dyn_missing(&cuda_dyn_state_cudart, cuda_dyn_stood_in_for);
-    cuda_dyn_os_restore_errno(saved);
-    return (int)status;
-}
+/* As it lies beside a stub. */
+struct cuda_dyn_named_function {
+    struct cuda_dyn_function function;
+    char symbol[24];
+};
 
 static int cuda_dyn_count_no_device(int *count) {
+    static const struct cuda_dyn_named_function self = {{0, 0, CUDA_DYN_THEN_STATUS_},
+                                                        "cudaGetDeviceCount"};
     if (count)
         *count = 0;
-    return cuda_dyn_fail_as_missing();
+    return (int)cuda_dyn_missing(&cuda_dyn_state_cudart, &self.function);
 }
 
 static int cuda_dyn_tell_driver_version(int *number) {
-    const struct cuda_dyn_loaded *runtime =
-        cuda_dyn_after_miss(&cuda_dyn_state_cudart, "cudaDriverGetVersion");
-    const struct cuda_dyn_loaded *driver = cuda_dyn_driver_of(&cuda_dyn_state_cudart);
-    struct cuda_dyn_version version;
+    static const struct cuda_dyn_named_function self = {{0, 0, CUDA_DYN_THEN_STATUS_},
+                                                        "cudaDriverGetVersion"};
+    struct cuda_dyn_state *state = &cuda_dyn_state_cudart;
+    const struct cuda_dyn_loaded *runtime = cuda_dyn_after_miss(state, self.symbol);
+    const struct cuda_dyn_loaded *driver = cuda_dyn_driver_of(state);
     if (!number || !driver || runtime->lookup || runtime->passing)
-        return cuda_dyn_fail_as_missing();
+        return (int)cuda_dyn_missing(state, &self.function);
     struct cuda_dyn_errno saved = cuda_dyn_os_save_errno();
-    *number =
-        cuda_dyn_tells_version(driver, &version) ? version.major * 1000 + version.minor * 10 : 0;
+    *number = cuda_dyn_version_number(driver);
     cuda_dyn_os_restore_errno(saved);
     return 0;
 }
@@ -90,11 +89,7 @@ static int cuda_dyn_give_own_kernel(void **kernel, void *function) {
     return 0;
 }
 
-static void *cuda_dyn_stand_in_for_missing(const struct cuda_dyn_function *function) {
-    const char *symbol = CUDA_DYN_SYMBOL_OF(function);
-    struct cuda_dyn_errno saved = cuda_dyn_os_save_errno(); /* MinGW's thread-locals change it */
-    cuda_dyn_stood_in_for = function;
-    cuda_dyn_os_restore_errno(saved);
+static void *cuda_dyn_stand_in_for_missing(const char *symbol) {
     if (strcmp(symbol, "cudaGetDeviceCount") == 0)
         return CUDA_DYN_AS(void *, cuda_dyn_count_no_device);
     if (strcmp(symbol, "cudaDriverGetVersion") == 0)

@@ -60,7 +60,7 @@ struct cuda_dyn_state {
  * what to call in a function's place, or NULL. */
 struct cuda_dyn_stand_ins {
     void (*keep_last_error)(const char *symbol, int status);
-    void *(*for_missing)(const struct cuda_dyn_function *function);
+    void *(*for_missing)(const char *symbol);
     void *(*for_found)(const char *symbol);
 };
 extern CUDA_DYN_HIDDEN const struct cuda_dyn_stand_ins cuda_dyn_runtime_stand_ins;
@@ -108,10 +108,9 @@ CUDA_DYN_PRIVATE struct cuda_dyn_miss *cuda_dyn_last_miss(void);
 
 /* The result of the library's search, or NULL if that is yet to run, or to run again. */
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_standing(struct cuda_dyn_state *state);
-/* NULL if this loader lacks the library, which the next three accept. */
+/* NULL if this loader lacks the library, which the next two accept. */
 CUDA_DYN_PRIVATE struct cuda_dyn_state *cuda_dyn_find_state(cuda_dyn_library library);
 CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_state *state);
-CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_state *state);
 CUDA_DYN_PRIVATE void *cuda_dyn_address(struct cuda_dyn_state *state, const char *symbol);
 CUDA_DYN_PRIVATE int cuda_dyn_is_installed(struct cuda_dyn_state *state);
 /* The record that explains why a call of `symbol` has just found no function. */
@@ -131,8 +130,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_dlls_are_ending(void);
 #endif
 /* Why a function must no longer be called, or NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_why_ended(struct cuda_dyn_state *state, const char *symbol);
-CUDA_DYN_PRIVATE int cuda_dyn_claim_slot(struct cuda_dyn_slot *slot);
-CUDA_DYN_PRIVATE void cuda_dyn_fill_slot(struct cuda_dyn_slot *slot, void *target);
 /* Has every function bound again at its next call. */
 CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void);
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record);

@@ -57,12 +57,6 @@ CUDA_DYN_PRIVATE int cuda_dyn_missing_status(struct cuda_dyn_state *state,
     return driver && driver->lookup ? CUDA_DYN_NO_DEVICE_ : info->no_driver;
 }
 
-static int cuda_dyn_is_older(const struct cuda_dyn_loaded *loaded, int since) {
-    struct cuda_dyn_version version;
-    return cuda_dyn_tells_version(loaded, &version) &&
-           version.major * 1000 + version.minor * 10 < since;
-}
-
 CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded,
                                             const struct cuda_dyn_function *function) {
     if (!loaded->lookup)
@@ -76,10 +70,11 @@ CUDA_DYN_PRIVATE char *cuda_dyn_why_missing(const struct cuda_dyn_loaded *loaded
         cuda_dyn_append(&why, ", which is version %s", version);
     free(version);
     int since = function->major * 1000 + function->minor * 10;
+    int has = since ? cuda_dyn_version_number(loaded) : 0;
     if (refusal)
         cuda_dyn_append(&why, ": %s. Install the version that the program was compiled for.",
                         refusal);
-    else if (since && cuda_dyn_is_older(loaded, since))
+    else if (has && has < since)
         cuda_dyn_append(&why, "; it came with CUDA %d.%d. Update %s.", function->major,
                         function->minor, loaded->info->title);
     else
@@ -103,9 +98,8 @@ static void cuda_dyn_raise_missing(struct cuda_dyn_state *state,
     static CUDA_DYN_THREAD int reporting;
     if (reporting)
         return;
-    char *why =
-        cuda_dyn_why_missing(cuda_dyn_after_miss(state, CUDA_DYN_SYMBOL_OF(function)), function);
     const char *symbol = CUDA_DYN_SYMBOL_OF(function);
+    char *why = cuda_dyn_why_missing(cuda_dyn_after_miss(state, symbol), function);
     cuda_dyn_error error = {state->library, "", 0, symbol, 0, "", "", why ? why : "", ""};
     reporting = 1;
     cuda_dyn_raise(
@@ -121,18 +115,19 @@ intptr_t cuda_dyn_missing(struct cuda_dyn_state *state, const struct cuda_dyn_fu
     int number = 0;
     if (function->if_missing == CUDA_DYN_THEN_NUMBER_)
         memcpy(&number, (const char *)function - sizeof number, sizeof number);
-    int result = number;
-    const struct cuda_dyn_loaded *loaded = cuda_dyn_after_miss(state, CUDA_DYN_SYMBOL_OF(function));
+    const char *symbol = CUDA_DYN_SYMBOL_OF(function);
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_after_miss(state, symbol);
     struct cuda_dyn_miss miss = {state, function};
     *cuda_dyn_last_miss() = miss;
-    if (function->if_missing == CUDA_DYN_THEN_STATUS_)
-        result = cuda_dyn_unmet(state, CUDA_DYN_SYMBOL_OF(function))
-                     ? CUDA_DYN_NO_DEVICE_
-                     : cuda_dyn_missing_status(state, loaded);
-    else
+    int result = number;
+    if (function->if_missing == CUDA_DYN_THEN_STATUS_) {
+        result = cuda_dyn_unmet(state, symbol) ? CUDA_DYN_NO_DEVICE_
+                                               : cuda_dyn_missing_status(state, loaded);
+        if (state->stand_ins)
+            state->stand_ins->keep_last_error(symbol, result);
+    } else {
         cuda_dyn_raise_missing(state, function);
-    if (function->if_missing == CUDA_DYN_THEN_STATUS_ && state->stand_ins)
-        state->stand_ins->keep_last_error(CUDA_DYN_SYMBOL_OF(function), result);
+    }
     if (function->if_missing == CUDA_DYN_THEN_ABORT_)
         abort();
     cuda_dyn_os_restore_errno(saved);

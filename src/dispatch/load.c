@@ -62,12 +62,12 @@ CUDA_DYN_PRIVATE int cuda_dyn_give_scope(struct cuda_dyn_loaded *record) {
 }
 
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record) {
-    if (record && record->lookup == cuda_dyn_os_scope_symbol)
+    if (!record)
+        return;
+    if (record->lookup == cuda_dyn_os_scope_symbol)
         cuda_dyn_os_free_scope(record->context);
-    if (record) {
-        free(record->text);
-        free(record->summary);
-    }
+    free(record->text);
+    free(record->summary);
     free(record);
 }
 
@@ -97,6 +97,13 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
         cuda_dyn_watch_exit(state);
         return fresh;
     }
+}
+
+void cuda_dyn_retry(void) {
+    void *old;
+    do
+        old = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
+    while (!CUDA_DYN_REPLACE(&cuda_dyn_globals.epoch, old, (void *)((uintptr_t)old + 1)));
 }
 
 /* A failure that is not published needs no memory. */
@@ -185,11 +192,6 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_get(struct cuda_dyn_stat
     if (loaded->lookup && state && state->kernel_steps)
         state->kernel_steps->announce();
     return loaded;
-}
-
-CUDA_DYN_PRIVATE const char *cuda_dyn_failure(struct cuda_dyn_state *state) {
-    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(state);
-    return loaded->lookup ? "" : loaded->text;
 }
 
 /* What a linked program would ask for. An application's own lookup gets the plain name. */

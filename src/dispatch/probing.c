@@ -13,7 +13,8 @@ int cuda_dyn_load(cuda_dyn_library library) {
 }
 
 const char *cuda_dyn_load_error(cuda_dyn_library library) {
-    return cuda_dyn_failure(cuda_dyn_find_state(library));
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(cuda_dyn_find_state(library));
+    return loaded->lookup ? "" : loaded->text;
 }
 
 void *cuda_dyn_symbol(cuda_dyn_library library, const char *symbol) {

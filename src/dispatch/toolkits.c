@@ -57,9 +57,8 @@ static struct cuda_dyn_state *cuda_dyn_state_named(const char *name) {
 
 static int cuda_dyn_driver_runs(const struct cuda_dyn_info *info) {
     const struct cuda_dyn_loaded *driver = CUDA_DYN_PEEK(cuda_dyn_state_named("cuda"));
-    struct cuda_dyn_version version;
-    return !driver || !cuda_dyn_tells_version(driver, &version) ||
-           version.major >= info->cuda_major;
+    int version = driver ? cuda_dyn_version_number(driver) : 0;
+    return !version || version / 1000 >= info->cuda_major;
 }
 
 /* The lowest compute capability among the GPUs, or 0. The driver tells only after cuInit, which

@@ -2,6 +2,7 @@
  *
  * A pointer is printed and never followed, as it may be a device's. */
 #include "dispatch/dispatch.h"
+#include "os/system_headers.h"
 
 #ifndef CUDA_DYN_TRACE
 
@@ -16,7 +17,7 @@ static void *cuda_dyn_trace_handler_in_use;
 
 #ifndef _WIN32
 /* Without it, a child that is forked before the first call would take its parent's file. */
-static uint64_t cuda_dyn_first_process;
+static uintptr_t cuda_dyn_first_process;
 __attribute__((constructor)) static void cuda_dyn_note_first_process(void) {
     cuda_dyn_first_process = cuda_dyn_os_process();
 }
@@ -90,8 +91,8 @@ static int cuda_dyn_is_traced(cuda_dyn_call *call) {
 /* NULL if it could not be created. A child after fork writes a file of its own, named PATH.PID. */
 static FILE *cuda_dyn_trace_stream(const char *path) {
     static void *stream, *owner;
-    uint64_t process = cuda_dyn_os_process();
-    if (CUDA_DYN_GET(&owner) == CUDA_DYN_AS(void *, process))
+    uintptr_t process = cuda_dyn_os_process();
+    if (CUDA_DYN_GET(&owner) == (void *)process)
         return (FILE *)CUDA_DYN_GET(&stream);
     char *own_path = cuda_dyn_duplicate(path);
     if (own_path && CUDA_DYN_IS_FORKED(process))
@@ -103,7 +104,7 @@ static FILE *cuda_dyn_trace_stream(const char *path) {
         fprintf(stderr, "cuda-dyn: cannot write the trace to %s: %s\n", path, strerror(errno));
     free(own_path);
     (void)CUDA_DYN_SET(&stream, fresh);
-    (void)CUDA_DYN_SET(&owner, CUDA_DYN_AS(void *, process));
+    (void)CUDA_DYN_SET(&owner, (void *)process);
     return fresh;
 }
 

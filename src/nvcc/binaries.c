@@ -7,18 +7,8 @@
 #include "os/system_headers.h"
 
 #ifdef _WIN32
-#define cuda_dyn_this_process() CUDA_DYN_AS(void *, 1) /* it has no fork */
 #define cuda_dyn_pause() Sleep(1)
 #else
-#include <poll.h>
-#include <pthread.h>
-#include <unistd.h>
-
-static void *cuda_dyn_this_process(void) {
-    pid_t process = getpid();
-    return CUDA_DYN_AS(void *, process);
-}
-
 /* A thread that was cancelled here might hold a binary for good. */
 static void cuda_dyn_pause(void) {
     int state = 0, before = errno;
@@ -36,7 +26,7 @@ static CUDA_DYN_THREAD int cuda_dyn_replaying; /* a preloaded tool may call back
 /* A lock holds its holder's process. A child of fork has not got the thread that held it, and
  * that thread may have held the runtime's own locks too, so the child gives the runtime up. */
 static int cuda_dyn_try_lock(void **lock) {
-    void *self = cuda_dyn_this_process(), *holder = CUDA_DYN_GET(lock);
+    void *self = (void *)cuda_dyn_os_process(), *holder = CUDA_DYN_GET(lock);
     if (holder && holder != self)
         cuda_dyn_end_library(
             &cuda_dyn_state_cudart,
@@ -47,14 +37,6 @@ static int cuda_dyn_try_lock(void **lock) {
 static void cuda_dyn_lock(void **lock) {
     while (!cuda_dyn_try_lock(lock))
         cuda_dyn_pause();
-}
-
-static void cuda_dyn_unlock(void **lock) {
-    (void)CUDA_DYN_SET(lock, NULL);
-}
-
-CUDA_DYN_PRIVATE void cuda_dyn_release_binary(struct cuda_dyn_binary *binary) {
-    cuda_dyn_unlock(&binary->holder);
 }
 
 /* A destructor may come with a handle that is freed already, so it is only compared. */

@@ -63,7 +63,8 @@ CUDA_DYN_PRIVATE void cuda_dyn_unregister(struct cuda_dyn_binary *binary);
 
 /* Gives this thread the sole use of a binary. Returns 0 if it is not registered. */
 CUDA_DYN_PRIVATE int cuda_dyn_hold_binary(struct cuda_dyn_binary *binary);
-CUDA_DYN_PRIVATE void cuda_dyn_release_binary(struct cuda_dyn_binary *binary);
+#define cuda_dyn_unlock(lock) (void)CUDA_DYN_SET(lock, NULL)
+#define cuda_dyn_release_binary(binary) cuda_dyn_unlock(&(binary)->holder)
 
 /* __cudaInitModule, which host code calls before it touches a __managed__ variable. */
 CUDA_DYN_PRIVATE char cuda_dyn_init_managed(struct cuda_dyn_binary *binary);

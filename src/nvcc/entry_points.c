@@ -37,6 +37,8 @@
 #define CUDA_DYN_RECORD(kind, signature) \
     const uintptr_t all[] = {CUDA_DYN_FOR_ALL(signature, CUDA_DYN_AS_WORD)}; \
     cuda_dyn_record((struct cuda_dyn_binary *)binary, kind, all + 1, sizeof all / sizeof *all - 1)
+#define CUDA_DYN_RECORDER(kind, name, signature) \
+    CUDA_DYN_ENTRY_POINT(void, name, signature) { CUDA_DYN_RECORD(kind, signature); }
 /* clang-format on */
 
 #ifdef __cplusplus
@@ -58,33 +60,13 @@ CUDA_DYN_ENTRY_POINT(void, __cudaRegisterFunction, takes_function) {
     }
 }
 
-CUDA_DYN_ENTRY_POINT(void, __cudaRegisterVar, takes_variable) {
-    CUDA_DYN_RECORD(CUDA_DYN_OF_VARIABLE, takes_variable);
-}
-
-CUDA_DYN_ENTRY_POINT(void, __cudaRegisterManagedVar, takes_variable) {
-    CUDA_DYN_RECORD(CUDA_DYN_OF_MANAGED_VARIABLE, takes_variable);
-}
-
-CUDA_DYN_ENTRY_POINT(void, __cudaRegisterHostVar, takes_host_variable) {
-    CUDA_DYN_RECORD(CUDA_DYN_OF_HOST_VARIABLE, takes_host_variable);
-}
-
-CUDA_DYN_ENTRY_POINT(void, __cudaRegisterUnifiedTable, takes_table) {
-    CUDA_DYN_RECORD(CUDA_DYN_OF_UNIFIED_TABLE, takes_table);
-}
-
-CUDA_DYN_ENTRY_POINT(void, __cudaRegisterTexture, takes_texture) {
-    CUDA_DYN_RECORD(CUDA_DYN_OF_TEXTURE, takes_texture);
-}
-
-CUDA_DYN_ENTRY_POINT(void, __cudaRegisterSurface, takes_surface) {
-    CUDA_DYN_RECORD(CUDA_DYN_OF_SURFACE, takes_surface);
-}
-
-CUDA_DYN_ENTRY_POINT(void, __cudaRegisterFatBinaryEnd, takes_binary) {
-    CUDA_DYN_RECORD(CUDA_DYN_OF_END, takes_binary);
-}
+CUDA_DYN_RECORDER(CUDA_DYN_OF_VARIABLE, __cudaRegisterVar, takes_variable)
+CUDA_DYN_RECORDER(CUDA_DYN_OF_MANAGED_VARIABLE, __cudaRegisterManagedVar, takes_variable)
+CUDA_DYN_RECORDER(CUDA_DYN_OF_HOST_VARIABLE, __cudaRegisterHostVar, takes_host_variable)
+CUDA_DYN_RECORDER(CUDA_DYN_OF_UNIFIED_TABLE, __cudaRegisterUnifiedTable, takes_table)
+CUDA_DYN_RECORDER(CUDA_DYN_OF_TEXTURE, __cudaRegisterTexture, takes_texture)
+CUDA_DYN_RECORDER(CUDA_DYN_OF_SURFACE, __cudaRegisterSurface, takes_surface)
+CUDA_DYN_RECORDER(CUDA_DYN_OF_END, __cudaRegisterFatBinaryEnd, takes_binary)
 
 CUDA_DYN_ENTRY_POINT(void, __cudaUnregisterFatBinary, takes_binary) {
     cuda_dyn_unregister((struct cuda_dyn_binary *)binary);

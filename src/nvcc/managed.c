@@ -32,9 +32,10 @@ static const char *cuda_dyn_give_plain_memory(const struct cuda_dyn_binary *bina
 
 static void cuda_dyn_report_plain_memory(const char *name) {
     struct cuda_dyn_state *runtime = &cuda_dyn_state_cudart;
-    const char *why = cuda_dyn_failure(runtime);
-    if (!*why)
-        why = "The CUDA runtime cannot use a GPU. The status of any CUDA call says why.";
+    const struct cuda_dyn_loaded *loaded = cuda_dyn_get(runtime);
+    const char *why =
+        loaded->lookup ? "The CUDA runtime cannot use a GPU. The status of any CUDA call says why."
+                       : loaded->text;
     cuda_dyn_error error = {runtime->library, "", 0, name, 0, "", "", why, ""};
     cuda_dyn_raise(&error, cuda_dyn_join("The __managed__ variables of the file that defines ",
                                          name, " are in host memory, and start as zeros."));

@@ -22,34 +22,21 @@ __asm__(".pushsection .note.cuda-dyn, \"a\", %note\n"
         "2:.balign 4\n"
         "  .long cuda_dyn_listener - .\n"
         "  .popsection");
-enum { CUDA_DYN_NOTE_OF_LISTENER = 3 };
 
-/* The first listener that is set among the notes of one segment. Each prefix has a note. */
-static void **cuda_dyn_listener_in(const char *notes, size_t size, size_t alignment) {
-    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
-        const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(const void *)(notes + at);
-        size_t data = (at + sizeof *note + note->n_namesz + alignment - 1) & -alignment;
-        at = (data + note->n_descsz + alignment - 1) & -alignment;
-        if (at > size || note->n_type != CUDA_DYN_NOTE_OF_LISTENER ||
-            note->n_namesz != sizeof CUDA_DYN_NOTE_OWNER ||
-            memcmp(note + 1, CUDA_DYN_NOTE_OWNER, sizeof CUDA_DYN_NOTE_OWNER) != 0)
-            continue;
-        const int32_t *distance = (const int32_t *)(const void *)(notes + data);
-        void **place = (void **)((intptr_t)distance + *distance);
+/* The module's first listener that is set. Each prefix has a note like the one above. */
+static void **cuda_dyn_listener_of(const struct dl_phdr_info *module) {
+    static const struct {
+        ElfW(Nhdr) header;
+        char owner[12];
+    } start = {{sizeof CUDA_DYN_NOTE_OWNER, 4, 3}, CUDA_DYN_NOTE_OWNER};
+    const void *distance;
+    for (int nth = 0;
+         (distance = cuda_dyn_find_in_notes(module, &start, sizeof start, nth)) != NULL; nth++) {
+        void **place = (void **)((intptr_t)distance + *(const int32_t *)distance);
         if (CUDA_DYN_GET(place))
             return place;
     }
     return NULL;
-}
-
-static void **cuda_dyn_listener_of(const struct dl_phdr_info *module) {
-    void **place = NULL;
-    for (const ElfW(Phdr) *part = module->dlpi_phdr;
-         !place && part < module->dlpi_phdr + module->dlpi_phnum; part++)
-        if (cuda_dyn_is_note(module, (int)(part - module->dlpi_phdr)))
-            place = cuda_dyn_listener_in((const char *)(module->dlpi_addr + part->p_vaddr),
-                                         part->p_memsz, part->p_align == 8 ? 8 : 4);
-    return place;
 }
 
 /* A module that has a listener. Its path follows, and is empty for the program. */

@@ -23,8 +23,7 @@ static int cuda_dyn_visit_entry(void *context, const char *entry) {
     return cuda_dyn_walk(entry, walk->name, walk->visit, walk->context);
 }
 
-/* Walks the run path of the file `owner`, where $ORIGIN stands for that file's folder. With no
- * owner, the list is LD_LIBRARY_PATH. */
+/* Walks the run path of the file `owner`, where $ORIGIN stands for that file's folder. */
 CUDA_DYN_PRIVATE int cuda_dyn_walk_run_path(const char *list, const char *owner, const char *name,
                                             cuda_dyn_visit visit, void *context) {
     struct cuda_dyn_run_path_walk walk = {owner, name, visit, context};

@@ -6,7 +6,8 @@
 
 static const char cuda_dyn_in_this_module = 0;
 
-CUDA_DYN_PRIVATE const char *cuda_dyn_os_failure(void) {
+/* Counts a shortage if errno tells of one. Returns errno's text. */
+static const char *cuda_dyn_os_failure(void) {
     if (errno == ENOMEM || errno == EMFILE || errno == ENFILE || errno == EAGAIN)
         cuda_dyn_count_shortage();
     return strerror(errno);

@@ -1,9 +1,8 @@
 /* Systems without CUDA, such as macOS and the BSDs: everything builds, and no search runs. */
 #include "os/os.h"
+#include "os/system_headers.h"
 
 #if !defined(__linux__) && !defined(_WIN32)
-
-#include <unistd.h>
 
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_unavailable(void) {
     return "on this system";

@@ -143,7 +143,7 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *scope, const char *symbol)
 /* A scope is made once, at loading. A lookup then only reads memory, so a first call cannot
  * deadlock against dlclose, and is safe in a signal handler. NULL if memory ran out. */
 CUDA_DYN_PRIVATE void *cuda_dyn_os_scope(void *handle);
-#define cuda_dyn_os_free_scope(scope) free(scope)
+CUDA_DYN_PRIVATE void cuda_dyn_os_free_scope(void *scope);
 /* Makes the library global if linking would have. One that is loaded for another's sake waits for
  * this until it is called. */
 CUDA_DYN_PRIVATE void cuda_dyn_os_share(void *scope);
@@ -203,18 +203,16 @@ CUDA_DYN_PRIVATE void *cuda_dyn_os_first_user(const char *file);
 CUDA_DYN_PRIVATE void *cuda_dyn_os_module(cuda_dyn_base base);
 
 #ifdef __linux__
-/* Counts a shortage if errno tells of one. Returns errno's text. */
-CUDA_DYN_PRIVATE const char *cuda_dyn_os_failure(void);
-/* The same for dlopen's error, which is not the program's to find later. "" if there is none. */
+/* Takes dlopen's error, or "", and counts a shortage if it tells of one. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_os_open_failure(const char *path);
 /* A new handle of a library that is loaded, once any loading under way has ended, else NULL. */
 CUDA_DYN_PRIVATE void *cuda_dyn_os_reopen(const char *path);
 /* The link_map, which is also a handle, of the module that holds this address, or NULL. */
 CUDA_DYN_PRIVATE void *cuda_dyn_os_module_at(const void *address);
-/* Whether a segment is a note that can be read. Tools that edit a library can leave a note's header
- * pointing outside it. */
+/* What follows the nth occurrence of these bytes in a loaded module's notes, or NULL. */
 struct dl_phdr_info;
-CUDA_DYN_PRIVATE int cuda_dyn_is_note(const struct dl_phdr_info *module, int segment);
+CUDA_DYN_PRIVATE const void *cuda_dyn_find_in_notes(const struct dl_phdr_info *module,
+                                                    const void *bytes, size_t size, int nth);
 /* The value of the nth entry with this tag in an ELF dynamic section, or 0. */
 CUDA_DYN_PRIVATE uintptr_t cuda_dyn_dynamic_value(const void *section, long tag, int nth);
 /* For a module that is loaded at `base`: the table that a tag leads to or NULL, and its soname or
@@ -226,7 +224,6 @@ CUDA_DYN_PRIVATE const char *cuda_dyn_soname(const void *section, uintptr_t base
 #ifdef CUDA_DYN_TRACE
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_now(void);
 CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void);
-CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void);
 /* Opens an empty file for writing, which no other program inherits. */
 CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path);
 #ifdef _WIN32

@@ -33,10 +33,6 @@ CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void) {
 #endif
 }
 
-CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void) {
-    return (uint64_t)getpid();
-}
-
 CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path) {
     return fopen(path, "we");
 }

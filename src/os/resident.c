@@ -57,8 +57,9 @@ CUDA_DYN_PRIVATE char *cuda_dyn_os_nth_resident(cuda_dyn_name_test test, const c
     return NULL;
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_is_note(const struct dl_phdr_info *module, int segment) {
-    const ElfW(Phdr) *all = module->dlpi_phdr, *note = all + segment;
+/* Tools that edit a library can leave a note's header pointing outside it. */
+static int cuda_dyn_is_note(const struct dl_phdr_info *module, const ElfW(Phdr) * note) {
+    const ElfW(Phdr) *all = module->dlpi_phdr;
     for (int i = 0; note->p_type == PT_NOTE && i < module->dlpi_phnum; i++)
         if (all[i].p_type == PT_LOAD && all[i].p_vaddr <= note->p_vaddr &&
             note->p_vaddr + note->p_memsz <= all[i].p_vaddr + all[i].p_memsz)
@@ -66,15 +67,26 @@ CUDA_DYN_PRIVATE int cuda_dyn_is_note(const struct dl_phdr_info *module, int seg
     return 0;
 }
 
+CUDA_DYN_PRIVATE const void *cuda_dyn_find_in_notes(const struct dl_phdr_info *module,
+                                                    const void *bytes, size_t size, int nth) {
+    for (int i = 0; i < module->dlpi_phnum; i++) {
+        const ElfW(Phdr) *part = &module->dlpi_phdr[i];
+        const char *at = (const char *)(module->dlpi_addr + part->p_vaddr);
+        const char *end = cuda_dyn_is_note(module, part) ? at + part->p_memsz : at;
+        for (; at < end && (at = (const char *)memmem(at, (size_t)(end - at), bytes, size)) != NULL;
+             at++)
+            if (nth-- == 0)
+                return at + size;
+    }
+    return NULL;
+}
+
 /* Each loader names its libraries in a note for packagers. The program comes first. */
 static int cuda_dyn_test_notes(struct dl_phdr_info *module, size_t size, void *context) {
     struct cuda_dyn_resident_query *query = (struct cuda_dyn_resident_query *)context;
     (void)size;
-    for (int i = 0; i < module->dlpi_phnum && !query->path; i++)
-        if (cuda_dyn_is_note(module, i) &&
-            memmem((const void *)(module->dlpi_addr + module->dlpi_phdr[i].p_vaddr),
-                   module->dlpi_phdr[i].p_memsz, query->key, strlen(query->key)))
-            query->path = cuda_dyn_duplicate(query->nth ? module->dlpi_name : "");
+    if (cuda_dyn_find_in_notes(module, query->key, strlen(query->key), 0))
+        query->path = cuda_dyn_duplicate(query->nth ? module->dlpi_name : "");
     query->nth++;
     return query->path != NULL;
 }

@@ -16,10 +16,9 @@ struct cuda_dyn_module {
     const char *version_definitions;
 };
 
-/* Both arrays lie behind it. */
 struct cuda_dyn_scope {
-    void *handle;
-    struct link_map **maps; /* the library, all that it needs, and all that came with the program */
+    struct link_map *library; /* which is its handle too */
+    struct link_map **maps; /* all that came with the program, the library, and all that it needs */
     size_t map_count;
     void **addresses; /* by a symbol's index in the library; NULL where dlsym was not asked */
     void *to_share;   /* its path, until it has been made global */
@@ -165,7 +164,7 @@ static void *cuda_dyn_interposed(const struct link_map *library, const char *nam
 /* Returns whether a tool has taken one of the API's functions. C++'s names are left out for being
  * many, and a thread's variables for having no one address. */
 static int cuda_dyn_ask_about_exports(struct cuda_dyn_scope *scope, uint32_t count) {
-    struct cuda_dyn_module library = cuda_dyn_module_of(*scope->maps);
+    struct cuda_dyn_module library = cuda_dyn_module_of(scope->library);
     int has_tool = 0;
     for (uint32_t index = 1; index < count; index++) {
         const ElfW(Sym) *symbol = &library.symbols[index];
@@ -174,9 +173,9 @@ static int cuda_dyn_ask_about_exports(struct cuda_dyn_scope *scope, uint32_t cou
             strncmp(name, "_Z", 2) == 0)
             continue;
         const char *version = cuda_dyn_version_of(&library, index);
-        void *own = cuda_dyn_ask(scope->handle, name, version);
-        scope->addresses[index] = cuda_dyn_interposed(*scope->maps, name, version, own,
-                                                      cuda_dyn_is_variable(*scope->maps, index));
+        void *own = cuda_dyn_ask(scope->library, name, version);
+        scope->addresses[index] = cuda_dyn_interposed(scope->library, name, version, own,
+                                                      cuda_dyn_is_variable(scope->library, index));
         has_tool |= scope->addresses[index] != own && *name != '_';
     }
     return has_tool;
@@ -186,13 +185,13 @@ static int cuda_dyn_ask_about_exports(struct cuda_dyn_scope *scope, uint32_t cou
  * out another major version's functions. */
 static void *cuda_dyn_ask_late(const struct cuda_dyn_scope *scope, const char *symbol,
                                const char *version) {
-    const struct link_map *library = *scope->maps;
+    const struct link_map *library = scope->library;
     char *name = cuda_dyn_copy(symbol, strcspn(symbol, "@"));
     void *address = NULL;
     if (name)
         address = cuda_dyn_interposed(
             library, name, version ? version : cuda_dyn_soname(library->l_ld, library->l_addr),
-            cuda_dyn_ask(scope->handle, name, version), 0);
+            cuda_dyn_ask(scope->library, name, version), 0);
     dlerror();
     free(name);
     return address;
@@ -201,95 +200,81 @@ static void *cuda_dyn_ask_late(const struct cuda_dyn_scope *scope, const char *s
 CUDA_DYN_PRIVATE void *cuda_dyn_os_scope_symbol(void *context, const char *symbol) {
     const struct cuda_dyn_scope *scope = (const struct cuda_dyn_scope *)context;
     const char *at = strchr(symbol, '@'), *version = at ? at + 1 : NULL;
-    for (size_t i = 0; i < scope->map_count; i++) {
-        uint32_t index = cuda_dyn_index_in(scope->maps[i], symbol, version);
-        if (index)
-            return i == 0 && scope->addresses[index] ? scope->addresses[index]
-                                                     : cuda_dyn_ask_late(scope, symbol, version);
-    }
+    uint32_t index = cuda_dyn_index_in(scope->library, symbol, version);
+    if (index && scope->addresses[index])
+        return scope->addresses[index];
+    for (size_t i = 0; i < scope->map_count; i++)
+        if (cuda_dyn_index_in(scope->maps[i], symbol, version))
+            return cuda_dyn_ask_late(scope, symbol, version);
     return NULL;
 }
 
-struct cuda_dyn_map_list {
-    struct link_map **maps;
-    size_t count;
-};
-
-static int cuda_dyn_is_listed(const struct cuda_dyn_map_list *list, const void *map) {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->maps[i] == map)
+static int cuda_dyn_is_listed(const struct cuda_dyn_scope *scope, const void *map) {
+    for (size_t i = 0; i < scope->map_count; i++)
+        if (scope->maps[i] == map)
             return 1;
     return 0;
 }
 
 /* Adds a module with all that it needs, which it keeps loaded. Returns 0 if memory ran out. */
-static int cuda_dyn_list_with_needs(struct cuda_dyn_map_list *list, struct link_map *map) {
-    if (!map || cuda_dyn_is_listed(list, map))
+static int cuda_dyn_list_with_needs(struct cuda_dyn_scope *scope, struct link_map *map) {
+    if (!map || cuda_dyn_is_listed(scope, map))
         return 1;
-    void *grown = realloc((void *)list->maps, (list->count + 1) * sizeof(void *));
+    void *grown = realloc((void *)scope->maps, (scope->map_count + 1) * sizeof(void *));
     if (!grown)
         return 0;
-    list->maps = (struct link_map **)grown;
-    list->maps[list->count++] = map;
+    scope->maps = (struct link_map **)grown;
+    scope->maps[scope->map_count++] = map;
     uintptr_t name;
     for (int nth = 0; (name = cuda_dyn_dynamic_value(map->l_ld, DT_NEEDED, nth)) != 0; nth++) {
         void *need = cuda_dyn_os_reopen((const char *)cuda_dyn_table_of(map, DT_STRTAB) + name);
         if (need)
             dlclose(need);
-        if (!cuda_dyn_list_with_needs(list, (struct link_map *)need))
+        if (!cuda_dyn_list_with_needs(scope, (struct link_map *)need))
             return 0;
     }
     return 1;
 }
 
 /* The OS loader lists the preloaded modules between the program and its needs. */
-static int cuda_dyn_list_program(struct cuda_dyn_map_list *list) {
+static int cuda_dyn_list_modules(struct cuda_dyn_scope *scope) {
     struct link_map *map = (struct link_map *)cuda_dyn_os_module(CUDA_DYN_FROM_EXECUTABLE);
-    int listed = 1;
-    for (size_t passed = 0; listed && map && (passed == 0 || passed < list->count); passed++) {
-        listed = cuda_dyn_list_with_needs(list, map);
+    for (size_t passed = 0; map && (passed == 0 || passed < scope->map_count); passed++) {
+        if (!cuda_dyn_list_with_needs(scope, map))
+            return 0;
         map = map->l_next;
     }
-    return listed;
+    scope->came_with_program = cuda_dyn_is_listed(scope, scope->library);
+    if (cuda_dyn_is_listed(scope, cuda_dyn_os_module(CUDA_DYN_FROM_MODULE)))
+        scope->to_share = scope->library->l_name;
+    return cuda_dyn_list_with_needs(scope, scope->library);
 }
 
-static struct cuda_dyn_scope *cuda_dyn_new_scope(void *handle, struct link_map *library,
-                                                 struct cuda_dyn_map_list *list) {
-    struct cuda_dyn_module module = cuda_dyn_module_of(library);
-    uint32_t count = cuda_dyn_symbol_count(&module);
-    int came_with_program = cuda_dyn_is_listed(list, library);
-    int for_program = cuda_dyn_is_listed(list, cuda_dyn_os_module(CUDA_DYN_FROM_MODULE));
-    struct cuda_dyn_scope *scope =
-        cuda_dyn_list_with_needs(list, library)
-            ? (struct cuda_dyn_scope *)calloc(1, sizeof *scope +
-                                                     (count + 1 + list->count) * sizeof(void *))
-            : NULL;
-    if (!scope)
-        return NULL;
-    scope->handle = handle;
-    scope->came_with_program = came_with_program;
-    scope->addresses = (void **)(scope + 1);
-    scope->maps = (struct link_map **)(scope->addresses + count);
-    scope->maps[0] = library;
-    scope->map_count = 1 + list->count;
-    memcpy((void *)(scope->maps + 1), (void *)list->maps, list->count * sizeof(void *));
-    /* A tool's RTLD_NEXT sees only global libraries, and it may ask for any that it wraps. */
-    if (cuda_dyn_ask_about_exports(scope, count))
-        dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
-    else if (for_program)
-        scope->to_share = library->l_name;
-    dlerror();
-    return scope;
+CUDA_DYN_PRIVATE void cuda_dyn_os_free_scope(void *scope) {
+    if (scope)
+        free((void *)((struct cuda_dyn_scope *)scope)->maps);
+    free(scope);
 }
 
 CUDA_DYN_PRIVATE void *cuda_dyn_os_scope(void *handle) {
-    struct link_map *library = NULL;
-    struct cuda_dyn_map_list list = {NULL, 0};
+    struct cuda_dyn_module module = cuda_dyn_module_of((const struct link_map *)handle);
+    uint32_t count = cuda_dyn_symbol_count(&module);
     struct cuda_dyn_scope *scope =
-        dlinfo(handle, RTLD_DI_LINKMAP, &library) == 0 && cuda_dyn_list_program(&list)
-            ? cuda_dyn_new_scope(handle, library, &list)
-            : NULL;
-    free((void *)list.maps);
+        (struct cuda_dyn_scope *)calloc(1, sizeof *scope + count * sizeof(void *));
+    if (!scope)
+        return NULL;
+    scope->library = (struct link_map *)handle;
+    scope->addresses = (void **)(scope + 1);
+    if (!cuda_dyn_list_modules(scope)) {
+        cuda_dyn_os_free_scope(scope);
+        return NULL;
+    }
+    /* A tool's RTLD_NEXT sees only global libraries, and it may ask for any that it wraps. */
+    if (cuda_dyn_ask_about_exports(scope, count)) {
+        dlopen(scope->library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+        scope->to_share = NULL;
+    }
+    dlerror();
     return scope;
 }
 
@@ -308,7 +293,7 @@ CUDA_DYN_PRIVATE void cuda_dyn_os_share(void *context) {
 /* Imports come first in the table, and its hash table's second word says where they end. */
 CUDA_DYN_PRIVATE int cuda_dyn_os_ends_early(void *context) {
     const struct cuda_dyn_scope *scope = (const struct cuda_dyn_scope *)context;
-    struct cuda_dyn_module module = cuda_dyn_module_of(*scope->maps);
+    struct cuda_dyn_module module = cuda_dyn_module_of(scope->library);
     const uint32_t *table = module.gnu_hash ? module.gnu_hash : module.old_hash;
     for (uint32_t index = 1; table && index < table[1]; index++)
         if (strcmp(module.strings + module.symbols[index].st_name, "__cxa_atexit") == 0)

@@ -370,10 +370,6 @@ CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_thread(void) {
     return GetCurrentThreadId();
 }
 
-CUDA_DYN_PRIVATE uint64_t cuda_dyn_os_process(void) {
-    return GetCurrentProcessId();
-}
-
 CUDA_DYN_PRIVATE FILE *cuda_dyn_os_create(const char *path) {
     wchar_t *native = cuda_dyn_native(path);
     FILE *stream = native ? _wfopen(native, L"wbN") : NULL;

@@ -69,10 +69,10 @@ static int cuda_dyn_turn_down_build(struct cuda_dyn_plan *plan, int major) {
                               major);
 }
 
-CUDA_DYN_PRIVATE int cuda_dyn_says_built_for_us(struct cuda_dyn_plan *plan, void *handle) {
+CUDA_DYN_PRIVATE int cuda_dyn_says_built_for_us(struct cuda_dyn_plan *plan) {
     const struct cuda_dyn_info *info = plan->search->info;
     struct cuda_dyn_version version;
-    return !cuda_dyn_ask_version(&info->build, cuda_dyn_os_symbol, handle, &version) ||
+    return !cuda_dyn_ask_version(&info->build, cuda_dyn_os_symbol, plan->handle, &version) ||
            version.status != 0 || version.major == info->build_major ||
            cuda_dyn_turn_down_build(plan, version.major);
 }

@@ -78,25 +78,25 @@ CUDA_DYN_PRIVATE void *cuda_dyn_open(struct cuda_dyn_search *search, const char 
 
 /* A stub that was copied elsewhere shows in its answer. NVIDIA's runs nothing as it loads, and
  * unloads again. Asking does not initialise CUDA. */
-static void *cuda_dyn_load_candidate(struct cuda_dyn_search *search, const char *path) {
+static int cuda_dyn_answers_as_real(struct cuda_dyn_search *search, const char *path) {
     const struct cuda_dyn_info *info = search->info;
     struct cuda_dyn_version version;
-    void *handle =
-        info->steps ? info->steps->load(search, path) : cuda_dyn_open(search, path, path);
-    if (!handle || !info->stub_status ||
-        !cuda_dyn_ask_version(&info->version, cuda_dyn_os_symbol, handle, &version) ||
+    if (!info->stub_status ||
+        !cuda_dyn_ask_version(&info->version, cuda_dyn_os_symbol, search->handle, &version) ||
         version.status != info->stub_status)
-        return handle;
-    cuda_dyn_os_close(handle);
-    cuda_dyn_turn_down_stub(search, path);
-    return NULL;
+        return 1;
+    cuda_dyn_os_close(search->handle);
+    search->handle = NULL;
+    return cuda_dyn_turn_down_stub(search, path);
 }
 
 static int cuda_dyn_accept(struct cuda_dyn_search *search, const char *path) {
     const struct cuda_dyn_steps *steps = search->info->steps;
-    if (search->dry_run)
-        return !steps || search->source == CUDA_DYN_RESIDENT || steps->load(search, path);
-    return search->locating || (search->handle = cuda_dyn_load_candidate(search, path)) != NULL;
+    if (search->locating || (search->dry_run && (!steps || search->source == CUDA_DYN_RESIDENT)))
+        return 1;
+    int fit = steps ? steps->load(search, path)
+                    : (search->handle = cuda_dyn_open(search, path, path)) != NULL;
+    return fit && (search->dry_run || cuda_dyn_answers_as_real(search, path));
 }
 
 CUDA_DYN_PRIVATE int cuda_dyn_try(void *context, const char *path) {

@@ -35,6 +35,7 @@ struct cuda_dyn_plan {
     struct cuda_dyn_search *search;
     const char *candidate;
     struct cuda_dyn_planned *first, *last;
+    void *handle;      /* the candidate's, once it is loaded */
     int own_first;     /* the candidate's installation comes ahead of the OS loader's path */
     int from_outside;  /* that path gave a file from outside the installation */
     int avoids_damage; /* the OS loader would meet a damaged file, so all is loaded by path */
@@ -59,7 +60,7 @@ CUDA_DYN_PRIVATE int cuda_dyn_run_plan(struct cuda_dyn_plan *plan);
 CUDA_DYN_PRIVATE void cuda_dyn_end_plan(struct cuda_dyn_plan *plan, int keep_loaded);
 
 CUDA_DYN_PRIVATE int cuda_dyn_is_complete(struct cuda_dyn_plan *plan);
-CUDA_DYN_PRIVATE int cuda_dyn_prepare_opens(struct cuda_dyn_plan *plan, void *handle);
+CUDA_DYN_PRIVATE int cuda_dyn_prepare_opens(struct cuda_dyn_plan *plan);
 
 CUDA_DYN_PRIVATE int cuda_dyn_seems_built_for_us(struct cuda_dyn_plan *plan);
-CUDA_DYN_PRIVATE int cuda_dyn_says_built_for_us(struct cuda_dyn_plan *plan, void *handle);
+CUDA_DYN_PRIVATE int cuda_dyn_says_built_for_us(struct cuda_dyn_plan *plan);

@@ -17,8 +17,7 @@ static int cuda_dyn_is_not_shadowed(struct cuda_dyn_plan *plan, const char *part
     char *list = cuda_dyn_os_getenv("LD_LIBRARY_PATH"), *real = cuda_dyn_os_real_path(part);
     char *first = NULL;
     if (list && real && cuda_dyn_matches("*.so.*.*", cuda_dyn_base_name(real)))
-        cuda_dyn_walk_run_path(list, NULL, cuda_dyn_base_name(real), cuda_dyn_keep_existing,
-                               &first);
+        cuda_dyn_walk_list(list, cuda_dyn_base_name(real), cuda_dyn_keep_existing, &first);
     int fit = !first || plan->search->source >= CUDA_DYN_NAMED ||
               cuda_dyn_is_same_file(first, real) ||
               cuda_dyn_pass_over(plan->search, plan->candidate,
@@ -134,67 +133,59 @@ static int cuda_dyn_would_open(void *opener, const char *name, const char *path)
 /* Loads the file, or else only what must be loaded ahead of it. */
 static int cuda_dyn_load_ahead(const struct cuda_dyn_plan *outer, const char *name,
                                const char *path, int with_file) {
-    struct cuda_dyn_plan plan = {
-        outer->search, outer->candidate, NULL, NULL, outer->own_first, 0, 0};
+    struct cuda_dyn_plan plan = {outer->search, outer->candidate, NULL, NULL,
+                                 NULL,          outer->own_first, 0,    0};
     int loaded = (with_file ? cuda_dyn_plan_file : cuda_dyn_plan_preloads)(&plan, name, path) &&
                  cuda_dyn_run_plan(&plan);
     cuda_dyn_end_plan(&plan, loaded);
     return loaded;
 }
 
-struct cuda_dyn_opener {
-    struct cuda_dyn_plan *plan;
-    void *handle;
-};
-
 /* Returns 0 if the part is there, and fails to load. */
-static int cuda_dyn_prepare_part(const struct cuda_dyn_opener *opener, const char *name) {
-    char *path =
-        cuda_dyn_has_resident(name) ? NULL : cuda_dyn_beside(opener->plan->candidate, name);
-    int ready = !path || cuda_dyn_would_open(opener->handle, name, path) ||
-                cuda_dyn_load_ahead(opener->plan, name, path, 1);
+static int cuda_dyn_prepare_part(struct cuda_dyn_plan *plan, const char *name) {
+    char *path = cuda_dyn_has_resident(name) ? NULL : cuda_dyn_beside(plan->candidate, name);
+    int ready = !path || cuda_dyn_would_open(plan->handle, name, path) ||
+                cuda_dyn_load_ahead(plan, name, path, 1);
     free(path);
     return ready;
 }
 
 /* A part that a pattern led to is asked for by the name that it will answer to. */
-static int cuda_dyn_prepare_optional_part(void *opener, const char *path) {
+static int cuda_dyn_prepare_optional_part(void *plan, const char *path) {
     struct cuda_dyn_image image;
     if (!cuda_dyn_image_read(path, &image))
-        cuda_dyn_prepare_part((const struct cuda_dyn_opener *)opener,
-                              cuda_dyn_known_as(&image, path));
+        cuda_dyn_prepare_part((struct cuda_dyn_plan *)plan, cuda_dyn_known_as(&image, path));
     cuda_dyn_os_unmap(&image.file);
     return 0;
 }
 
 /* Any of the files that were loaded with the library may be the one that opens it. Not finding it
  * is no failure: most programs never make the library open it. */
-static void cuda_dyn_prepare_library(struct cuda_dyn_plan *plan, void *handle,
+static void cuda_dyn_prepare_library(struct cuda_dyn_plan *plan,
                                      const struct cuda_dyn_dependency *opened) {
     char *resident = cuda_dyn_os_resident(opened->file);
     char *path = resident ? resident : cuda_dyn_locate_opened(plan, opened);
     if (!path)
         return;
-    int reached = resident || cuda_dyn_would_open(handle, opened->file, path);
+    int reached = resident || cuda_dyn_would_open(plan->handle, opened->file, path);
     for (struct cuda_dyn_planned *file = plan->first; file && !resident; file = file->next)
-        if (file->in_family && file->handle != handle)
+        if (file->in_family && file->handle != plan->handle)
             reached = reached && cuda_dyn_would_open(file->handle, opened->file, path);
     cuda_dyn_load_ahead(plan, opened->file, path, !reached);
     free(path);
 }
 
 /* Returns 0 if a part that the library cannot do without fails to load. */
-CUDA_DYN_PRIVATE int cuda_dyn_prepare_opens(struct cuda_dyn_plan *plan, void *handle) {
-    struct cuda_dyn_opener opener = {plan, handle};
+CUDA_DYN_PRIVATE int cuda_dyn_prepare_opens(struct cuda_dyn_plan *plan) {
     int ready = 1;
     for (const struct cuda_dyn_dependency *other = plan->search->info->dependencies;
          ready && other->file; other++)
         if (other->role == CUDA_DYN_PART || other->role == CUDA_DYN_FULL_PART)
-            ready = cuda_dyn_prepare_part(&opener, other->file);
+            ready = cuda_dyn_prepare_part(plan, other->file);
         else if (other->role == CUDA_DYN_OPTIONAL_PART)
             cuda_dyn_walk_versions(plan->candidate, other->file, cuda_dyn_prepare_optional_part,
-                                   &opener);
+                                   plan);
         else if (other->role == CUDA_DYN_OPENED || other->role == CUDA_DYN_REQUIRED)
-            cuda_dyn_prepare_library(plan, handle, other);
+            cuda_dyn_prepare_library(plan, other);
     return ready;
 }

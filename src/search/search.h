@@ -50,7 +50,7 @@ struct cuda_dyn_steps {
     int (*try_related)(struct cuda_dyn_search *search);
     int (*try_beside_prefix)(struct cuda_dyn_search *search, const char *variable);
     void (*note_other_version)(struct cuda_dyn_search *search);
-    void *(*load)(struct cuda_dyn_search *search, const char *path);
+    int (*load)(struct cuda_dyn_search *search, const char *path); /* sets the search's handle */
 };
 extern CUDA_DYN_HIDDEN const struct cuda_dyn_steps cuda_dyn_dependency_steps;
 
@@ -118,6 +118,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_ask_version(const struct cuda_dyn_version_call *ca
 /* Returns whether the library is loaded, and has told its version. */
 CUDA_DYN_PRIVATE int cuda_dyn_tells_version(const struct cuda_dyn_loaded *loaded,
                                             struct cuda_dyn_version *version);
+/* The same as a number, such as 12090 for 12.9, or 0. */
+CUDA_DYN_PRIVATE int cuda_dyn_version_number(const struct cuda_dyn_loaded *loaded);
 /* What the library answers, as text, or NULL. */
 CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loaded);
 /* The lowest compute capability that a version of CUDA runs on, such as 75 for 7.5. */

@@ -50,6 +50,11 @@ CUDA_DYN_PRIVATE int cuda_dyn_tells_version(const struct cuda_dyn_loaded *loaded
            version->status == 0;
 }
 
+CUDA_DYN_PRIVATE int cuda_dyn_version_number(const struct cuda_dyn_loaded *loaded) {
+    struct cuda_dyn_version version;
+    return cuda_dyn_tells_version(loaded, &version) ? version.major * 1000 + version.minor * 10 : 0;
+}
+
 CUDA_DYN_PRIVATE char *cuda_dyn_version_text(const struct cuda_dyn_loaded *loaded) {
     struct cuda_dyn_version version;
     char *text = NULL;

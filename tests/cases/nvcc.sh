@@ -151,7 +151,7 @@ test_entry_points_agree_with_each_toolkit() {
     local top crt
     {
         cat "$ROOT/gen/libraries/include/cuda-dyn/launch.h"
-        sed -n '/^#define CUDA_DYN_takes/,/[^\\]$/p; s/^CUDA_DYN_ENTRY_POINT(.*, \(\w*\), \(\w*\)) {/CUDARTAPI \1(CUDA_DYN_\2(, F, L));/p' \
+        sed -n '/^#define CUDA_DYN_takes/,/[^\\]$/p; s/^CUDA_DYN_[A-Z_]*(.*, \(\w*\), \(\w*\)).*/CUDARTAPI \1(CUDA_DYN_\2(, F, L));/p' \
             "$ROOT/src/nvcc/entry_points.c" | cc -E -P '-DF(t,n)=t n' '-DL(t,n)=, t n' -
     } >ours.h
     erased ours.h >ours
