@@ -32,7 +32,8 @@ test_install_and_uninstall() {
     equal "$(find "stage é" -type f -o -name '*cuda-dyn*')" "stage é/opt/it's mine/bin/other"
 }
 
-test_from_git_and_archive() {
+# The test of FetchContent builds from such a clone.
+test_archive_is_reproducible_and_whole() {
     need git
     make_repository origin
     git clone -q "file://$PWD/origin" "my clone"
@@ -43,14 +44,6 @@ test_from_git_and_archive() {
     mkdir "my source"
     tar -xf "my clone"/build/*.tar.gz -C "my source" --strip-components=1
     diff -r -x .git -x build "my clone" "my source"
-    make -sC "my source" -j2 CFLAGS=-O0
-    make -C "my source" install PREFIX="$PWD/prefix" >log
-    lacks log " -c "
-    rm -rf origin "my clone" "my source"
-
-    does_main_job prefix/bin/cuda-dyn
-    generate --libs cuda -o reference
-    diff -r reference gen
 }
 
 test_build_folder_remembers_its_libclang() {
@@ -66,7 +59,8 @@ test_build_folder_remembers_its_libclang() {
 
 test_debian_package() {
     need dpkg-deb dpkg-shlibdeps
-    make_around_generator deb MAKE="make --assume-old=$CACHE/build-$$/cuda-dyn" # for the inner make too
+    # The inner make must not compile either.
+    make_around_generator deb MAKE="make $(printf -- "--assume-old=$CACHE/build-$$/%s " cuda-dyn libexec/cuda-dyn/generator)"
     local package
     package=$(echo "$CACHE/build-$$"/cuda-dyn_*.deb)
     dpkg-deb --field "$package" Depends >depends

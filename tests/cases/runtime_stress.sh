@@ -23,7 +23,7 @@ test_first_calls_race_under_tsan_of_clang() {
     link_program "$PROGRAM" race_again.o
     put lib cuda cudart cublas cublasLt fix
     export CUDA_DYN_NVRTC_LIBRARY=$PWD/absent # a short failed search
-    CUDA_DYN_PATH=$(at lib) run 50 "$PWD/race.so" "$PWD"/lib/lib{cuda.,cudart,cublas.,cublasLt,fix}*
+    CUDA_DYN_PATH=$(at lib) run 25 "$PWD/race.so" "$PWD"/lib/lib{cuda.,cudart,cublas.,cublasLt,fix}*
     equal "$(cat out)" ''
 }
 

@@ -60,7 +60,7 @@ use_pair() {
     once "pair-$1" generate_pair "${@:2}"
 }
 
-# One test at a time uses the prefix, since each stops its server and some write to System32.
+# One test at a time uses the prefix, since some write to System32. tests/run stops its server.
 start_wine() {
     [ "${WINEPREFIX:-}" != "$CACHE/wine/prefix" ] || return 0
     need wineserver
@@ -70,9 +70,8 @@ start_wine() {
     mkdir -p "$WINEPREFIX"
     exec 8>"$CACHE/wine.turn"
     flock 8
-    trap 'wineserver -k || true; wineserver -w' EXIT
-    wineserver -p60 8>&-
-    wine cmd /c exit >wine.log 2>&1 8>&-
+    # That fails if the server still runs. Wine's services must not get a later command's pipes.
+    if wineserver -p120 8>&-; then wine cmd /c exit >wine.log 2>&1 8>&-; fi
 }
 
 # Where a platform's installations keep libraries.
