@@ -43,11 +43,10 @@ Blob map_file(const char *path) {
     return (Blob){path, g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
 }
 
-static Symbol *add_symbol(Binary *self, Symbol symbol) {
+static void add_symbol(Binary *self, Symbol symbol) {
     Symbol *added = POOL_NEW(Symbol);
     *added = symbol;
     g_ptr_array_add(self->symbols, added);
-    return added;
 }
 
 /* ---- ELF: what the OS loader reads is found by segments, and symbols by sections ---- */
@@ -157,6 +156,7 @@ static GHashTable *version_names(Section section) {
 static void read_elf_symbols(Binary *self) {
     enum { ENTRY = 24, LOCAL = 0, WEAK = 2, OBJECT = 1, OLDER = 0x8000 };
     Blob file = self->file, numbers = section_of(file, SECTION_VERSIONS).contents;
+    numbers.size = self->is_object ? 0 : numbers.size;
     Section table = section_of(file, self->is_object ? SECTION_SYMBOLS : SECTION_DYNAMIC_SYMBOLS);
     GHashTable *versions = version_names(section_of(file, SECTION_VERSION_NAMES));
     for (uint64_t i = 1; i < table.contents.size / ENTRY; i++) {
@@ -327,6 +327,10 @@ GPtrArray *binary_symbols(Binary *self) {
         (self->is_elf ? read_elf_symbols : read_coff_symbols)(self);
     }
     return self->symbols;
+}
+
+GPtrArray *binary_all_symbols(const Binary *self) {
+    return binary_symbols(&(Binary){.file = self->file, .is_elf = true, .is_object = true});
 }
 
 bool binary_has_text(const Binary *self, const char *text) {

@@ -45,6 +45,9 @@ Binary *binary_open(const char *path);
  * DLL's exports are not read, since its users name it in their imports. */
 GPtrArray *binary_symbols(Binary *self);
 
+/* Of a linked ELF file, also those that it does not export. Empty if it is stripped. */
+GPtrArray *binary_all_symbols(const Binary *self);
+
 /* The files that it may load later, as its ELF notes of type "dlopen" name them. */
 GPtrArray *binary_lazy_libraries(const Binary *self);
 

@@ -187,7 +187,7 @@ static void describe(const Audit *self, const Binary *file) {
     GPtrArray *facts = pool_array(), *lazy = binary_lazy_libraries(file);
     if (lazy->len > 0)
         g_ptr_array_add(facts, pool_printf("lazy: %s", array_join(lazy, ", ")));
-    if (binary_has_text(file, STATIC_RUNTIME_TEXT))
+    if (has_static_runtime(file))
         g_ptr_array_add(facts, "has the static runtime");
     if (facts->len > 0)
         printf("%s: %s\n", shown(self, file->file.path), array_join(facts, "; "));

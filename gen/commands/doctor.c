@@ -43,8 +43,11 @@ static void print_toolkit(const Toolkit *toolkit, bool verbose) {
 static void print_library(const Model *model, const Library *library,
                           const struct cuda_dyn_loaded *loaded, bool verbose) {
     const Description *about = library->about;
+    int major = model_library(model, "cuda")->major;
     if (!loaded)
-        printf("%s: not found in any version. %s\n", about->name, library_remedy(model, library));
+        printf("%s: not found %s. %s\n", about->name,
+               major > 0 ? pool_printf("for CUDA %d", major) : "in any version",
+               library_remedy(model, library));
     else if (loaded->lookup || verbose)
         cuda_dyn_describe(stdout, loaded);
     else

@@ -98,3 +98,9 @@ const Description *library_of_symbol(GPtrArray *descriptions, const char *symbol
         }
     return owner;
 }
+
+/* One of its messages tells. That is joined here, or cuda-dyn itself would have it. */
+bool has_static_runtime(const Binary *file) {
+    return binary_has_text(
+        file, pool_printf("CUDA driver version is %s for CUDA runtime version", "insufficient"));
+}

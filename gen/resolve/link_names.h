@@ -2,6 +2,7 @@
  * this needs a header. */
 #pragma once
 
+#include "base/binary.h"
 #include "model/description.h"
 
 /* What follows -l: "cublasLt" for libcublasLt.so.13. On Windows a library also answers to its DLL's
@@ -20,5 +21,5 @@ bool is_other_cuda_file(const char *file);
 /* The library whose prefix the symbol has, or NULL. */
 const Description *library_of_symbol(GPtrArray *descriptions, const char *symbol);
 
-/* A file that has this text has NVIDIA's runtime inside it, even if it is stripped. */
-#define STATIC_RUNTIME_TEXT "CUDA driver version is insufficient for CUDA runtime version"
+/* Whether NVIDIA's runtime is inside the file, even if that is stripped. */
+bool has_static_runtime(const Binary *file);

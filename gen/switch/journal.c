@@ -33,10 +33,10 @@ static bool is_trial(const char *output) {
            g_str_has_prefix(base_name(output), "conftest");
 }
 
-static bool has_static_runtime(const Plan *plan) {
+static bool took_static_runtime(const Plan *plan) {
     EACH(const char, path, plan->inputs)
         if (same(base_name(path), "libcudart_static.a"))
-            return binary_has_text(plan->output, STATIC_RUNTIME_TEXT);
+            return has_static_runtime(plan->output);
     return false;
 }
 
@@ -56,11 +56,13 @@ void journal_add(const Plan *plan, const LinkSettings *settings) {
     EACH(Linked, library, plan->libraries)
         if (!library->is_inner)
             add_finding(&findings, output, library->name, library->stays);
-    if ((path || settings->required) && has_static_runtime(plan))
+    if (took_static_runtime(plan)) /* `link` is not told whether its archives require anything */
         add_finding(
             &findings, output, "the static runtime",
             settings->required
                 ? "the build asks for it. --require cannot answer its cudaGetDeviceCount: link with -cudart shared"
+            : settings->only_these
+                ? "the build asks for it. It needs no CUDA to start, but any --require misses it"
                 : "the build asks for it. It needs no CUDA to start");
     GVariant *entry = pool_variant(g_variant_new("(^aya(ayay))", normal_path(output), &findings));
     const char *line = pool_printf("%s\n", pool_take(g_variant_print(entry, false)));

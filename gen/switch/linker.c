@@ -163,6 +163,16 @@ static const char *real_linker(const Linker *self, const char *name, bool is_gcc
     return found;
 }
 
+/* The linker that Clang's command line names by its path, or NULL. */
+static const char *linker_by_path(GPtrArray *caller) {
+    GPtrArray *words = pool_array();
+    EACH(char, word, caller)
+        if (!g_str_has_prefix(word, "--ld-path=") || !is_stand_in(strchr(word, '=') + 1))
+            g_ptr_array_add(words, word);
+    const char *path = value_of(words, "--ld-path"), *kind = value_of(words, "-fuse-ld");
+    return path ? path : kind && strchr(kind, '/') ? kind : NULL;
+}
+
 /* GCC links through collect2, which knows the linker even where its path is built in. Conda's GCC
  * always takes its own collect2, but that prefers a real-ld to any linker. Clang calls an ld. */
 Linker linker_find(const char *stand_in, char **arguments) {
@@ -175,7 +185,9 @@ Linker linker_find(const char *stand_in, char **arguments) {
     }
     leave_compiler_path();
     Linker self = {.words = array_of(arguments), .compiler = compiler_of(caller)};
-    self.program = real_linker(&self, name, is_gcc);
+    const char *named = is_gcc ? NULL : linker_by_path(caller);
+    self.program =
+        named && strchr(named, '/') ? named : real_linker(&self, named ? named : name, is_gcc);
     self.had_response_file = open_response_files(&self.words);
     const char *emulation = value_of(self.words, "-m"),
                *output = value_of(self.words, "-o --output");

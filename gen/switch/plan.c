@@ -32,7 +32,8 @@ static Linked *add_library(Plan *self, const char *name, Binary *file,
     if (!about && !has_archive && !is_other_cuda_file(name))
         return NULL;
     Linked *library = POOL_NEW(Linked);
-    *library = (Linked){name, link_name, about, file, pool_array(), pool_array(), false, NULL};
+    *library =
+        (Linked){name, link_name, about, file, pool_array(), pool_array(), false, false, NULL};
     if (!about && !has_archive)
         library->stays = "cuda-dyn does not know it; --describe can add it";
     else if (about && !is_chosen(settings, about))
@@ -134,6 +135,37 @@ static void find_suppliers(const Plan *self, GPtrArray *needs, GHashTable *wante
     }
 }
 
+/* Of the output's own needs, those that define a function which now gets a stub. */
+static void find_tools(const Plan *self, GPtrArray *needs) {
+    GHashTable *stubbed = pool_names();
+    EACH(Linked, library, self->libraries)
+        EACH(char, name, library->symbols)
+            g_hash_table_add(stubbed, name);
+    EACH(Need, need, needs) {
+        if (need->by != needs->pdata[0] || !need->file || linked_as(self, need->name))
+            continue;
+        GPtrArray *symbols = binary_symbols(need->file);
+        EACH(Symbol, symbol, symbols)
+            if (symbol->is_defined && g_hash_table_contains(stubbed, symbol->name))
+                array_add_once(self->tools, need->file->file.path);
+    }
+}
+
+/* No stub comes before a program's own wrapper, so its RTLD_NEXT would find no library. */
+static void keep_wrapped(const Plan *self, const LinkSettings *settings) {
+    GHashTable *own = may_be_a_tool(self->output) ? exports_of(self->output->file.path) : NULL;
+    EACH(Linked, library, self->libraries) {
+        GPtrArray *symbols = own && library->file ? binary_symbols(library->file) : pool_array();
+        EACH(Symbol, symbol, symbols)
+            if (!library->stays && symbol->is_defined && !symbol->is_data &&
+                g_hash_table_contains(own, symbol->name) &&
+                library_of_symbol(settings->descriptions, symbol->name))
+                plan_keep(self, library,
+                          pool_printf("the program defines %s, and may pass it on with dlsym",
+                                      symbol->name));
+    }
+}
+
 /* The CUDA libraries that these files needed until they were switched. */
 static GPtrArray *lazy_in(GPtrArray *files) {
     GPtrArray *names = pool_array();
@@ -148,9 +180,8 @@ static GPtrArray *lazy_in(GPtrArray *files) {
 /* Of those, the one that would have supplied the symbol, or NULL. */
 static const char *lazy_supplier(GPtrArray *lazy, const Symbol *symbol,
                                  const LinkSettings *settings) {
-    const Description *about = symbol->is_defined || symbol->is_weak
-                                   ? NULL
-                                   : library_of_symbol(settings->descriptions, symbol->name);
+    const Description *about =
+        symbol->is_weak ? NULL : library_of_symbol(settings->descriptions, symbol->name);
     EACH(const char, name, lazy)
         if (about && is_file_of(about, -1, name))
             return name;
@@ -165,7 +196,8 @@ static void add_inherited(Plan *self, GPtrArray *files, GHashTable *wanted,
         GPtrArray *symbols = binary_symbols(files->pdata[i]);
         EACH(Symbol, symbol, symbols) {
             unsigned by = GPOINTER_TO_UINT(g_hash_table_lookup(wanted, symbol->name));
-            const char *name = by ? lazy_supplier(lazy, symbol, settings) : NULL;
+            const char *name =
+                by && !symbol->is_defined ? lazy_supplier(lazy, symbol, settings) : NULL;
             if (!name)
                 continue;
             Linked *library = linked_as(self, name);
@@ -173,6 +205,17 @@ static void add_inherited(Plan *self, GPtrArray *files, GHashTable *wanted,
             g_hash_table_remove(wanted, symbol->name);
         }
     }
+}
+
+/* A program exports only what the linker sees some library ask for. */
+static void find_mocks(const Plan *self, GPtrArray *lazy, const LinkSettings *settings) {
+    GHashTable *exported = exports_of(self->output->file.path);
+    GPtrArray *symbols =
+        lazy->len > 0 && exported ? binary_all_symbols(self->output) : pool_array();
+    EACH(Symbol, symbol, symbols)
+        if (symbol->is_defined && !symbol->is_data && lazy_supplier(lazy, symbol, settings) &&
+            !g_hash_table_contains(exported, symbol->name))
+            g_ptr_array_add(self->mocks, (char *)symbol->name);
 }
 
 static GPtrArray *shared_among(GPtrArray *inputs) {
@@ -188,13 +231,13 @@ bool plan_may_inherit(GPtrArray *inputs, const LinkSettings *settings) {
     for (guint i = 0; i < files->len && lazy->len > 0; i++) {
         GPtrArray *symbols = binary_symbols(files->pdata[i]);
         EACH(Symbol, symbol, symbols)
-            if (lazy_supplier(lazy, symbol, settings))
+            if (!symbol->is_defined && lazy_supplier(lazy, symbol, settings))
                 return true;
     }
     return false;
 }
 
-static void plan_elf(Plan *self, const LinkSettings *settings) {
+static void plan_elf(Plan *self, bool is_program, const LinkSettings *settings) {
     self->shared = shared_among(self->inputs);
     GPtrArray *needs = needs_of(self->output, self->shared);
     EACH(Need, need, needs) {
@@ -206,7 +249,8 @@ static void plan_elf(Plan *self, const LinkSettings *settings) {
     EACH(Need, need, needs)
         if (need->file)
             g_ptr_array_add(files, need->file);
-    if (self->libraries->len == 0 && lazy_in(files)->len == 0)
+    GPtrArray *lazy = lazy_in(files);
+    if (self->libraries->len == 0 && lazy->len == 0)
         return;
     EACH(Need, need, needs) {
         const Linked *library = linked_as(self, need->name);
@@ -216,6 +260,14 @@ static void plan_elf(Plan *self, const LinkSettings *settings) {
     GHashTable *wanted = wanted_symbols(self, needs);
     find_suppliers(self, needs, wanted);
     add_inherited(self, files, wanted, settings);
+    find_tools(self, needs);
+    EACH(Linked, library, self->libraries)
+        library->is_called_below = self->output->runpath && array_has(lazy, library->name) &&
+                                   array_has(self->output->needed, library->name);
+    if (is_program) {
+        keep_wrapped(self, settings);
+        find_mocks(self, lazy, settings);
+    }
 }
 
 static void plan_pe(Plan *self, const LinkSettings *settings) {
@@ -228,8 +280,11 @@ static void plan_pe(Plan *self, const LinkSettings *settings) {
 }
 
 Plan plan_link(Binary *output, GPtrArray *inputs, GPtrArray *words, const LinkSettings *settings) {
-    Plan self = {output, inputs, pool_array(), pool_array()};
-    (output->is_elf ? plan_elf : plan_pe)(&self, settings);
+    Plan self = {output, inputs, pool_array(), pool_array(), pool_array(), pool_array()};
+    if (output->is_elf)
+        plan_elf(&self, !array_has(words, "-shared"), settings);
+    else
+        plan_pe(&self, settings);
     if (settings->files)
         keep_unlisted(&self, words, settings->files);
     return self;
@@ -238,7 +293,7 @@ Plan plan_link(Binary *output, GPtrArray *inputs, GPtrArray *words, const LinkSe
 GPtrArray *plan_stubbed(const Plan *self) {
     GPtrArray *libraries = pool_array();
     EACH(Linked, library, self->libraries)
-        if (!library->stays && library->symbols->len > 0)
+        if (!library->stays && (library->symbols->len > 0 || library->is_called_below))
             g_ptr_array_add(libraries, library);
     return libraries;
 }

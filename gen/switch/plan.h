@@ -15,7 +15,8 @@ typedef struct {
     GPtrArray *symbols;       /* those that it supplies */
     GPtrArray *exported;      /* those of them that a shared library expects of the output */
     bool is_inner;            /* only another CUDA library has a use for it */
-    const char *stays;        /* why it stays linked, or NULL */
+    bool is_called_below; /* a switched library calls it, and the output has a run path for it */
+    const char *stays;    /* why it stays linked, or NULL */
 } Linked;
 
 typedef struct {
@@ -23,6 +24,10 @@ typedef struct {
     GPtrArray *inputs;    /* the paths that the linker read */
     GPtrArray *shared;    /* the Binary of each shared library among them */
     GPtrArray *libraries; /* of Linked */
+    /* Stubs hide from the linker that a CUDA function is wanted, which would lose a definition that
+     * stands ahead of CUDA's. */
+    GPtrArray *tools; /* the paths of the libraries with one, which must stay linked */
+    GPtrArray *mocks; /* the names of the program's own, which it must export */
 } Plan;
 
 /* `words` are the linker's arguments. */

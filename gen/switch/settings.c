@@ -84,6 +84,14 @@ void settings_publish(GPtrArray *options) {
     const char *others = g_getenv("COMPILER_PATH");
     g_setenv("COMPILER_PATH",
              others && *others ? pool_printf("%s:%s", own_tools(), others) : own_tools(), true);
+    /* Clang takes a linker that is named by its path, unless these edits make it look for ours. The
+     * stand-in still reads that path from Clang's command line. # keeps Clang quiet about them. */
+    const char *edits = g_getenv("CCC_OVERRIDE_OPTIONS");
+    g_setenv("CCC_OVERRIDE_OPTIONS",
+             pool_printf("%s s/^(--ld-path|-fuse-ld)=.*ld\\.lld$/-fuse-ld=lld/ "
+                         "s/^(--ld-path=|-fuse-ld=.*[[.slash.]]).*/-fuse-ld=ld/",
+                         edits ? edits : "#"),
+             true);
 }
 
 /* The first word stands for the program. The file has a word on each line. */

@@ -67,6 +67,20 @@ static Binary *read_output(const Linker *linker) {
     return output && !output->is_object ? output : NULL;
 }
 
+/* The link as it was asked, with what keeps the definitions that stand ahead of CUDA's. */
+static Linker with_earlier_definitions(const Plan *plan, Linker linker) {
+    GPtrArray *words = pool_array();
+    EACH(char, path, plan->tools)
+        g_ptr_array_extend(
+            words,
+            array_of((char *[]){"--push-state", "--no-as-needed", path, "--pop-state", NULL}), NULL,
+            NULL);
+    EACH(const char, name, plan->mocks)
+        g_ptr_array_add(words, pool_printf("--export-dynamic-symbol=%s", name));
+    linker_add_last(&linker, words);
+    return linker;
+}
+
 /* A tentative output comes from a link that allowed undefined symbols, and may not stay. */
 static void switch_output(const Plan *plan, const Linker *linker, const LinkSettings *settings,
                           bool is_tentative) {
@@ -75,9 +89,10 @@ static void switch_output(const Plan *plan, const Linker *linker, const LinkSett
     EACH(Linked, library, stubbed)
         if (!linker_has_c_library(linker))
             plan_keep(plan, library, "the loader needs the C library and its start files");
-    if (is_tentative || plan_stubbed(plan)->len > 0) {
+    if (is_tentative || plan_stubbed(plan)->len > 0 || plan->mocks->len > 0) {
+        Linker again = with_earlier_definitions(plan, *linker);
         unlink(linker->output); /* building a loader takes a while, and a kill gives no warning */
-        int status = linker_run_again(linker, stubs_for(plan, linker, settings));
+        int status = linker_run_again(&again, stubs_for(plan, linker, settings));
         if (stop_signal || (is_tentative && status != 0))
             give_up(status);
         output = status == 0 ? read_output(linker) : NULL;
@@ -116,7 +131,7 @@ void stand_in_for_linker(char **arguments) {
     Binary *output = read_output(&linker);
     if (output) {
         Plan plan = plan_link(output, inputs, linker.words, settings);
-        if (is_tentative || any_is_switched(&plan))
+        if (is_tentative || any_is_switched(&plan) || plan.mocks->len > 0)
             switch_output(&plan, &linker, settings, is_tentative);
         if (is_tentative)
             notice("%s is linked after all: stubs supply what a switched library once did",

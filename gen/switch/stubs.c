@@ -23,20 +23,21 @@ static GHashTable *index_of(const char *folder, const Linked *library) {
     return index;
 }
 
-/* What follows `middle` in the name of one of the loader's own symbols, whatever its --prefix. */
-static const char *ending_in(GHashTable *index, const char *middle) {
+/* One of the loader's own symbols that has `middle` in its name, whatever its --prefix, or NULL. */
+static const char *own_symbol(GHashTable *index, const char *middle) {
     GHashTableIter each;
     void *symbol = NULL;
     for (g_hash_table_iter_init(&each, index); g_hash_table_iter_next(&each, &symbol, NULL);)
         if (strstr(symbol, middle))
-            return strstr(symbol, middle) + strlen(middle);
+            return symbol;
     return NULL;
 }
 
 /* A loader names each library's major version in a symbol; see emit/identity.c. */
 static bool is_same_version(GHashTable *index, const Linked *library) {
-    const char *major =
-        library->about ? ending_in(index, pool_printf("_dyn_for_%s_", library->about->name)) : NULL;
+    const char *middle = library->about ? pool_printf("_dyn_for_%s_", library->about->name) : NULL;
+    const char *symbol = middle ? own_symbol(index, middle) : NULL;
+    const char *major = symbol ? strstr(symbol, middle) + strlen(middle) : NULL;
     return !major || !g_ascii_isdigit(*major) ||
            is_file_of(library->about, (int)g_ascii_strtoll(major, NULL, 10),
                       base_name(library->name));
@@ -125,6 +126,12 @@ static void select_for(ChosenMembers *self, const Linked *library, GHashTable *i
     guint first = self->members->len;
     EACH(const char, name, library->symbols)
         select_member(self, index, name);
+    /* That member has the note, by which a library's loader finds the output's run path. */
+    const char *any = library->is_called_below ? own_symbol(index, "_dyn_uses_") : NULL;
+    if (any && library->about)
+        select_member(self, index,
+                      pool_printf("%.*s_dyn_uses_%s", (int)(strstr(any, "_dyn_uses_") - any), any,
+                                  library->about->name));
     for (guint i = first; i < self->members->len; i++) {
         GPtrArray *symbols = symbols_of(self->members->pdata[i]);
         EACH(Symbol, symbol, symbols)

@@ -111,6 +111,50 @@ test_order_of_libraries_and_weak_references() {
     done
 }
 
+test_linker_that_is_named_by_its_path() {
+    need clang ld.gold ld.lld
+    set_scene
+    local flag
+    for flag in {--ld-path,-fuse-ld}="$(command -v ld.gold)" --ld-path=ld.gold; do
+        switched clang -Werror "$flag" main.o version.o "${RUNTIME[@]}" -o app
+        is_lazy ./app
+        has app .note.gnu.gold-version
+    done
+    switched clang --ld-path="$(command -v ld.lld)" main.o version.o "${RUNTIME[@]}" -o app 2>said
+    is_lazy ./app
+    readelf -p .comment app | has /dev/stdin LLD
+    equal "$(wc -l <said)" 2
+}
+
+test_definitions_ahead_of_the_library_still_win() {
+    set_scene
+    cc -D_GNU_SOURCE -fPIC -c -xc - -o tool.o <<<'#include <dlfcn.h>
+        int cudaRuntimeGetVersion(int *v) {
+            int (*next)(int *) = dlsym(RTLD_NEXT, "cudaRuntimeGetVersion");
+            return next(v), ++*v, 0;
+        }'
+    cc -c -xc - -o other.o <<<'int cudaGetLastError(void); int other(void) { return cudaGetLastError(); }'
+    cc -shared tool.o -o libtool.so
+    switched cc main.o version.o other.o -Wl,--as-needed ./libtool.so "${RUNTIME[@]}" -o app
+    "$CUDA_DYN" check app
+    equal "$(./app)" 13778
+
+    switched cc main.o version.o other.o tool.o "${RUNTIME[@]}" -o app 2>said
+    has said "kept libcudart.so.13, as the program defines cudaRuntimeGetVersion"
+    equal "$(./app)" 13778
+
+    switched cc -shared version.o "${RUNTIME[@]}" -o libtested.so
+    switched cc main.o -xc - -xnone ./libtested.so -o app <<<'int cudaRuntimeGetVersion(int *v) { return *v = 5, 0; }'
+    equal "$(./app)" 5
+}
+
+test_run_path_of_a_program_that_only_its_library_calls_for() {
+    set_scene
+    switched cc -shared version.o -Lrt -lcudart -o libcaller.so
+    switched cc main.o ./libcaller.so -Wl,--no-as-needed,--enable-new-dtags "${RUNTIME[@]}" -o app
+    is_lazy ./app
+}
+
 test_library_that_relies_on_another_modules_cuda() {
     need ld.lld
     set_scene
@@ -181,6 +225,8 @@ test_static_runtime_stays_beside_lazy_libraries() {
     equal "$(CUDA_DYN_CUDART_LIBRARY=/absent ./app)" 13000
     "$CUDA_DYN" check app >checked
     has checked "has the static runtime"
+    "$CUDA_DYN" check "$CUDA_DYN" >checked
+    lacks checked "static runtime"
     "$CUDA_DYN" run --require all -- cc main.o version.o "-L$TOOLKIT_LIB" -lcudart_static -o app 2>said
     has said "--require cannot answer"
 }

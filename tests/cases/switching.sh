@@ -95,6 +95,20 @@ test_cmake_ways_to_link() {
     done
 }
 
+test_cmake_with_a_linker_that_is_named_by_its_path() {
+    need cmake clang ld.gold
+    need_library libcudart.so
+    installed
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(app C)' \
+        "add_executable(app \"$CONSUMERS/ways_to_link/runtime.c\")" \
+        "target_link_libraries(app \"$TOOLKIT_LIB/libcudart.so\")" >CMakeLists.txt
+    CC=clang CFLAGS="${CUDA_FLAGS[*]}" LDFLAGS="--ld-path=$(command -v ld.gold)" cmake -B out \
+        -DCMAKE_PROJECT_INCLUDE="$PREFIX/share/cmake/cuda-dyn/cuda-dyn-replace.cmake"
+    cmake --build out
+    needs_no_cuda out/app
+    has out/app .note.gnu.gold-version
+}
+
 test_link_reaches_each_spelling() {
     need clang
     need_library libcudart.so

@@ -59,6 +59,12 @@ function(_cuda_dyn_stand_in)
   endforeach()
 
   set(flag "$<HOST_LINK:-B${folder}/>")
+  # Clang takes a linker that is named by its path, and of several the last.
+  if("${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS} ${CMAKE_EXE_LINKER_FLAGS} ${CMAKE_SHARED_LINKER_FLAGS}"
+     MATCHES "(--ld-path=|-fuse-ld=/)[^ ]*")
+    string(REGEX MATCH "\\.lld$" kind "${CMAKE_MATCH_0}")
+    list(APPEND flag "$<HOST_LINK:--ld-path=${folder}/ld${kind}>")
+  endif()
   get_directory_property(earlier BUILDSYSTEM_TARGETS)
   set_property(TARGET ${earlier} APPEND PROPERTY LINK_OPTIONS "${flag}")
   add_link_options("${flag}")
