@@ -126,6 +126,13 @@ static void complain(Audit *self, const char *text) {
     self->failures++;
 }
 
+/* Any Windows has these, though the machine that checks may not. */
+static bool is_part_of_windows(const char *dll) {
+    return g_regex_match_simple(
+        "^((api|ext)-ms-|msvc|vcruntime|ucrt|ntdll|kernel|[a-z0-9_]+32\\.dll)", dll,
+        G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static bool check_needs(Audit *self, GPtrArray *needs) {
     unsigned before = self->failures;
     EACH(Need, need, needs) {
@@ -133,9 +140,9 @@ static bool check_needs(Audit *self, GPtrArray *needs) {
             continue;
         if (is_cuda_file(self, need->name))
             complain(self, pool_printf("%s: needs CUDA to start", chain_to(need)));
-        else if (!need->file && need->by->file->is_elf)
-            notice("%s was not found, and so is not checked. LD_LIBRARY_PATH can name its folder.",
-                   need->name);
+        else if (!need->file && (need->by->file->is_elf || !is_part_of_windows(need->name)))
+            notice("%s was not found, and so is not checked. %s can name its folder.", need->name,
+                   need->by->file->is_elf ? "LD_LIBRARY_PATH" : "PATH");
     }
     return self->failures == before;
 }
@@ -218,6 +225,17 @@ static void check_files(Audit *self) {
     }
 }
 
+/* The shells of Windows leave wildcards to the program. */
+static void add_operand(Audit *self, const char *path) {
+    GPtrArray *matches =
+        file_identity(path) ? pool_array() : glob_under(folder_of(path), base_name(path));
+    array_sort(matches);
+    EACH(const char, match, matches)
+        add_path(self, match, true);
+    if (matches->len == 0)
+        add_path(self, path, true);
+}
+
 static int run(char **arguments) {
     char **description_files = NULL;
     gboolean verbose = false;
@@ -237,7 +255,7 @@ static int run(char **arguments) {
                   pool_array(),
                   0};
     EACH(const char, path, paths)
-        add_path(&self, with_slashes(path), true);
+        add_operand(&self, with_slashes(path));
     check_files(&self);
     if (self.scratch)
         scratch_close();

@@ -56,10 +56,9 @@ static void read_object(Uses *uses, Blob blob, GPtrArray *known) {
     }
 }
 
-/* ELF, COFF, big COFF, LLVM bitcode or Mach-O. */
+/* ELF, PE, COFF, big COFF, LLVM bitcode or Mach-O. */
 static bool is_object(Blob start) {
-    return begins(start, "\177ELF", 4) || begins(start, "\x64\x86", 2) ||
-           begins(start, "\x64\xaa", 2) || begins(start, "\0\0\xff\xff", 4) ||
+    return begins(start, "\177ELF", 4) || binary_of(start) || begins(start, "\0\0\xff\xff", 4) ||
            begins(start, "BC\xc0\xde", 4) || begins(start, "\xcf\xfa\xed\xfe", 4);
 }
 

@@ -93,6 +93,20 @@ test_wheel_is_unpacked_and_nothing_is_run() {
     equal "$(ls tmp)" ""
 }
 
+test_windows_files() {
+    need x86_64-w64-mingw32-gcc
+    mkdir vendor dist
+    x86_64-w64-mingw32-gcc -shared -xc - -o nvcuda.dll <<<'int cuInit(int flags) { return flags; }'
+    x86_64-w64-mingw32-gcc -shared -xc - -xnone nvcuda.dll -o vendor/Vendor.dll <<<'int cuInit(int); int f(void) { return cuInit(0); }'
+    x86_64-w64-mingw32-gcc -xc - -xnone vendor/Vendor.dll -o dist/app.exe <<<'int f(void); int main(void) { return f(); }'
+    check 'dist/*.exe' 2>notes
+    equal "$(cat notes)" "cuda-dyn: note: Vendor.dll was not found, and so is not checked. PATH can name its folder."
+    PATH=$PATH:$PWD/vendor refuses "dist/app.exe -> Vendor.dll -> nvcuda.dll" check dist
+    generate --libs cuda --used-by vendor/Vendor.dll
+    has cuda_dyn.c '(cuda, cuInit,'
+    lacks cuda_dyn.c '(cuda, cuMemAlloc'
+}
+
 test_bad_input_is_an_error() {
     refuses "check needs a program" check
     refuses "absent does not exist" check absent

@@ -35,21 +35,24 @@ static GPtrArray *program_of(const char *variable, GPtrArray *usual, const char 
         words->pdata[0] = path;
         return words;
     }
-    fail("cannot find the %s '%s'. Install it, or set %s to another.", what,
-         (char *)names->pdata[0], variable);
+    fail("cannot find the %s '%s'. Install it, %sor set %s to another.", what,
+         (char *)names->pdata[0], ON_WINDOWS ? "use a developer prompt of Visual Studio, " : "",
+         variable);
 }
 
 /* On Windows, cl is on PATH only in a prompt that was opened for it. */
 static GPtrArray *usual_compilers(void) {
-    return array_split(ON_WINDOWS ? "cl cc gcc clang" : "cc", " ");
+    return array_split(ON_WINDOWS ? "cl cc gcc clang clang-cl" : "cc", " ");
 }
 
 static GPtrArray *usual_archivers(GPtrArray *compiler) {
-    if (driver_of(compiler) == DRIVER_GNU)
-        return array_split(ON_WINDOWS ? "ar llvm-ar lib" : "ar", " ");
-    GPtrArray *names = array_split("lib llvm-lib", " ");
-    g_ptr_array_add(names, join_path(folder_of(compiler->pdata[0]), "lib" EXE));
-    g_ptr_array_add(names, join_path(folder_of(compiler->pdata[0]), "llvm-lib" EXE));
+    GPtrArray *names = array_split(driver_of(compiler) != DRIVER_GNU ? "lib llvm-lib"
+                                   : ON_WINDOWS                      ? "ar llvm-ar lib"
+                                                                     : "ar",
+                                   " ");
+    for (guint i = 0, count = names->len; i < count; i++) /* or beside the compiler */
+        g_ptr_array_add(names, pool_printf("%s/%s" EXE, folder_of(compiler->pdata[0]),
+                                           (char *)names->pdata[i]));
     return names;
 }
 
