@@ -1,6 +1,6 @@
 CUDA_HOME ?= /usr/local/cuda
 CPPFLAGS += -Igen -isystem "$(CUDA_HOME)/include"
-LDLIBS += $(shell pkg-config --libs cuda-dyn)
+LDLIBS += -ldl -pthread
 vpath app.c ..
 
 app: app.o gen/cuda_dyn.o
