@@ -125,7 +125,7 @@ clean:
 
 # Targets that first install what they need. They build in a second make, which sees the new
 # packages.
-.PHONY: demo test lint test-gpu bench
+.PHONY: demo test test-all lint test-gpu bench
 demo test lint test-gpu bench: export CUDA_DYN = $(abspath $(BUILD)/cuda-dyn)
 BUILD_GENERATOR = $(MAKE) -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) all
 
@@ -144,6 +144,9 @@ demo:
 test:
 	$(call prepare,test)
 	@tests/run
+
+test-all: export SLOW_TESTS = 1
+test-all: test
 
 lint:
 	$(call prepare,lint)

@@ -20,6 +20,11 @@ skip() {
     exit 0
 }
 
+# For the tests that would take `make test` past ten minutes on two cores.
+slow() {
+    [ -n "${SLOW_TESTS:-}" ] || skip "it is slow, so only make test-all runs it"
+}
+
 # need PROGRAM...
 need() {
     local program

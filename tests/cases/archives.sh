@@ -22,6 +22,7 @@ defined_in() {
 }
 
 test_every_stub_of_the_pair_is_in_an_archive() {
+    slow
     all_archives
     "$CUDA_DYN" archives --list --toolkit "$TOOLKIT" -I "$NVML_INCLUDE" "${MORE_FLAGS[@]}" | tr '\t' ' ' >list
     generate --libs "$(cut -d' ' -f1 list | paste -sd,)" -I "$NVML_INCLUDE" "${MORE_FLAGS[@]}"
@@ -86,6 +87,7 @@ test_a_shared_library_and_its_program() {
 }
 
 test_flags_reach_the_compiler() {
+    slow
     need clang
     CC="gcc -L$PWD/lazy" CFLAGS="-O2 -g -flto -Werror -std=c99" small_archives
     link_app gcc -flto -O2
@@ -144,6 +146,7 @@ test_options_of_generate() {
 }
 
 test_only_a_change_causes_work() {
+    slow
     # shellcheck disable=SC2016
     printf '#!/bin/sh\necho "$1" >>"%s/ran"\nexec "$@"\n' "$PWD" >logged
     chmod +x logged
@@ -225,6 +228,7 @@ test_aarch64() {
 }
 
 test_mingw() {
+    slow
     need x86_64-w64-mingw32-gcc wine
     small_toolkit
     cp "$NVML_INCLUDE/nvml.h" "$SMALL_TOOLKIT/include"

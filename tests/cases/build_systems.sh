@@ -67,6 +67,7 @@ test_cmake_with_make_in_c() {
 }
 
 test_cmake_with_ninja_in_cxx() {
+    slow
     need c++
     cmake_follows_inputs -G Ninja -DLANGUAGE=CXX
 }
@@ -196,6 +197,7 @@ test_cmake_kernels() {
 }
 
 test_cmake_for_windows() {
+    slow
     need x86_64-w64-mingw32-gcc x86_64-w64-mingw32-objdump
     installed
     copy_consumers
@@ -209,6 +211,7 @@ test_cmake_for_windows() {
 
 # CC names the target's compiler, which must not build the generator.
 test_cmake_fetches_from_git_for_aarch64() {
+    slow
     need git aarch64-linux-gnu-gcc qemu-aarch64
     copy_consumers
     make_repository origin

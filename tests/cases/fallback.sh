@@ -120,6 +120,7 @@ test_all_is_decided_by_the_link_with_stubs_in_c() {
 }
 
 test_all_is_decided_by_the_link_on_windows() {
+    slow
     local compiler=x86_64-w64-mingw32-gcc
     need $compiler wine
     EXE=.exe RUNNER=(wine) SEPARATOR=';'

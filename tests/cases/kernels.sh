@@ -138,6 +138,7 @@ END
 }
 
 test_sizes_are_checked() {
+    slow
     use_nvcc
     printf 'struct S { char c[__CUDA_ARCH__]; };\n__global__ void k(S s) {}\n' >varies.cu
     refuses 'take 900 bytes on one architecture and 750 on another' kernels varies.cu --arch 75

@@ -22,6 +22,7 @@ differs() {
 }
 
 test_architectures_must_agree() {
+    slow
     prepare
     differs 'struct P { int a, b; };' 'struct P { int b, a; };' 'P p' \
         'P has a in place 1 on sm_90, but place 2 on sm_80'

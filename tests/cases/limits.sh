@@ -16,6 +16,7 @@ repeat() {
 }
 
 test_twenty_thousand_functions() {
+    slow
     describe_big
     sh "$ROOT/tests/generator/big_header.sh" 20000 >big.h
     "$CUDA_DYN" generate --standalone --describe big.ini big.h

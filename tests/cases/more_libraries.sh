@@ -91,6 +91,7 @@ CMAKE
 
 # cufile.h needs POSIX and more than C99, and cutensor.h defines constants in each file that includes it.
 test_pair_with_awkward_headers_builds_from_two_files_and_for_windows() {
+    slow
     need clang x86_64-w64-mingw32-gcc
     local mode compiler
     echo '#include "cuda_dyn.h"' | tee one.c >two.c

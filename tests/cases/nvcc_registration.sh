@@ -136,6 +136,7 @@ test_on_aarch64() { scenes aarch64; }
 test_with_mingw() { scenes mingw; }
 
 test_with_the_branches_for_msvc() {
+    slow
     with_kernels msvc
     each modules_launch_each_others_kernels managed_variables
 }

@@ -320,6 +320,7 @@ test_dependency_file_names_no_temporary_file() {
 }
 
 test_cross_compilers() {
+    slow
     need clang aarch64-linux-gnu-gcc qemu-aarch64 x86_64-w64-mingw32-gcc x86_64-w64-mingw32-dlltool
     small_toolkit
     export CUDA_HOME=$SMALL_TOOLKIT

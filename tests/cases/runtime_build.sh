@@ -71,7 +71,10 @@ lto_with() {
 }
 
 test_lto_under_gcc() { lto_with gcc g++; }
-test_lto_under_clang() { lto_with clang clang++; }
+test_lto_under_clang() {
+    slow
+    lto_with clang clang++
+}
 
 test_mistakes_do_not_compile() {
     need gcc clang

@@ -306,7 +306,10 @@ WITH_COMPANIONS=(one_installation unfit_cudnn files_opened_later)
 
 test_gcc() { search_on gcc "${ANYWHERE[@]}" "${WITH_COMPANIONS[@]}" run_paths; }
 test_sanitizers() { search_on asan "${ANYWHERE[@]}" "${WITH_COMPANIONS[@]}"; }
-test_aarch64() { search_on aarch64 "${ANYWHERE[@]}" "${WITH_COMPANIONS[@]}"; }
+test_aarch64() {
+    slow
+    search_on aarch64 "${ANYWHERE[@]}" "${WITH_COMPANIONS[@]}"
+}
 test_musl() { search_on musl "${ANYWHERE[@]}"; }
 test_windows() { search_on mingw "${ANYWHERE[@]}" "${WITH_COMPANIONS[@]}" dll_search windows_spellings; }
 

@@ -14,6 +14,7 @@ race_on() {
 
 # TSan lists every module anew at each dlopen and dlclose, which makes a round take 0.2 s.
 test_first_calls_race_under_tsan_of_clang() {
+    slow
     on tsan -DCUDA_DYN_PORTABLE
     build_loader
     compile "$HERE/race.c" race.o
@@ -23,16 +24,22 @@ test_first_calls_race_under_tsan_of_clang() {
     link_program "$PROGRAM" race_again.o
     put lib cuda cudart cublas cublasLt fix
     export CUDA_DYN_NVRTC_LIBRARY=$PWD/absent # a short failed search
-    CUDA_DYN_PATH=$(at lib) run 25 "$PWD/race.so" "$PWD"/lib/lib{cuda.,cudart,cublas.,cublasLt,fix}*
+    CUDA_DYN_PATH=$(at lib) run 150 "$PWD/race.so" "$PWD"/lib/lib{cuda.,cudart,cublas.,cublasLt,fix}*
     equal "$(cat out)" ''
 }
 
 test_first_calls_race_under_tsan_of_gcc() { race_on 5 gcc-tsan -DCUDA_DYN_PORTABLE; }
 test_first_calls_race() { race_on 50 gcc; }
 test_first_calls_race_under_asan() { race_on 5 asan; }
-test_first_calls_race_on_aarch64() { race_on 5 aarch64; }
+test_first_calls_race_on_aarch64() {
+    slow
+    race_on 5 aarch64
+}
 test_first_calls_race_on_mingw() { race_on 1 mingw; }
-test_first_calls_race_on_msvc_branch() { race_on 1 msvc; }
+test_first_calls_race_on_msvc_branch() {
+    slow
+    race_on 1 msvc
+}
 
 test_constructor_destructor_and_fork() {
     on gcc
@@ -76,6 +83,7 @@ test_modules() {
 }
 
 test_modules_on_windows() {
+    slow
     modules_on mingw
     modules_on mingw -DCUDA_DYN_PORTABLE
 }

@@ -322,6 +322,7 @@ test_cudnn_8_and_cupti() { tools_on gcc cudnn_8 cupti; }
 test_cudnn_8_cupti_and_nvml_on_windows() { tools_on mingw cudnn_8 cupti nvml_of_an_old_driver; }
 
 test_shortage_fails_one_call() {
+    slow
     on gcc
     build shortage
     put first cuda cublas cublasLt cudnn cudnn_graph

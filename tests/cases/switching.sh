@@ -47,6 +47,7 @@ test_make() {
 }
 
 test_autotools() {
+    slow
     need autoreconf automake libtoolize
     need_full_toolkit
     cp -r "$CONSUMERS/unedited" .

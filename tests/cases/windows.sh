@@ -10,7 +10,7 @@ MINGW=x86_64-w64-mingw32
 MINGW_INCLUDE=/usr/$MINGW/include
 
 build_and_unpack() {
-    PKG_CONFIG_LIBDIR=$WINDOWS_LIBRARIES/lib/pkgconfig make -sC "$ROOT" -j2 zip BUILD="$PWD/build" \
+    ZIPOPT=-0 PKG_CONFIG_LIBDIR=$WINDOWS_LIBRARIES/lib/pkgconfig make -sC "$ROOT" -j2 zip BUILD="$PWD/build" \
         CC=$MINGW-gcc AR=$MINGW-ar LLVM_PREFIX="$WINDOWS_LIBRARIES" CFLAGS=-Werror
     unzip -q build/*.zip
     mv cuda-dyn-* "my préfix"
