@@ -13,7 +13,7 @@ PROGRAM := $(BUILD)/cuda-dyn$(EXE)
 # generator for what needs libclang; see gen/switch/stand_in.h. BUILD is laid out like a prefix.
 TOOLS := libexec/cuda-dyn
 GENERATOR := $(if $(EXE),$(PROGRAM),$(BUILD)/$(TOOLS)/generator)
-LINKERS := $(if $(EXE),,collect2 real-ld ld ld.bfd ld.gold ld.lld ld.mold)
+LINKERS := $(if $(EXE),,collect2 real-ld ld ld.bfd ld.gold ld.lld ld.mold ld.named)
 # libclang recurses deeply, and each thread on Windows gets only the stack that the program asks for.
 SYSTEM_LIBS := $(if $(EXE),-Xlinker --stack=0x800000,-ldl)
 

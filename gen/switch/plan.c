@@ -146,8 +146,10 @@ static void find_tools(const Plan *self, GPtrArray *needs) {
             continue;
         GPtrArray *symbols = binary_symbols(need->file);
         EACH(Symbol, symbol, symbols)
-            if (symbol->is_defined && g_hash_table_contains(stubbed, symbol->name))
-                array_add_once(self->tools, need->file->file.path);
+            if (symbol->is_defined && g_hash_table_contains(stubbed, symbol->name)) {
+                g_ptr_array_add(self->tools, need);
+                break;
+            }
     }
 }
 
@@ -207,14 +209,25 @@ static void add_inherited(Plan *self, GPtrArray *files, GHashTable *wanted,
     }
 }
 
+/* Whether one of the switched libraries seems to have a stub, which holds its function's name. Many
+ * programs have a cudaCheck of their own, which is no reason to link again. */
+static bool has_stub(GPtrArray *files, const char *name) {
+    for (guint i = 1; i < files->len; i++) /* after the output */
+        if (binary_lazy_libraries(files->pdata[i])->len > 0 &&
+            binary_has_text(files->pdata[i], name))
+            return true;
+    return false;
+}
+
 /* A program exports only what the linker sees some library ask for. */
-static void find_mocks(const Plan *self, GPtrArray *lazy, const LinkSettings *settings) {
+static void find_mocks(const Plan *self, GPtrArray *lazy, GPtrArray *files,
+                       const LinkSettings *settings) {
     GHashTable *exported = exports_of(self->output->file.path);
     GPtrArray *symbols =
         lazy->len > 0 && exported ? binary_all_symbols(self->output) : pool_array();
     EACH(Symbol, symbol, symbols)
         if (symbol->is_defined && !symbol->is_data && lazy_supplier(lazy, symbol, settings) &&
-            !g_hash_table_contains(exported, symbol->name))
+            !g_hash_table_contains(exported, symbol->name) && has_stub(files, symbol->name))
             g_ptr_array_add(self->mocks, (char *)symbol->name);
 }
 
@@ -266,7 +279,7 @@ static void plan_elf(Plan *self, bool is_program, const LinkSettings *settings) 
                                    array_has(self->output->needed, library->name);
     if (is_program) {
         keep_wrapped(self, settings);
-        find_mocks(self, lazy, settings);
+        find_mocks(self, lazy, files, settings);
     }
 }
 

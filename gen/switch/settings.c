@@ -89,7 +89,7 @@ void settings_publish(GPtrArray *options) {
     const char *edits = g_getenv("CCC_OVERRIDE_OPTIONS");
     g_setenv("CCC_OVERRIDE_OPTIONS",
              pool_printf("%s s/^(--ld-path|-fuse-ld)=.*ld\\.lld$/-fuse-ld=lld/ "
-                         "s/^(--ld-path=|-fuse-ld=.*[[.slash.]]).*/-fuse-ld=ld/",
+                         "s/^(--ld-path=|-fuse-ld=.*[[.slash.]]).*/-fuse-ld=named/",
                          edits ? edits : "#"),
              true);
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "resolve/exports.h"
 #include "switch/journal.h"
 #include "switch/stubs.h"
 
@@ -70,11 +71,22 @@ static Binary *read_output(const Linker *linker) {
 /* The link as it was asked, with what keeps the definitions that stand ahead of CUDA's. */
 static Linker with_earlier_definitions(const Plan *plan, Linker linker) {
     GPtrArray *words = pool_array();
-    EACH(char, path, plan->tools)
-        g_ptr_array_extend(
-            words,
-            array_of((char *[]){"--push-state", "--no-as-needed", path, "--pop-state", NULL}), NULL,
-            NULL);
+    EACH(Need, tool, plan->tools) {
+        /* Without a soname, a library is needed under the name that the linker was given. */
+        char *given = strchr(tool->name, '/') ? (char *)tool->name
+                      : same(base_name(tool->file->file.path), tool->name)
+                          ? pool_printf("-l:%s", tool->name)
+                          : (char *)tool->file->file.path;
+        char *more[] = {"--push-state",
+                        "--no-as-needed",
+                        "-Bdynamic",
+                        "-L",
+                        (char *)folder_of(tool->file->file.path),
+                        given,
+                        "--pop-state",
+                        NULL};
+        g_ptr_array_extend(words, array_of(more), NULL, NULL);
+    }
     EACH(const char, name, plan->mocks)
         g_ptr_array_add(words, pool_printf("--export-dynamic-symbol=%s", name));
     linker_add_last(&linker, words);

@@ -127,6 +127,7 @@ test_linker_that_is_named_by_its_path() {
 }
 
 test_definitions_ahead_of_the_library_still_win() {
+    need ld.gold ld.lld ld.mold
     set_scene
     cc -D_GNU_SOURCE -fPIC -c -xc - -o tool.o <<<'#include <dlfcn.h>
         int cudaRuntimeGetVersion(int *v) {
@@ -135,17 +136,21 @@ test_definitions_ahead_of_the_library_still_win() {
         }'
     cc -c -xc - -o other.o <<<'int cudaGetLastError(void); int other(void) { return cudaGetLastError(); }'
     cc -shared tool.o -o libtool.so
-    switched cc main.o version.o other.o -Wl,--as-needed ./libtool.so "${RUNTIME[@]}" -o app
-    "$CUDA_DYN" check app
-    equal "$(./app)" 13778
-
     switched cc main.o version.o other.o tool.o "${RUNTIME[@]}" -o app 2>said
     has said "kept libcudart.so.13, as the program defines cudaRuntimeGetVersion"
     equal "$(./app)" 13778
 
     switched cc -shared version.o "${RUNTIME[@]}" -o libtested.so
-    switched cc main.o -xc - -xnone ./libtested.so -o app <<<'int cudaRuntimeGetVersion(int *v) { return *v = 5, 0; }'
-    equal "$(./app)" 5
+    cc -c -xc - -o mock.o <<<'int cudaRuntimeGetVersion(int *v) { return *v = 5, 0; }'
+    local linker
+    for linker in bfd gold lld mold; do
+        switched cc -fuse-ld=$linker main.o mock.o ./libtested.so -o app
+        [ $linker = mold ] || equal "$(./app)" 5 # its output has the mock as a local symbol
+        switched cc -fuse-ld=$linker main.o version.o other.o "-Wl,--as-needed,-rpath,$PWD" -L. -ltool "${RUNTIME[@]}" -o app
+        "$CUDA_DYN" check app
+        equal "$(readelf -d app | grep -o '\[.*tool.*')" '[libtool.so]'
+        equal "$(./app)" 13778
+    done
 }
 
 test_run_path_of_a_program_that_only_its_library_calls_for() {
