@@ -136,20 +136,20 @@ static void find_suppliers(const Plan *self, GPtrArray *needs, GHashTable *wante
 }
 
 /* Of the output's own needs, those that define a function which now gets a stub. */
-static void find_tools(const Plan *self, GPtrArray *needs) {
+static void find_tools(const Plan *self) {
     GHashTable *stubbed = pool_names();
     EACH(Linked, library, self->libraries)
         EACH(char, name, library->symbols)
             g_hash_table_add(stubbed, name);
-    EACH(Need, need, needs) {
-        if (need->by != needs->pdata[0] || !need->file || linked_as(self, need->name))
-            continue;
-        GPtrArray *symbols = binary_symbols(need->file);
+    EACH(Binary, file, self->shared) {
+        bool is_needed = false;
+        EACH(const char, name, self->output->needed)
+            is_needed |= same(base_name(name), base_name(file->soname));
+        GPtrArray *symbols =
+            is_needed && !linked_as(self, file->soname) ? binary_symbols(file) : pool_array();
         EACH(Symbol, symbol, symbols)
-            if (symbol->is_defined && g_hash_table_contains(stubbed, symbol->name)) {
-                g_ptr_array_add(self->tools, need);
-                break;
-            }
+            if (symbol->is_defined && g_hash_table_contains(stubbed, symbol->name))
+                array_add_once(self->tools, file->file.path);
     }
 }
 
@@ -273,7 +273,7 @@ static void plan_elf(Plan *self, bool is_program, const LinkSettings *settings) 
     GHashTable *wanted = wanted_symbols(self, needs);
     find_suppliers(self, needs, wanted);
     add_inherited(self, files, wanted, settings);
-    find_tools(self, needs);
+    find_tools(self);
     EACH(Linked, library, self->libraries)
         library->is_called_below = self->output->runpath && array_has(lazy, library->name) &&
                                    array_has(self->output->needed, library->name);

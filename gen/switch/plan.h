@@ -26,7 +26,7 @@ typedef struct {
     GPtrArray *libraries; /* of Linked */
     /* Stubs hide from the linker that a CUDA function is wanted, which would lose a definition that
      * stands ahead of CUDA's. */
-    GPtrArray *tools; /* the Need of each library with one, which must stay linked */
+    GPtrArray *tools; /* the paths of the libraries with one, which must stay linked */
     GPtrArray *mocks; /* the names of the program's own, which it must export */
 } Plan;
 

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "resolve/exports.h"
 #include "switch/journal.h"
 #include "switch/stubs.h"
 
@@ -68,28 +67,27 @@ static Binary *read_output(const Linker *linker) {
     return output && !output->is_object ? output : NULL;
 }
 
+static bool names_a_tool(const Plan *plan, const char *word) {
+    const char *file = g_str_has_prefix(word, "-l:")  ? word + 3
+                       : g_str_has_prefix(word, "-l") ? pool_printf("lib%s.so", word + 2)
+                                                      : NULL;
+    EACH(const char, path, plan->tools)
+        if (file ? same(file, base_name(path)) : same(file_identity(word), file_identity(path)))
+            return true;
+    return false;
+}
+
 /* The link as it was asked, with what keeps the definitions that stand ahead of CUDA's. */
 static Linker with_earlier_definitions(const Plan *plan, Linker linker) {
     GPtrArray *words = pool_array();
-    EACH(Need, tool, plan->tools) {
-        /* Without a soname, a library is needed under the name that the linker was given. */
-        char *given = strchr(tool->name, '/') ? (char *)tool->name
-                      : same(base_name(tool->file->file.path), tool->name)
-                          ? pool_printf("-l:%s", tool->name)
-                          : (char *)tool->file->file.path;
-        char *more[] = {"--push-state",
-                        "--no-as-needed",
-                        "-Bdynamic",
-                        "-L",
-                        (char *)folder_of(tool->file->file.path),
-                        given,
-                        "--pop-state",
-                        NULL};
-        g_ptr_array_extend(words, array_of(more), NULL, NULL);
+    EACH(char, word, linker.words) {
+        char *kept[] = {"--push-state", "--no-as-needed", word, "--pop-state", NULL};
+        g_ptr_array_extend(words, names_a_tool(plan, word) ? array_of(kept) : array_of_one(word),
+                           NULL, NULL);
     }
     EACH(const char, name, plan->mocks)
         g_ptr_array_add(words, pool_printf("--export-dynamic-symbol=%s", name));
-    linker_add_last(&linker, words);
+    linker.words = words;
     return linker;
 }
 

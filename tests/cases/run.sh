@@ -150,6 +150,8 @@ test_definitions_ahead_of_the_library_still_win() {
         "$CUDA_DYN" check app
         equal "$(readelf -d app | grep -o '\[.*tool.*')" '[libtool.so]'
         equal "$(./app)" 13778
+        switched cc -fuse-ld=$linker main.o version.o other.o -Wl,--as-needed ./libtool.so "${RUNTIME[@]}" -o app
+        equal "$(./app)" 13778
     done
 }
 
