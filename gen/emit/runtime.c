@@ -51,6 +51,7 @@ static const struct {
     {"dispatch/exit.c", IN_CORE, ALWAYS},
     {"dispatch/load.c", IN_CORE, ALWAYS},
     {"dispatch/probing.c", IN_API, ALWAYS},
+    {"dispatch/slots.c", IN_CORE, ALWAYS},
     {"dispatch/strings.c", IN_EXTRAS, WITH_STATUSES},
     {"dispatch/toolkits.c", IN_CORE, WITH_OTHER_TOOLKIT},
     {"dispatch/trace.c", IN_CORE, ALWAYS},

@@ -1,8 +1,4 @@
-/* What a function's first call leads to: an override, the library's function, or a stand-in.
- *
- * One thread claims an empty slot and fills it. Emptying marks a claimed slot as stale rather than
- * empty, so that no second thread can claim it while the first still holds an answer from before.
- */
+/* What a function's first call leads to: an override, the library's function, or a stand-in. */
 #include "dispatch/dispatch.h"
 
 /* Tells other loaders that this module's definitions are stubs, and no tool's. */
@@ -10,35 +6,6 @@
 extern CUDA_DYN_API const char cudadyn_exports_stubs;
 const char cudadyn_exports_stubs = 1;
 #endif
-
-struct cuda_dyn_globals cuda_dyn_globals = {NULL, NULL, NULL, NULL, CUDA_DYN_CLAIMED};
-
-static int cuda_dyn_claim_slot(struct cuda_dyn_slot *slot) {
-    int claimed = CUDA_DYN_REPLACE(&slot->target, NULL, CUDA_DYN_CLAIMED);
-    if (claimed && !slot->next) {
-        do
-            slot->next = CUDA_DYN_GET(&cuda_dyn_globals.used_slots);
-        while (!CUDA_DYN_REPLACE(&cuda_dyn_globals.used_slots, slot->next, slot));
-    }
-    return claimed;
-}
-
-static void cuda_dyn_fill_slot(struct cuda_dyn_slot *slot, void *target) {
-    if (!CUDA_DYN_REPLACE(&slot->target, CUDA_DYN_CLAIMED, target))
-        (void)CUDA_DYN_SET(&slot->target, NULL);
-}
-
-CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void) {
-    for (void *link = CUDA_DYN_GET(&cuda_dyn_globals.used_slots); link != CUDA_DYN_CLAIMED;) {
-        struct cuda_dyn_slot *slot = (struct cuda_dyn_slot *)link;
-        void *old;
-        do
-            old = CUDA_DYN_GET(&slot->target);
-        while (old && !CUDA_DYN_REPLACE(&slot->target, old,
-                                        CUDA_DYN_IS_ADDRESS(old) ? NULL : CUDA_DYN_STALE));
-        link = slot->next;
-    }
-}
 
 CUDA_DYN_PRIVATE void *cuda_dyn_target(struct cuda_dyn_state *state, const char *symbol) {
     struct cuda_dyn_entry *known =

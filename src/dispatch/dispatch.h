@@ -130,6 +130,8 @@ CUDA_DYN_PRIVATE int cuda_dyn_dlls_are_ending(void);
 #endif
 /* Why a function must no longer be called, or NULL. */
 CUDA_DYN_PRIVATE const char *cuda_dyn_why_ended(struct cuda_dyn_state *state, const char *symbol);
+CUDA_DYN_PRIVATE int cuda_dyn_claim_slot(struct cuda_dyn_slot *slot);
+CUDA_DYN_PRIVATE void cuda_dyn_fill_slot(struct cuda_dyn_slot *slot, void *target);
 /* Has every function bound again at its next call. */
 CUDA_DYN_PRIVATE void cuda_dyn_empty_slots(void);
 CUDA_DYN_PRIVATE void cuda_dyn_discard(struct cuda_dyn_loaded *record);

@@ -99,13 +99,6 @@ CUDA_DYN_PRIVATE const struct cuda_dyn_loaded *cuda_dyn_publish(struct cuda_dyn_
     }
 }
 
-void cuda_dyn_retry(void) {
-    void *old;
-    do
-        old = CUDA_DYN_GET(&cuda_dyn_globals.epoch);
-    while (!CUDA_DYN_REPLACE(&cuda_dyn_globals.epoch, old, (void *)((uintptr_t)old + 1)));
-}
-
 /* A failure that is not published needs no memory. */
 static const struct cuda_dyn_loaded *cuda_dyn_fail_for_now(const struct cuda_dyn_state *state,
                                                            const char *why) {
