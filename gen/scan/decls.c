@@ -22,13 +22,14 @@ static bool never_returns(CXCursor cursor) {
 }
 
 static void read_attributes(Decl *function, CXCursor cursor) {
-    if (!library_of(function)->about->built_in) /* none of CUDA's does, and asking takes time */
+    if (!library_of(function)->about->built_in) { /* CUDA's need neither, and asking takes time */
+        g_autoptr(GArray) warnings = children_of_kind(cursor, CXCursor_WarnUnusedResultAttr);
+        function->must_use |= warnings->len > 0;
         function->never_returns |= never_returns(cursor);
+    }
     if (!clang_Cursor_hasAttrs(cursor))
         return;
     function->deprecated |= clang_getCursorAvailability(cursor) == CXAvailability_Deprecated;
-    g_autoptr(GArray) warnings = children_of_kind(cursor, CXCursor_WarnUnusedResultAttr);
-    function->must_use |= warnings->len > 0;
     if (function->symbol)
         function->symbol = symbol_label(cursor, function->symbol);
 }

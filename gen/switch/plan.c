@@ -154,13 +154,12 @@ static void find_tools(const Plan *self) {
 }
 
 /* No stub comes before a program's own wrapper, so its RTLD_NEXT would find no library. */
-static void keep_wrapped(const Plan *self, const LinkSettings *settings) {
-    GHashTable *own = may_be_a_tool(self->output) ? exports_of(self->output->file.path) : NULL;
+static void keep_wrapped(const Plan *self, GHashTable *exported, const LinkSettings *settings) {
     EACH(Linked, library, self->libraries) {
-        GPtrArray *symbols = own && library->file ? binary_symbols(library->file) : pool_array();
+        GPtrArray *symbols = library->file ? binary_symbols(library->file) : pool_array();
         EACH(Symbol, symbol, symbols)
             if (!library->stays && symbol->is_defined && !symbol->is_data &&
-                g_hash_table_contains(own, symbol->name) &&
+                g_hash_table_contains(exported, symbol->name) &&
                 library_of_symbol(settings->descriptions, symbol->name))
                 plan_keep(self, library,
                           pool_printf("the program defines %s, and may pass it on with dlsym",
@@ -191,9 +190,8 @@ static const char *lazy_supplier(GPtrArray *lazy, const Symbol *symbol,
 }
 
 /* A file may call CUDA without linking it, and have relied on a neighbour that is now switched. */
-static void add_inherited(Plan *self, GPtrArray *files, GHashTable *wanted,
+static void add_inherited(Plan *self, GPtrArray *lazy, GPtrArray *files, GHashTable *wanted,
                           const LinkSettings *settings) {
-    GPtrArray *lazy = lazy_in(files);
     for (guint i = 0; i < files->len && lazy->len > 0; i++) {
         GPtrArray *symbols = binary_symbols(files->pdata[i]);
         EACH(Symbol, symbol, symbols) {
@@ -220,11 +218,9 @@ static bool has_stub(GPtrArray *files, const char *name) {
 }
 
 /* A program exports only what the linker sees some library ask for. */
-static void find_mocks(const Plan *self, GPtrArray *lazy, GPtrArray *files,
+static void find_mocks(const Plan *self, GHashTable *exported, GPtrArray *lazy, GPtrArray *files,
                        const LinkSettings *settings) {
-    GHashTable *exported = exports_of(self->output->file.path);
-    GPtrArray *symbols =
-        lazy->len > 0 && exported ? binary_all_symbols(self->output) : pool_array();
+    GPtrArray *symbols = binary_all_symbols(self->output);
     EACH(Symbol, symbol, symbols)
         if (symbol->is_defined && !symbol->is_data && lazy_supplier(lazy, symbol, settings) &&
             !g_hash_table_contains(exported, symbol->name) && has_stub(files, symbol->name))
@@ -272,15 +268,18 @@ static void plan_elf(Plan *self, bool is_program, const LinkSettings *settings) 
     }
     GHashTable *wanted = wanted_symbols(self, needs);
     find_suppliers(self, needs, wanted);
-    add_inherited(self, files, wanted, settings);
+    add_inherited(self, lazy, files, wanted, settings);
     find_tools(self);
     EACH(Linked, library, self->libraries)
         library->is_called_below = self->output->runpath && array_has(lazy, library->name) &&
                                    array_has(self->output->needed, library->name);
-    if (is_program) {
-        keep_wrapped(self, settings);
-        find_mocks(self, lazy, files, settings);
-    }
+    bool may_wrap = is_program && may_be_a_tool(self->output),
+         may_mock = is_program && lazy->len > 0;
+    GHashTable *exported = may_wrap || may_mock ? exports_of(self->output->file.path) : NULL;
+    if (exported && may_wrap)
+        keep_wrapped(self, exported, settings);
+    if (exported && may_mock)
+        find_mocks(self, exported, lazy, files, settings);
 }
 
 static void plan_pe(Plan *self, const LinkSettings *settings) {
