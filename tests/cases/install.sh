@@ -32,7 +32,6 @@ test_install_and_uninstall() {
     equal "$(find "stage é" -type f -o -name '*cuda-dyn*')" "stage é/opt/it's mine/bin/other"
 }
 
-# The test of FetchContent builds from such a clone.
 test_archive_is_reproducible_and_whole() {
     need git
     make_repository origin
@@ -44,6 +43,19 @@ test_archive_is_reproducible_and_whole() {
     mkdir "my source"
     tar -xf "my clone"/build/*.tar.gz -C "my source" --strip-components=1
     diff -r -x .git -x build "my clone" "my source"
+}
+
+test_archive_builds_and_installs() {
+    slow
+    copy_checkout "my source"
+    make -sC "my source" -j2 CFLAGS=-O0
+    make -C "my source" install PREFIX="$PWD/prefix" >log
+    lacks log " -c "
+    rm -rf "my source"
+
+    does_main_job prefix/bin/cuda-dyn
+    generate --libs cuda -o reference
+    diff -r reference gen
 }
 
 test_build_folder_remembers_its_libclang() {

@@ -307,9 +307,9 @@ test_constants_show_which_int_is_a_failure() {
     for row in '-1|#define T_MEMORY_ERROR (-1010)' '-1|typedef enum { T_EINVAL = -22 } t_errno_t;' '0|#define T_ANY -1' \
         '-1|const char *t_strerror(int);' '-1|int t_verify(void) __attribute__((warn_unused_result));' \
         '0|enum { T_ERROR_NONE, T_HELLO_SUCCESS };' '-1|enum { T_SUCCESS, T_SHORT_NOT_OK, T_ERROR_IO = -1 };'; do
-        printf '%s\n' "${row#*|}" 'int t_open(void);' >t.h
+        printf '%s\n' 'int t_open(void);' "${row#*|}" >t.h
         equal "$(without_library '')" "${row%%|*}"
-        has notes "these return ${row%%|*}: " t_open
+        has notes "these return ${row%%|*}: t_open"
     done
 }
 
